@@ -1,0 +1,1 @@
+"""Settings, sources, the text reader, storage and publishing."""

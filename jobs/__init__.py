@@ -1,0 +1,1 @@
+"""One thin module for each thing that a user asks for."""

@@ -1,0 +1,1 @@
+"""Trained models: a representation plus a learner."""
