@@ -1,0 +1,118 @@
+"""Letters in a table, a folder of tables or a folder of .txt files."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.sources.headers import Columns, MissingColumn
+from etl.sources.rows import open_text
+from etl.sources.tables import TABLE_SUFFIXES, read_batches
+
+TEXT_FILES_PER_BATCH = 1000
+
+USUAL_HEADERS: Columns = {
+    "note_id": (
+        *("letter_id", "document_id", "doc_id", "report_id", "brief_id", "briefnummer", "brief_nr", "verslag_id"),
+        *("verslagnummer", "verslag_nr", "documentnummer", "document_nr", "id_informe", "id_documento"),
+    ),
+    "patient_id": (
+        *("subject_id", "mrn", "patiëntnummer", "patiëntennummer", "patiënt_nr", "pat_id", "pat_nr", "ead_nr"),
+        *("id_paciente", "nhc"),
+    ),
+    "stay_id": (
+        *("hadm_id", "admission_id", "encounter_id", "visit_id", "opname_id", "opnamenummer", "opname_nr"),
+        *("verblijf_id", "verblijfsnummer", "verblijfnummer", "verblijf_nr", "id_episodio", "episodio"),
+    ),
+    "admission_date": ("admit_date", "opnamedatum", "datum_opname", "datum van opname", "fecha_ingreso"),
+    "discharge_date": ("ontslagdatum", "datum_ontslag", "datum van ontslag", "fecha_alta", "fecha de alta"),
+    "note_date": ("letter_date", "briefdatum", "verslagdatum", "datum_brief", "date", "datum", "fecha"),
+    "birth_date": ("date_of_birth", "dob", "geboortedatum", "geb_datum", "fecha_nacimiento", "fecha de nacimiento"),
+    "age": ("leeftijd", "edad"),
+    "sex": ("gender", "geslacht", "sexe", "sexo"),
+    "department": ("service", "specialty", "afdeling", "dienst", "specialisme", "discipline", "servicio"),
+    "died": ("deceased", "overleden", "exitus"),
+    "text": (
+        *("note_text", "letter_text", "tekst", "brieftekst", "verslagtekst", "ontslagbrief", "brief", "verslag"),
+        *("texto", "informe", "letter", "note", "report", "transcription"),
+    ),
+    "af_label": ("vkf_label", "vkf", "voorkamerfibrillatie", "af", "label"),
+    "icd_codes": ("icd_code", "icd", "icd10", "icd10_codes", "diagnosecodes", "diagnosecode", "codes", "cie10"),
+}
+
+
+def files_in(path: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """Hidden files, and the lock files of an open workbook, are not data."""
+    if not path.exists():
+        raise UserError(f"{path}: no such file or folder. Check the path, and that its drive is mounted.")
+    if path.is_file():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.name.lower().endswith(suffixes)
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        and file.is_file()
+    )
+
+
+def letter_files(path: Path) -> tuple[list[Path], bool]:
+    """The files at a path, and whether each is one letter rather than a table."""
+    files = files_in(path, (*TABLE_SUFFIXES, ".txt"))
+    texts = [file for file in files if file.suffix.lower() == ".txt" and file.stem.lower() not in ("readme", "leesmij")]
+    tables = [file for file in files if file.suffix.lower() != ".txt"]
+    if path.is_file():
+        return files, False
+    if texts and tables:
+        raise UserError(
+            f"{path}: this folder holds both tables ({tables[0].name}) and .txt letters ({len(texts)}). "
+            "Give each kind a folder of its own."
+        )
+    return texts or tables, bool(texts)
+
+
+def text_file_batches(folder: Path, files: Sequence[Path]) -> Iterator[pl.DataFrame]:
+    for first in range(0, len(files), TEXT_FILES_PER_BATCH):
+        batch = files[first : first + TEXT_FILES_PER_BATCH]
+        ids = [file.relative_to(folder).as_posix() for file in batch]
+        yield pl.DataFrame({"note_id": ids, "text": list(map(whole_text, batch))})
+
+
+def whole_text(path: Path) -> str:
+    try:
+        with open_text(path) as file:
+            return file.read()
+    except UnicodeError:
+        raise UserError(f"{path}: the file mixes encodings, or is cut off. Save it as UTF-8.") from None
+
+
+def read_notes_table(path: Path, extra: Sequence[str] = (), optional: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
+    """Batches of `note_id`, `text` and further columns. Without ids, a note's id is its number in the input."""
+    files, are_letters = letter_files(path)
+    if not files:
+        raise UserError(f"{path}: this folder has no CSV, xlsx, Parquet or .txt files. Check the path.")
+    if are_letters:
+        if extra:
+            raise UserError(f"{path}: .txt files have no column named {extra[0]}. Give a table instead.")
+        yield from text_file_batches(path, files)
+        return
+    columns = {name: USUAL_HEADERS.get(name, ()) for name in ("text", *extra, *optional)}
+    columns["note_id"] = (*USUAL_HEADERS["note_id"], "id")
+    seen = 0
+    try:
+        for file in files:
+            for batch in read_batches(file, columns, required=("text", *extra)):
+                if "note_id" not in batch.columns:
+                    batch = batch.with_columns(note_id=(pl.int_range(pl.len()) + seen + 1).cast(pl.String))
+                refuse_blanks(file, batch, "note_id")
+                seen += batch.height
+                yield batch.select("note_id", pl.col("text").fill_null(""), pl.exclude("note_id", "text", "row"))
+    except MissingColumn as missing:
+        raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
+
+
+def refuse_blanks(path: Path, batch: pl.DataFrame, column: str) -> None:
+    blank = batch["row"].filter(batch[column].is_null())
+    if blank.len():
+        raise UserError(f"{path}, row {blank[0]}: {column} is empty. Fill it in on every row, or remove the row.")

@@ -1,0 +1,111 @@
+"""Users' tables, in any format that they save, as batches of text columns under our names."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.sources.headers import Columns, positions
+from etl.sources.rows import Rows, csv_rows, open_text, workbook_tables
+
+BATCH_CHARACTERS = 20_000_000
+BATCH_ROWS = 100_000
+PARQUET_COMPRESSION = 4  # Roughly, for text.
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".jsonl", *WORKBOOKS)
+
+
+def read_batches(
+    path: Path, columns: Columns, required: Collection[str], encoding: str | None = None
+) -> Iterator[pl.DataFrame]:
+    """At least one batch. Blank cells are null, empty rows are dropped, and `row` is the number in the file."""
+    if not path.is_file():
+        raise UserError(f"{path}: no such file. Check the path.")
+    try:
+        for batch in raw_batches(path, columns, required, encoding):
+            cells = pl.exclude("row", "text")
+            yield batch.with_columns(cells.str.strip_chars().replace("", None))
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise UserError(f"{path}: the gzip file is cut off or damaged. Copy or download it again.") from None
+    except UnicodeError:
+        raise UserError(f"{path}: the file mixes encodings, or is cut off. Save it as UTF-8.") from None
+    except (pl.exceptions.PolarsError, json.JSONDecodeError):
+        raise UserError(f"{path}: the file is damaged, or is not what its extension says. Export it again.") from None
+
+
+def raw_batches(
+    path: Path, columns: Columns, required: Collection[str], encoding: str | None
+) -> Iterator[pl.DataFrame]:
+    suffix = path.suffix.lower()
+    if suffix == ".parquet":
+        yield from typed_batches(path, pl.scan_parquet(path, glob=False), columns, required)
+    elif suffix == ".jsonl":
+        with open_text(path) as file:
+            records = [json.loads(line) for line in file if line.strip()]
+        frame = pl.DataFrame(records, infer_schema_length=None, strict=False)
+        yield from typed_batches(path, frame.lazy(), columns, required)
+    elif suffix in WORKBOOKS:
+        for rows in list(workbook_tables(path, columns)) or [iter(())]:
+            yield from row_batches(path, rows, columns, required)
+    else:
+        yield from row_batches(path, csv_rows(path, columns, encoding), columns, required)
+
+
+def row_batches(path: Path, rows: Rows, columns: Columns, required: Collection[str]) -> Iterator[pl.DataFrame]:
+    _, header = next(rows, (0, []))
+    places = positions(path, header, columns, required)
+    width = max((at + 1 for at, name in enumerate(header) if name.strip()), default=0)
+    numbers: list[int] = []
+    kept: list[list[str]] = []
+    characters = 0
+
+    def batch() -> pl.DataFrame:
+        cells = {name: pl.Series([row[at] or None for row in kept], dtype=pl.String) for name, at in places.items()}
+        return pl.DataFrame({**cells, "row": pl.Series(numbers, dtype=pl.Int64)})
+
+    for number, row in rows:
+        if row == header or not any(cell and not cell.isspace() for cell in row):
+            continue
+        if len(row) < width or any(cell.strip() for cell in row[len(header) :]):
+            raise UserError(
+                f"{path}, row {number}: {len(row)} fields, where the header has {width}. Either the file is cut off, "
+                "or a text with a separator or a line break is not in quotes. Export it again, with quotes."
+            )
+        if characters > BATCH_CHARACTERS or len(kept) >= BATCH_ROWS:
+            yield batch()
+            numbers, kept, characters = [], [], 0
+        numbers.append(number)
+        kept.append(row)
+        characters += sum(map(len, row))
+    yield batch()
+
+
+def typed_batches(
+    path: Path, table: pl.LazyFrame, columns: Columns, required: Collection[str]
+) -> Iterator[pl.DataFrame]:
+    schema = table.collect_schema()
+    names = schema.names()
+    places = positions(path, names, columns, required)
+    cells = [as_text(pl.nth(at), schema[names[at]]).alias(name) for name, at in places.items()]
+    rows = table.select(pl.len()).collect().item()
+    table = table.select(cells).with_row_index("row", 1).cast({"row": pl.Int64})
+    if rows == 0:
+        yield table.collect()
+        return
+    size = BATCH_CHARACTERS * rows // (path.stat().st_size * PARQUET_COMPRESSION)
+    for chunk in table.collect_batches(chunk_size=max(1, min(size, BATCH_ROWS))):
+        # Compression hides the true size: very repetitive text is far longer than its file.
+        pieces = 1 + int(chunk.estimated_size()) // (2 * BATCH_CHARACTERS)
+        yield from chunk.iter_slices(-(-chunk.height // pieces))
+
+
+def as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+    if isinstance(dtype, pl.List):
+        return column.cast(pl.List(pl.String)).list.join(";")
+    if dtype.is_float():  # Whole numbers become floats wherever a table has passed through pandas with a gap.
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return column.cast(pl.String)
