@@ -1,0 +1,1 @@
+"""What the encoders, word vectors and networks share."""
