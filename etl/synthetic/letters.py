@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 from polars import col
 
 from etl.synthetic.chance import Chance
@@ -58,10 +57,9 @@ def write_texts(
         texts = texts.str.replace(ITEM, str(number), literal=True)
     texts = texts.str.replace_all("  +", " ").str.replace_all(r" ?\n[ \n]*", "\n")  # Left by phrases that say nothing.
     texts = texts.str.replace_all(SECTION, "\n", literal=True).str.strip_chars()
-    if note_length:
+    if note_length and facts.height:
         texts = _pad(texts, note_length, phrases)
-    else:
-        texts = texts.str.replace_all(f"{PROSE}\n", "", literal=True)
+    texts = texts.str.replace_all(f"{PROSE}\n", "", literal=True)
     return texts.str.replace_all(FULL_LINE, "$0\n") if wording["deidentified"] else texts
 
 
@@ -97,21 +95,13 @@ def _add_manner(letters: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame
 def _pad(texts: pl.Series, length: int, phrases: Phrases) -> pl.Series:
     """Put prose at each mark, so that the letters have about `length` characters on average."""
     marks = texts.str.count_matches(PROSE, literal=True).to_numpy()
-    rows = np.flatnonzero(marks)
-    if not len(rows):
-        return texts
-    sentence_length = phrases.write("prose", np.resize(rows, SAMPLED_SENTENCES)).str.len_chars().to_numpy().mean()
+    sample = phrases.write("prose", np.resize(phrases.every_row, SAMPLED_SENTENCES))
     missing = length * phrases.rng.uniform(0.7, 1.3, len(texts)) - texts.str.len_chars().to_numpy()
-    each_mark = np.maximum(np.round(missing / sentence_length / np.maximum(marks, 1)), 1).astype(int)
-    # One passage for each mark and an empty one after the last piece, to alternate with the pieces between marks.
-    pieces = texts.str.split(PROSE)
-    row = np.repeat(np.arange(len(texts)), marks + 1)
-    sentences = each_mark[row] * (np.diff(row, append=-1) == 0)
-    passages = _join(phrases.write("prose", np.repeat(row, sentences)), sentences).str.strip_chars_end()
-    return _join(pieces.explode() + passages, marks + 1)
-
-
-def _join(texts: pl.Series, counts: np.ndarray) -> pl.Series:
-    """Join consecutive texts, in groups of these sizes."""
-    groups = pa.LargeListArray.from_arrays(np.append(0, counts.cumsum()), texts.to_arrow())
-    return pl.Series(groups).list.join("")
+    sentences = np.round(missing / sample.str.len_chars().to_numpy().mean() / np.maximum(marks, 1)).astype(int)
+    for mark in range(marks.max()):
+        rows = np.flatnonzero((marks > mark) & (sentences > 0))
+        row = np.repeat(rows, sentences[rows])
+        prose = pl.DataFrame({"row": row, "text": phrases.write("prose", row)}).set_sorted("row")
+        passages = prose.group_by("row", maintain_order=True).agg(col("text").str.join(""))["text"]
+        texts = texts.scatter(rows, texts[rows].str.replace(PROSE, passages.str.strip_chars_end(), literal=True))
+    return texts

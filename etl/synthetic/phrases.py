@@ -1,4 +1,4 @@
-"""Fills in the phrases of wording/LANGUAGE.toml, for many letters at once.
+"""Fills in the phrases in wording/LANGUAGE/, for many letters at once.
 
 A phrase is a text, a list of phrases to draw from, or a table of phrases that the fact named under `by` chooses from
 (`else` stands for any other value; without it they say nothing). In a text, `{name}` is another phrase or else a
@@ -24,10 +24,11 @@ RANGE = re.compile(r"(\d+)-(\d+)")
 
 @cache
 def load_wording(language: str) -> dict[str, Any]:
-    languages = sorted(path.stem for path in WORDING.glob("*.toml"))
+    languages = sorted(folder.name for folder in WORDING.iterdir())
     if language not in languages:
         raise UserError(f"There are no made-up letters in {language!r}. Choose from: {', '.join(languages)}.")
-    return tomllib.loads((WORDING / f"{language}.toml").read_text(encoding="utf-8"))
+    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted((WORDING / language).glob("*.toml"))]
+    return {name: phrase for file in files for name, phrase in file.items()}
 
 
 @cache
