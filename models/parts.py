@@ -33,6 +33,9 @@ class Representation:
     def __init__(self, options: Options) -> None:
         self.options = options
 
+    def check(self) -> None:
+        """Refuse, before any training starts, options that cannot work."""
+
     def prepare(self, examples: pl.DataFrame) -> Features:
         """The work that learns nothing from other examples, and so is done once for all folds."""
         return examples
@@ -63,6 +66,9 @@ class Learner(ABC):
     def __init__(self, options: Options, classes: Sequence[str]) -> None:
         self.options = options
         self.classes = list(classes)
+
+    def check(self) -> None:  # noqa: B027
+        """Refuse, before any training starts, options that cannot work."""
 
     @abstractmethod
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:

@@ -1,0 +1,119 @@
+"""How good predictions are, with bootstrap intervals. Labels are positions in a list of classes.
+
+Every figure comes from weighted counts, so that a resample costs microseconds. Tests hold them to scikit-learn's.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+RESAMPLES = 1000
+CALIBRATION_BINS = 10
+OVERALL = ("accuracy", "macro_precision", "macro_recall", "macro_f1", "weighted_f1", "mcc", "roc_auc")
+PER_CLASS = ("precision", "recall", "f1")
+
+# {"value": ..., "low": ..., "high": ...}, with None for what is undefined.
+Estimate = dict[str, float | None]
+
+
+def measure(
+    classes: Sequence[str],
+    truth: np.ndarray,
+    predicted: np.ndarray,
+    probabilities: np.ndarray | None = None,
+    groups: np.ndarray | None = None,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """All figures, ready for JSON. `probabilities` is rows by classes; any scores will do for ROC-AUC."""
+    truth, predicted = np.asarray(truth, np.int64), np.asarray(predicted, np.int64)
+    ranks = [] if probabilities is None else [np.unique(scores, return_inverse=True)[1] for scores in probabilities.T]
+
+    def figures(weights: np.ndarray) -> np.ndarray:
+        overall, per_class = _from_confusion(confusion(truth, predicted, len(classes), weights))
+        return np.concatenate([overall, [_mean_auc(truth, ranks, weights)], per_class.ravel()])
+
+    estimates = iter(bootstrap(figures, np.arange(len(truth)) if groups is None else groups, seed))
+    counts = confusion(truth, predicted, len(classes))
+    return {
+        "examples": len(truth),
+        "errors": int((truth != predicted).sum()),
+        **{name: next(estimates) for name in OVERALL},
+        "classes": {
+            label: {"examples": int(row.sum())} | {name: next(estimates) for name in PER_CLASS}
+            for label, row in zip(classes, counts, strict=True)
+        },
+        "confusion": counts.tolist(),
+        "calibration": None if probabilities is None else calibration(truth, probabilities),
+    }
+
+
+def bootstrap(figures: Callable[[np.ndarray], np.ndarray], groups: np.ndarray, seed: int = 0) -> list[Estimate]:
+    """95% percentile intervals of `figures(weight of each row)`, resampling whole groups."""
+    random = np.random.default_rng(seed)
+    names, group = np.unique(groups, return_inverse=True)
+    size = len(names)
+    resampled = np.array(
+        [figures(np.bincount(random.integers(size, size=size), minlength=size)[group]) for _ in range(RESAMPLES)]
+    )
+    estimates: list[Estimate] = []
+    for value, draws in zip(figures(np.ones(len(groups))), resampled.T, strict=True):
+        if np.isnan(value):
+            estimates.append({"value": None, "low": None, "high": None})
+        else:
+            low, high = np.nanquantile(draws, [0.025, 0.975])
+            estimates.append({"value": float(value), "low": float(low), "high": float(high)})
+    return estimates
+
+
+def confusion(truth: np.ndarray, predicted: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:
+    """True classes down, predicted classes across."""
+    return np.bincount(truth * size + predicted, weights, size * size).reshape(size, size)
+
+
+def _from_confusion(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    right, actual, claimed, total = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+    with np.errstate(invalid="ignore"):
+        per_class = np.array([right / claimed, right / actual, 2 * right / (actual + claimed)]).T
+    # Means are over the classes that occur or are predicted; there, an undefined figure counts as 0.
+    known = np.nan_to_num(per_class)
+    spread = np.sqrt((total**2 - claimed @ claimed) * (total**2 - actual @ actual))
+    mcc = (right.sum() * total - claimed @ actual) / spread if spread else 0.0
+    macro = known[actual + claimed > 0].mean(axis=0)
+    return np.array([right.sum() / total, *macro, known[:, 2] @ actual / total, mcc]), per_class
+
+
+def _mean_auc(truth: np.ndarray, ranks: list[np.ndarray], weights: np.ndarray) -> float:
+    """Each class against the rest, averaged over the classes that occur."""
+    areas = []
+    for label, rank in enumerate(ranks):
+        inside = np.bincount(rank, weights * (truth == label))
+        outside = np.bincount(rank, weights) - inside
+        if pairs := inside.sum() * outside.sum():
+            areas.append((inside * (outside.cumsum() - outside / 2)).sum() / pairs)
+    return float(np.mean(areas)) if areas else np.nan
+
+
+def calibration(truth: np.ndarray, probabilities: np.ndarray) -> dict[str, Any]:
+    """Stated against observed chances: of the second of two classes, else of the likeliest class."""
+    size = probabilities.shape[1]
+    judged = np.ones(len(truth), int) if size == 2 else probabilities.argmax(axis=1)
+    stated, happened = probabilities[np.arange(len(truth)), judged], truth == judged
+    place = np.clip((stated * CALIBRATION_BINS).astype(int), 0, CALIBRATION_BINS - 1)
+    bins = [
+        {"examples": int(rows.sum()), "stated": float(stated[rows].mean()), "observed": float(happened[rows].mean())}
+        for rows in (place == number for number in np.unique(place))
+    ]
+    squared_error = ((probabilities - np.eye(size)[truth]) ** 2).sum(axis=1).mean()
+    return {
+        "brier": float(squared_error / 2 if size == 2 else squared_error),
+        "expected_error": sum(b["examples"] * abs(b["stated"] - b["observed"]) for b in bins) / len(truth),
+        "bins": bins,
+    }
+
+
+def show(estimate: Estimate) -> str:
+    """`0.912 (0.88 to 0.94)`, or a dash."""
+    if estimate["value"] is None:
+        return "-"
+    return f"{estimate['value']:.3f} ({estimate['low']:.2f} to {estimate['high']:.2f})"

@@ -1,0 +1,126 @@
+"""XGBoost, on sparse or dense tables. A sparse zero and a dense NaN both mean "missing" to it."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xgboost
+from scipy import sparse
+
+from models.evaluation.splits import hold_out, k_folds
+from models.parts import Features, Learner
+from models.store import read_json, write_json
+
+DEFAULTS = {
+    "n_estimators": 150,
+    "learning_rate": 0.08,
+    "max_depth": 4,
+    "subsample": 0.8,
+    "colsample_bytree": 0.5,
+    "min_child_weight": 0.5,  # The usual 1 cannot give a rare class a leaf of its own.
+    "max_bin": 32,
+}
+PUBLISHED_SPACE = {
+    "max_depth": [1, 2, 3, 4, 5, 6],
+    "n_estimators": [150, 200, 300],
+    "learning_rate": [0.01, 0.02, 0.03, 0.04, 0.05],
+    "gamma": [1, 2, 3],
+    "subsample": [0.6, 0.8, 1.0],
+}
+SEARCH_CANDIDATES = 9
+SEARCH_FOLDS = 5
+STOPPING_SHARE = 0.15
+PATIENCE = 20
+SPARSE_COLUMNS = 1000
+CELLS_WORTH_THREADS = 200_000
+
+
+class Boosting(Learner):
+    calibrated = True
+
+    def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
+        self.present, labels = np.unique(labels, return_inverse=True)
+        self.columns = np.arange(features.shape[1])
+        if sparse.issparse(features) and not self.options.published:
+            self.columns = telling_columns(features, labels, SPARSE_COLUMNS)
+        features = features[:, self.columns]
+        estimator = xgboost.XGBClassifier(random_state=self.options.seed, n_jobs=_threads(features))
+        self.chosen: dict[str, Any] = {}
+        if not self.options.published:
+            self.chosen = DEFAULTS | {"learning_rate": self.options.learning_rate or DEFAULTS["learning_rate"]}
+        estimator.set_params(**self.chosen)
+        if self.options.published or self.options.search_trials:
+            self.booster = self._search(estimator, features, labels, groups)
+        else:
+            self.booster = estimator.fit(features, labels).get_booster()
+
+    def _search(self, estimator: Any, features: Features, labels: np.ndarray, groups: np.ndarray) -> xgboost.Booster:
+        """The published halving search, with early stopping on rows that the search does not use."""
+        from sklearn.experimental import enable_halving_search_cv  # noqa: F401
+        from sklearn.model_selection import HalvingRandomSearchCV
+
+        seed = self.options.seed
+        train, stopping = hold_out(labels, groups, STOPPING_SHARE, seed)
+        search = HalvingRandomSearchCV(
+            estimator.set_params(early_stopping_rounds=PATIENCE),
+            PUBLISHED_SPACE,
+            n_candidates=self.options.search_trials or SEARCH_CANDIDATES,
+            min_resources=max(len(train) // SEARCH_CANDIDATES, min(len(train), 20 * len(self.present))),
+            scoring="f1" if len(self.present) == 2 else "f1_macro",
+            cv=k_folds(labels[train], groups[train], SEARCH_FOLDS, seed),
+            error_score=0,
+            return_train_score=False,
+            random_state=seed,
+        )
+        with warnings.catch_warnings(action="ignore"):  # An early round's small sample may lack a class.
+            search.fit(features[train], labels[train], eval_set=[(features[stopping], labels[stopping])], verbose=False)
+        trees = search.best_estimator_.best_iteration + 1
+        self.chosen |= search.best_params_ | {"stopped_after": trees}
+        return search.best_estimator_.get_booster()[:trees]
+
+    def _predict(self, features: Features, **kind: bool) -> np.ndarray:
+        features = features[:, self.columns]
+        self.booster.set_param("nthread", _threads(features))
+        return self.booster.predict(xgboost.DMatrix(features, nthread=_threads(features)), **kind)
+
+    def probabilities(self, features: Features) -> np.ndarray:
+        predicted = self._predict(features)
+        shares = np.zeros((features.shape[0], len(self.classes)))
+        shares[:, self.present] = np.column_stack([1 - predicted, predicted]) if predicted.ndim == 1 else predicted
+        return shares
+
+    def contributions(self, features: Features, label: int) -> np.ndarray:
+        """Exact SHAP values of the label's margin."""
+        values = self._predict(features, pred_contribs=True)[..., :-1]
+        per_class = np.stack([-values, values], axis=1) if values.ndim == 2 else values
+        parts = np.zeros(features.shape)
+        parts[:, self.columns] = per_class[:, self.present == label].sum(axis=1)
+        return parts
+
+    def settings(self) -> dict[str, Any]:
+        return self.chosen | {"features": len(self.columns)}
+
+    def save(self, folder: Path) -> None:
+        (folder / "trees.json").write_bytes(self.booster.save_raw("json"))
+        layout = {"present": self.present.tolist(), "columns": self.columns.tolist(), "chosen": self.chosen}
+        write_json(folder / "layout.json", layout)
+
+    def load(self, folder: Path) -> None:
+        self.booster = xgboost.Booster(model_file=bytearray((folder / "trees.json").read_bytes()))
+        layout = read_json(folder / "layout.json")
+        self.present, self.columns = np.array(layout["present"]), np.array(layout["columns"])
+        self.chosen = layout["chosen"]
+
+
+def _threads(features: Features) -> int:
+    """0 is every core. On a small table, threads mostly wait for each other."""
+    return 0 if features.size > CELLS_WORTH_THREADS else 1
+
+
+def telling_columns(features: Features, labels: np.ndarray, count: int) -> np.ndarray:
+    """The columns whose presence says most about the label. Fitting time goes with their number."""
+    from sklearn.feature_selection import chi2
+
+    scores, _ = chi2((features != 0).astype(np.float32), labels)
+    return np.sort(np.argsort(-np.nan_to_num(scores), kind="stable")[:count])
