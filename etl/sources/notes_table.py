@@ -8,7 +8,7 @@ import polars as pl
 from etl.errors import UserError
 from etl.sources.headers import Columns, MissingColumn
 from etl.sources.rows import open_text
-from etl.sources.tables import TABLE_SUFFIXES, read_batches
+from etl.sources.tables import TABLE_SUFFIXES, read_batches, unreadable_files
 
 TEXT_FILES_PER_BATCH = 1000
 
@@ -80,11 +80,8 @@ def text_file_batches(folder: Path, files: Sequence[Path]) -> Iterator[pl.DataFr
 
 
 def whole_text(path: Path) -> str:
-    try:
-        with open_text(path) as file:
-            return file.read()
-    except UnicodeError:
-        raise UserError(f"{path}: the file mixes encodings, or is cut off. Save it as UTF-8.") from None
+    with unreadable_files(path), open_text(path) as file:
+        return file.read()
 
 
 def read_notes_table(path: Path, extra: Sequence[str] = (), optional: Sequence[str] = ()) -> Iterator[pl.DataFrame]:

@@ -3,7 +3,7 @@
 import csv
 import gzip
 import io
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,8 @@ from typing import IO, Any, cast
 from etl.errors import UserError
 from etl.sources.headers import Columns, header_rank, recognised
 
-Rows = Iterator[tuple[int, list[str]]]  # Each with its number, as a spreadsheet shows it.
+Row = tuple[int, list[str]]  # With its number, as a spreadsheet shows it.
+Rows = Iterator[Row]
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 1 << 20
@@ -48,10 +49,10 @@ def open_text(path: Path, encoding: str | None = None) -> IO[str]:
     return io.TextIOWrapper(open_bytes(path), encoding=encoding or encoding_of(path), newline="")
 
 
-def csv_rows(path: Path, columns: Columns, encoding: str | None = None) -> Rows:
+def csv_rows(path: Path, columns: Columns, encoding: str | None = None) -> Generator[Row]:
     with open_text(path, encoding) as file:
         lines = list(islice(file, TITLE_ROWS))
-        # The header is one line, so a title above it may hold any quotes and separators.
+        # Below an open quote comes a letter, whose lines are no header.
         candidates = [
             (header_rank(next(csv.reader([line], delimiter=separator, skipinitialspace=True)), columns), -at, separator)
             for at, line in enumerate(lines)
@@ -101,12 +102,12 @@ def workbook_tables(path: Path, columns: Columns) -> Iterator[Rows]:
             yield iter(rows)
 
 
-def from_header(sheet: list[list[str]], columns: Columns) -> list[tuple[int, list[str]]]:
+def from_header(sheet: list[list[str]], columns: Columns) -> list[Row]:
     ranks = [header_rank(row, columns) for row in sheet[:TITLE_ROWS]]
     return list(enumerate(sheet, 1))[ranks.index(max(ranks)) :] if ranks and max(ranks)[0] >= 0 else []
 
 
-def refuse_cut_cells(path: Path, rows: list[tuple[int, list[str]]]) -> None:
+def refuse_cut_cells(path: Path, rows: list[Row]) -> None:
     for number, row in rows:
         if any(len(cell) == EXCEL_CELL_LIMIT for cell in row):
             raise UserError(

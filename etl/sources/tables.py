@@ -4,6 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -25,10 +26,16 @@ def read_batches(
     """At least one batch. Blank cells are null, empty rows are dropped, and `row` is the number in the file."""
     if not path.is_file():
         raise UserError(f"{path}: no such file. Check the path.")
-    try:
+    with unreadable_files(path):
         for batch in raw_batches(path, columns, required, encoding):
-            cells = pl.exclude("row", "text")
-            yield batch.with_columns(cells.str.strip_chars().replace("", None))
+            yield batch.with_columns(pl.exclude("row", "text").str.strip_chars().replace("", None))
+
+
+@contextmanager
+def unreadable_files(path: Path) -> Iterator[None]:
+    """The libraries' own messages quote the file, so they are replaced."""
+    try:
+        yield
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise UserError(f"{path}: the gzip file is cut off or damaged. Copy or download it again.") from None
     except UnicodeError:

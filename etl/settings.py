@@ -1,0 +1,144 @@
+"""afqi.toml: what a hospital can set. Secrets come from the environment."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from etl.errors import UserError
+from etl.files import replacing
+from etl.workspace import Workspace
+
+TEMPLATE = Path(__file__).with_name("settings_template.toml")
+SOURCE_NAME = r"[a-z][a-z0-9_-]{0,39}"
+KNOWN_LANGUAGES = {"mimic": "en", "jessa": "nl"}
+FEED_MAX_AGE_DAYS = 14
+
+ExportColumn = Literal[
+    "note_id", "patient_id", "stay_id", "admission_date", "discharge_date", "note_date", "birth_date", "age", "sex",
+    "department", "died", "text", "af_label", "icd_codes",
+]  # fmt: skip
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(Section):
+    name: str
+    input: Path
+    language: Literal["en", "nl", "es"]
+    notes: Path | None = None
+    diagnoses: Path | None = None
+    labs: Path | None = None
+    medications: Path | None = None
+    columns: dict[ExportColumn, str] = {}
+    mirror: bool | None = None
+    day_first: bool | None = None
+    encoding: Literal["utf-8", "utf-16", "cp1252", "cp850", "mac-roman", "iso-8859-15"] | None = None
+    max_age_days: Annotated[float, Field(ge=0)] = FEED_MAX_AGE_DAYS
+
+    @property
+    def is_mimic(self) -> bool:
+        return self.name == "mimic"
+
+
+class Cohort(Section):
+    af_codes: Literal["all", "i48"] = "all"
+    af_from: Literal["either", "codes", "text"] = "either"
+    cardiology_departments: list[str] = ["cardi", "hart", "heart", "coronar", "cmed", "csurg", "ccu", "arritmi", "ritme"]
+
+
+class Publish(Section):
+    folder: Path = Path("published")
+    readable_by: Literal["owner", "group", "everyone"] = "owner"
+    postgres: bool = False
+    postgres_schema: Annotated[str, Field(min_length=1, max_length=63)] = "afqi"
+
+
+class Report(Section):
+    language: Literal["en", "nl"] = "en"
+    title: str = ""
+    min_count: Annotated[int, Field(ge=0)] = 5
+
+
+class Compute(Section):
+    memory_limit: Annotated[str, Field(pattern=r"(?i)^\d+(\.\d+)? ?[MG]i?B$")] = "1500MB"
+    ray_address: str | None = None
+
+
+class Settings(Section):
+    sources: dict[str, Source] = {}
+    cohort: Cohort = Cohort()
+    publish: Publish = Publish()
+    report: Report = Report()
+    compute: Compute = Compute()
+
+    @field_validator("sources", mode="before")
+    @classmethod
+    def with_defaults_by_name(cls, sources: Any) -> Any:
+        if not isinstance(sources, dict) or not all(isinstance(source, dict) for source in sources.values()):
+            raise ValueError("give each source a table of its own, such as [sources.jessa]")
+        return {name: source_defaults(name) | source | {"name": name} for name, source in sources.items()}
+
+
+def source_defaults(name: str) -> dict[str, Any]:
+    if not re.fullmatch(SOURCE_NAME, name):
+        raise ValueError(f"{name!r} is no name for a source: use lower-case letters, digits, - and _")
+    language = {"language": KNOWN_LANGUAGES[name]} if name in KNOWN_LANGUAGES else {}
+    return language | ({"max_age_days": 0} if name == "mimic" else {})  # MIMIC is a release, not a feed.
+
+
+def load_settings(workspace: Workspace) -> Settings:
+    return parse_settings(workspace, settings_text(workspace))
+
+
+def settings_text(workspace: Workspace) -> str:
+    path = workspace.settings_file if workspace.settings_file.exists() else TEMPLATE
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise UserError(f"{path}: this file is not UTF-8. Save it as UTF-8.") from None
+
+
+def parse_settings(workspace: Workspace, text: str) -> Settings:
+    path = workspace.settings_file
+    try:
+        settings = Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: {error}. Write a Windows path in single quotes: input = 'D:\\export'") from None
+    except ValidationError as error:
+        raise UserError("\n".join(f"{path}: {describe(fault)}." for fault in error.errors())) from None
+    sources = {name: anchored(source, workspace) for name, source in settings.sources.items()}
+    return settings.model_copy(update={"sources": sources, "publish": anchored(settings.publish, workspace)})
+
+
+def describe(fault: Any) -> str:
+    place = ".".join(str(step) for step in fault["loc"] if step != "[key]")
+    cause = "no such setting; check its spelling" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return f"{place}: {cause.removeprefix('Value error, ')}"
+
+
+def anchored(section: Section, workspace: Workspace) -> Any:
+    """Relative paths start at the workspace, since a scheduler's working folder may be anywhere."""
+    paths = {key: workspace.home / value.expanduser() for key, value in section if isinstance(value, Path)}
+    return section.model_copy(update=paths)
+
+
+def with_source(workspace: Workspace, name: str, given: dict[str, str]) -> str:
+    """The text of afqi.toml with a source's values set, and the user's comments kept."""
+    import tomlkit
+
+    text = settings_text(workspace)
+    parse_settings(workspace, text)
+    document = tomlkit.parse(text)
+    sources = document.setdefault("sources", tomlkit.table(is_super_table=True))
+    sources.setdefault(name, tomlkit.table()).update(given)
+    return tomlkit.dumps(document)
+
+
+def save_settings(workspace: Workspace, text: str) -> None:
+    with replacing(workspace.settings_file) as draft:
+        draft.write_text(text, encoding="utf-8")

@@ -1,0 +1,60 @@
+"""From a source's loaded rows to the core tables, after which nothing knows where a row came from."""
+
+from datetime import UTC, datetime
+
+import sql
+from etl.settings import Source
+from etl.sources.changes import Changes
+from etl.store.warehouse import Connection, scalar, set_variables
+
+OPTIONAL_COLUMNS = {
+    "note_id": "bool_or(has_own_id)",
+    "patient_id": "count(patient_id) > 0",
+    "discharge_date": "count(coalesce(discharged_at, written_at)) > 0",
+    "age": "count(age) > 0",
+    "sex": "count(sex) > 0",
+    "department": "count(department) > 0",
+    "af_label": "count(af_label) > 0",
+    "icd_codes": "count(icd_codes) > 0",
+}
+
+
+def rebuild_core(con: Connection, source: Source, letters: Changes | None = None) -> tuple[float | None, bool]:
+    """Returns the share of letters that this load removed, and whether it brought any that are new."""
+    set_variables(con, source=source.name, files_read=[file.name for file in letters.to_read] if letters else [""])
+    con.execute(f"CREATE OR REPLACE TEMP TABLE current_letters AS {sql.query('core/current_letters')}")
+    set_variables(con, by_file=source.mirror is None and not source.is_mimic)
+    [(share_removed, brought_news)] = con.sql(sql.query("core/turnover")).fetchall()
+    con.execute(
+        "DELETE FROM loaded.letters AS old WHERE source = ? AND retired AND EXISTS (FROM current_letters AS new "
+        "WHERE new.note_id = old.note_id AND (new.file, new.modified_ns, new.retired) <> (old.file, old.modified_ns, true))",
+        [source.name],
+    )
+    replace(con, "core.notes", sql.query("core/notes"))
+    replace(con, "core.stays", sql.query("core/mimic_stays" if source.is_mimic else "core/export_stays"))
+    if not source.is_mimic:
+        coded = "SELECT patient_id, stay_id, NULL::TIMESTAMP AS recorded_at, icd_codes FROM current_letters"
+        query = f"WITH file_rows AS ({coded}) FROM ({sql.query('core/coded_diagnoses')})"
+        replace(con, "core.diagnoses", query, "file IS NULL")
+    con.execute("DROP TABLE current_letters")
+    return share_removed, brought_news
+
+
+def replace(con: Connection, table: str, query: str, condition: str = "true") -> None:
+    con.execute(f"DELETE FROM {table} WHERE source = getvariable('source') AND {condition}")
+    con.execute(f"INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, * FROM ({query})")
+
+
+def record_source(con: Connection, source: Source, every_change: list[Changes], brought_news: bool) -> None:
+    """A file that is sent again with nothing new in it does not make a feed fresh."""
+    written = [file.modified_ns for changes in every_change for file in changes.present]
+    newest_file = datetime.fromtimestamp(max(written) / 1e9, UTC).replace(tzinfo=None) if written else None
+    before = scalar(con, "SELECT max(newest_data_at) FROM state.sources WHERE source = ?", source.name)
+    newest = newest_file if brought_news or source.is_mimic else min(filter(None, [before, newest_file]), default=None)
+    filled = con.execute(
+        f"SELECT {', '.join(OPTIONAL_COLUMNS.values())} FROM loaded.letters WHERE source = ?", [source.name]
+    ).fetchall()[0]
+    columns = [name for name, has in zip(OPTIONAL_COLUMNS, filled, strict=True) if has or source.is_mimic]
+    columns += [changes.role for changes in every_change if changes.present]
+    con.execute("DELETE FROM state.sources WHERE source = ?", [source.name])
+    con.execute("INSERT INTO state.sources VALUES (?, ?, ?, ?)", [source.name, source.language, columns, newest])

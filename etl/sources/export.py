@@ -1,0 +1,78 @@
+"""A hospital's own export, one row a letter: Jessa's, or any other."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.settings import Source
+from etl.sources import values
+from etl.sources.dates import dates, infer_day_first
+from etl.sources.headers import MissingColumn
+from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
+from etl.sources.tables import read_batches
+
+DATES = ["admission_date", "discharge_date", "note_date", "birth_date"]
+
+
+def export_batches(source: Source, path: Path) -> Iterator[pl.DataFrame]:
+    named: dict[str, str] = {str(column): header for column, header in source.columns.items()}
+    columns = {
+        column: (named[column], column) if column in named else [name for name in usual if name not in named.values()]
+        for column, usual in USUAL_HEADERS.items()
+        if column in named or column not in named.values()
+    }
+    try:
+        yield from read_batches(path, columns, ("text", *named), source.encoding)
+    except MissingColumn as missing:
+        setting = f"[sources.{source.name}.columns]"
+        cure = (
+            f'afqi.toml, under {setting}, says {missing.column} = "{named[missing.column]}". Correct it.'
+            if missing.column in named
+            else f'Name it in afqi.toml, under {setting}: {missing.column} = "its header"'
+        )
+        raise UserError(f"{missing}\n{cure}") from None
+
+
+def reads_day_first(source: Source, path: Path, table: pl.DataFrame, columns: list[str]) -> bool:
+    if source.day_first is not None:
+        return source.day_first
+    return source.language != "en" or infer_day_first(path, table, columns)
+
+
+def letter_rows(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame:
+    """One file's columns, all but the text, as rows of `loaded.letters`. Birth dates become ages and are not kept."""
+    table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in USUAL_HEADERS if name not in table.columns)
+    has_own_ids = table["note_id"].is_not_null().any()
+    if has_own_ids:
+        refuse_blanks(path, table, "note_id")
+    day_first = reads_day_first(source, path, table, DATES)
+    table = table.with_columns(
+        admitted_at=dates(path, table, "admission_date", day_first),
+        discharged_at=dates(path, table, "discharge_date", day_first),
+        written_at=dates(path, table, "note_date", day_first),
+    )
+    stay_date = pl.coalesce("admitted_at", "discharged_at", "written_at")
+    table = table.with_columns(born=dates(path, table, "birth_date", day_first, stay_date.dt.year()))
+    return table.select(
+        "text_hash",
+        "note_id",
+        "admitted_at",
+        "discharged_at",
+        "written_at",
+        *(pl.when(values.cell(name).is_not_null()).then(name).alias(name) for name in ("stay_id", "patient_id")),
+        department=pl.when(values.cell("department").is_not_null()).then(pl.col("department").str.normalize("NFC")),
+        row_number="row",
+        has_own_id=pl.lit(has_own_ids),
+        age=pl.coalesce(values.ages(path, table, "age"), years_between(pl.col("born"), stay_date)),
+        sex=values.sexes(path, table, "sex", source.language),
+        died=values.flags(path, table, "died"),
+        af_label=values.flags(path, table, "af_label"),
+        icd_codes=values.codes(path, table, "icd_codes"),
+    )
+
+
+def years_between(born: pl.Expr, day: pl.Expr) -> pl.Expr:
+    before_birthday = day.dt.strftime("%m%d") < born.dt.strftime("%m%d")
+    return day.dt.year() - born.dt.year() - before_birthday.cast(pl.Int32)

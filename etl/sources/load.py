@@ -1,0 +1,102 @@
+"""Bringing one source's changed files into the core tables, inside the caller's transaction."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+import sql
+from etl.errors import UserError
+from etl.progress import log
+from etl.settings import Source
+from etl.sources import mimic
+from etl.sources.changes import Changes, delete_outdated, find_changes, remember
+from etl.sources.core import rebuild_core, record_source
+from etl.sources.letters import read_letters, replace_letters
+from etl.sources.long_tables import FACTS, long_table_rows
+from etl.sources.notes_table import files_in, letter_files
+from etl.sources.tables import TABLE_SUFFIXES
+from etl.store.forgotten import erase_forgotten
+from etl.store.warehouse import Connection, registered, scalar, set_variables
+from etl.workspace import Workspace
+
+INSERT = "INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, getvariable('file') AS file, * FROM ({query})"
+QUERIES = {"diagnoses": "core/coded_diagnoses", "labs": "sources/labs", "medications": "sources/medications"}
+
+
+@dataclass(frozen=True)
+class Load:
+    changed: bool = False
+    files_read: int = 0
+    share_removed: float | None = None
+
+
+def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
+    letter_paths, are_text_files = find_letters(con, source)
+    root = letter_paths[0] if source.is_mimic and letter_paths else source.input
+    letters = find_changes(con, source, "letters", root, letter_paths)
+    others = {role: find_changes(con, source, role, *found) for role, found in find_other_tables(source).items()}
+    if not letters and not any(others.values()):
+        return Load()
+    set_variables(con, source=source.name, language=source.language, drug_names=drug_names(con))
+    with ThreadPoolExecutor(1) as beside:  # Unpacking a file takes one core, so two are unpacked at once.
+        tables_loaded = beside.submit(load_tables, con, source, others)
+        rows = read_letters(workspace, source, letters, are_text_files)
+        tables_loaded.result()
+    replace_letters(con, source, letters, rows)
+    erase_forgotten(con, workspace, source.name)
+    every_change = [letters, *others.values()]
+    for changes in filter(None, every_change):
+        remember(con, source, changes)
+    share_removed, brought_news = rebuild_core(con, source, letters)
+    record_source(con, source, every_change, brought_news)
+    files_read = sum(len(changes.to_read) for changes in every_change)
+    log.info("%s: read %s of %s files", source.name, files_read, sum(len(changes.present) for changes in every_change))
+    return Load(True, files_read, share_removed)
+
+
+def find_letters(con: Connection, source: Source) -> tuple[list[Path], bool]:
+    if source.is_mimic:
+        return list(filter(None, [mimic.notes_file(source)])), False
+    paths, are_text_files = letter_files(source.input)
+    if not paths and not scalar(con, "SELECT count(*) FROM state.sources WHERE source = ?", source.name):
+        raise UserError(f"{source.input}: this folder has no CSV, xlsx, Parquet or .txt files. Check the path.")
+    beside = [path for role in FACTS if (path := getattr(source, role))]
+    return [path for path in paths if not any(path.is_relative_to(other) for other in beside)], are_text_files
+
+
+def find_other_tables(source: Source) -> dict[str, tuple[Path, list[Path]]]:
+    """For each table but the letters: the path that was given, and the files there."""
+    if source.is_mimic:
+        paths = {table.role: mimic.table_file(source, table) for table in mimic.TABLES}
+    else:
+        paths = {role: getattr(source, role) for role in FACTS}
+    return {role: (path, files_in(path, TABLE_SUFFIXES)) if path else (source.input, []) for role, path in paths.items()}
+
+
+def load_tables(con: Connection, source: Source, changes_by_role: dict[str, Changes]) -> None:
+    for role, changes in changes_by_role.items():
+        table = next(table for table in mimic.TABLES if table.role == role)
+        delete_outdated(con, table.target, source, changes)
+        for file in changes.to_read:
+            log.info("%s: loading %s", source.name, file.name)
+            set_variables(con, file=file.name)
+            if source.is_mimic:
+                mimic.load_table(con, table, file.path, INSERT.replace("{table}", table.target))
+            else:
+                load_long_table(con, table.target, QUERIES[role], file.path, long_table_rows(source, role, file.path))
+
+
+def load_long_table(con: Connection, target: str, query: str, path: Path, rows: pl.DataFrame) -> None:
+    with registered(con, "file_rows", rows):
+        if target == "core.labs":
+            con.execute(f"CREATE OR REPLACE TEMP TABLE lab_results AS {sql.query('sources/lab_results')}")
+            for row, test, cause in con.sql(sql.query("sources/unreadable_labs")).limit(1).fetchall():
+                raise UserError(f"{path}, row {row}: this {test} result {cause}.")
+        con.execute(INSERT.format(table=target, query=sql.query(query)))
+
+
+def drug_names(con: Connection) -> str:
+    """As one constant pattern, which DuckDB compiles once."""
+    return scalar(con, r"SELECT '\b(' || string_agg(strip_accents(names) || '|' || lower(atc), '|') || ')\b' FROM list_drugs")

@@ -1,0 +1,49 @@
+"""Coded diagnoses, labs and medications that come beside a hospital's letters, one row a fact."""
+
+from pathlib import Path
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.settings import Source
+from etl.sources import values
+from etl.sources.dates import dates
+from etl.sources.export import reads_day_first
+from etl.sources.headers import Columns, MissingColumn
+from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
+from etl.sources.tables import read_batches
+
+KEYS: Columns = {
+    "patient_id": (*USUAL_HEADERS["patient_id"], "patient", "paciente"),
+    "date": ("datum", "fecha"),
+    "stay_id": USUAL_HEADERS["stay_id"],
+}
+FACTS: dict[str, Columns] = {
+    "diagnoses": {"code": ("código", *USUAL_HEADERS["icd_codes"], "icd_codes")},
+    "labs": {
+        "test": ("bepaling", "analyse", "prueba"),
+        "value": ("result", "waarde", "resultaat", "uitslag", "valor", "resultado"),
+        "unit": ("units", "eenheid", "unidad", "unidades"),
+    },
+    "medications": {"drug": ("medication", "atc", "code", "geneesmiddel", "medicatie", "fármaco", "medicamento")},
+}
+OPTIONAL = ("stay_id", "unit")
+
+
+def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
+    columns = {**KEYS, **FACTS[role]}
+    try:
+        table = pl.concat(read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding))
+    except MissingColumn as missing:
+        raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
+    table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in columns if name not in table.columns)
+    refuse_blanks(path, table, "patient_id")
+    table = table.with_columns(recorded_at=dates(path, table, "date", reads_day_first(source, path, table, ["date"])))
+    undated = pl.col("recorded_at").is_null() & pl.col("stay_id").is_null()
+    values.refuse(path, table, "date", undated, "a row needs a date or a stay_id, or it cannot be placed in time.")
+    if role == "diagnoses":
+        return table.with_columns(icd_codes=values.codes(path, table, "code"))
+    if role == "labs":
+        # Results such as "haemolysed" are no measurement; "<5" is taken at its bound.
+        return table.with_columns(value=values.number(pl.col("value").str.strip_chars_start("<>=≤≥ ")))
+    return table

@@ -1,0 +1,133 @@
+"""MIMIC-IV and MIMIC-IV-Note, as PhysioNet ships them."""
+
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+import sql
+from etl.errors import UserError
+from etl.settings import Source
+from etl.sources.dates import dates
+from etl.sources.headers import positions
+from etl.sources.notes_table import refuse_blanks
+from etl.sources.rows import csv_rows
+from etl.sources.tables import read_batches, unreadable_files
+from etl.store.warehouse import Connection
+
+ID, TEXT, TIME, WHOLE = "VARCHAR", "VARCHAR", "TIMESTAMP", "INTEGER"
+STAY = {"subject_id": ID, "hadm_id": ID}
+OUR_NAMES = {"subject_id": "patient_id", "hadm_id": "stay_id", "starttime": "recorded_at", "charttime": "recorded_at"}
+NOTE_COLUMNS = {"note_id": (), "subject_id": (), "hadm_id": (), "text": (), "note_seq": (), "charttime": ()}
+
+
+@dataclass(frozen=True)
+class Table:
+    file: str
+    target: str
+    columns: dict[str, str]
+    query: str
+    required: bool = True
+
+    @property
+    def role(self) -> str:
+        return self.target.partition(".")[2]
+
+
+PATIENT = {"subject_id": ID, "gender": TEXT, "anchor_age": WHOLE, "anchor_year": WHOLE, "anchor_year_group": TEXT}
+ADMISSION = STAY | {"admittime": TIME, "dischtime": TIME, "discharge_location": TEXT, "hospital_expire_flag": WHOLE}
+SERVICE = STAY | {"transfertime": TIME, "curr_service": TEXT}
+CODE = STAY | {"icd_code": TEXT, "icd_version": WHOLE}
+ORDER = STAY | {"starttime": TIME, "drug": TEXT}
+RESULT = STAY | {"itemid": WHOLE, "charttime": TIME, "valuenum": "DOUBLE"}
+TABLES = (
+    Table("patients", "loaded.patients", PATIENT, "mimic_patients"),
+    Table("admissions", "loaded.admissions", ADMISSION, "mimic_admissions"),
+    Table("services", "loaded.services", SERVICE, "mimic_services"),
+    Table("diagnoses_icd", "core.diagnoses", CODE, "mimic_codes"),
+    Table("procedures_icd", "core.procedures", CODE, "mimic_codes", required=False),
+    Table("prescriptions", "core.medications", ORDER, "medications", required=False),
+    Table("labevents", "core.labs", RESULT, "mimic_labs", required=False),
+)
+
+
+def locate(folder: Path, module: str, name: str) -> Path | None:
+    """In the release's folder or the module's, packed or not. Some unpackers put a file in a folder of its name."""
+    names = (f"{name}.csv.gz", f"{name}.csv", f"{name}.csv/{name}.csv")
+    found = [path for parent in (folder / module, folder) for name in names if (path := parent / name).is_file()]
+    return max(found, key=lambda path: path.stat().st_mtime_ns, default=None)
+
+
+def table_file(source: Source, table: Table) -> Path | None:
+    path = locate(source.input, "hosp", table.file)
+    if path is None and table.required:
+        raise UserError(
+            f"{source.input}: no {table.file}.csv.gz here or in hosp/. Give the folder of a MIMIC-IV release as --input."
+        )
+    return path
+
+
+def notes_file(source: Source) -> Path | None:
+    if source.notes is None:
+        return locate(source.input, "note", "discharge")
+    path = source.notes if source.notes.is_file() else locate(source.notes, "note", "discharge")
+    if path is None:
+        raise UserError(f"{source.notes}: no discharge.csv.gz here or in note/. Give MIMIC-IV-Note's folder as --notes.")
+    return path
+
+
+def load_table(con: Connection, table: Table, path: Path, into: str) -> None:
+    """Dialect and types are stated: sniffing them from the first rows goes wrong further down."""
+    wanted = dict.fromkeys(table.columns, ())
+    with unreadable_files(path), closing(csv_rows(path, wanted, "utf-8-sig")) as rows:
+        header_row, header = next(rows, (0, []))
+    names = {at: name for name, at in positions(path, header, wanted, wanted).items()}
+    columns = {names.get(at, f"unused_{at}"): table.columns.get(names.get(at, ""), "VARCHAR") for at in range(len(header))}
+    query = f"""
+        WITH file_rows AS (
+            SELECT {", ".join(f"{name} AS {OUR_NAMES.get(name, name)}" for name in table.columns)}
+            FROM read_csv($path, columns = $columns, skip = $title_rows, header = true, auto_detect = false,
+                          delim = ',', quote = '"', escape = '"', hive_partitioning = false)
+        ) FROM ({sql.query(f"sources/{table.query}")})
+    """
+    literal_path = re.sub(r"([\[*?])", r"[\1]", str(path))
+    try:
+        con.execute(into.format(query=query), {"path": literal_path, "columns": columns, "title_rows": header_row - 1})
+    except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
+        raise explained(path, error) from None
+
+
+def explained(path: Path, error: duckdb.Error) -> Exception:
+    """DuckDB's message quotes the row, so only the place is taken from it."""
+    message = str(error)
+    if isinstance(error, duckdb.IOException):
+        cut = UserError(f"{path}: the gzip file is cut off or damaged. Download it again.")
+        return cut if "gzip" in message.lower() else error
+    line = re.search(r"CSV Error on Line: (\d+)", message)
+    column = re.search(r'^Error when converting column "(\w+)"', message, re.MULTILINE)
+    place = f"{path}{f', row {line[1]}' if line else ''}{f', column {column[1]}' if column else ''}"
+    cause = "the value is not of the column's type" if column else "the row is cut off, or is not MIMIC's CSV"
+    return UserError(f"{place}: {cause}. Use the file as PhysioNet ships it, and check it against SHA256SUMS.txt.")
+
+
+def note_batches(path: Path) -> Iterator[pl.DataFrame]:
+    for batch in read_batches(path, NOTE_COLUMNS, ("note_id", "subject_id", "hadm_id", "text"), "utf-8-sig"):
+        refuse_blanks(path, batch, "note_id")
+        yield batch
+
+
+def note_rows(path: Path, notes: pl.DataFrame) -> pl.DataFrame:
+    return notes.select(
+        "note_id",
+        "text_hash",
+        row_number="row",
+        has_own_id=True,
+        patient_id="subject_id",
+        stay_id="hadm_id",
+        written_at=dates(path, notes, "charttime", day_first=False) if "charttime" in notes.columns else None,
+        sequence=pl.col("note_seq").cast(pl.Int64, strict=False) if "note_seq" in notes.columns else None,
+    )

@@ -1,0 +1,81 @@
+"""Cells as people type them, turned into numbers, flags and codes. A cell that cannot be read stops the load."""
+
+from pathlib import Path
+
+import polars as pl
+
+from etl.errors import UserError
+
+UNKNOWN = ["", "-", "--", "?", "/", ".", "na", "n/a", "#n/a", "#n/b", "nan", "nat", "null", "none", "\\n", "nvt",
+           "n.v.t.", "unknown", "onbekend", "desconocido"]  # fmt: skip
+FLAGS = dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "waar", "sí", "si", "s", "verdadero"], True)
+FLAGS |= dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "nee", "neen", "onwaar", "falso"], False)
+SEXES: dict[str, str | None] = {
+    **dict.fromkeys(["m", "male", "man", "mannelijk", "h", "hombre", "varón", "varon", "masculino", "1"], "M"),
+    **dict.fromkeys(["f", "v", "female", "woman", "vrouw", "vrouwelijk", "mujer", "femenino", "2"], "F"),
+    **dict.fromkeys(["x", "o", "u", "other", "anders", "onbepaald", "otro", "0", "3", "9"], None),
+}
+# A comma inside a code is a decimal comma; before three digits or a letter it parts two codes.
+ICD_CODE = r"\b(?:[A-Z]\d[0-9A-Z](?:,\d{1,2}\b|\.?[0-9A-Z]{0,4}\d?\b)|\d{3}(?:[.,]\d{1,2}|\d{0,2})\b|\d{1,2}\.\d{1,2}\b)"
+
+
+def cell(column: str) -> pl.Expr:
+    """In lower case, and null where it stands for "unknown"."""
+    lower = pl.col(column).str.to_lowercase()
+    return pl.when(~lower.is_in(UNKNOWN)).then(lower)
+
+
+def refuse(path: Path, table: pl.DataFrame, column: str, faulty: pl.Expr, cure: str) -> None:
+    """The value is not shown: in a shifted column it could be anything, a letter too."""
+    rows = table.filter(faulty)["row"]
+    if rows.len():
+        more = f" (and {rows.len() - 1:,} more)" if rows.len() > 1 else ""
+        raise UserError(f"{path}, row {rows[0]}{more}, column {column}: {cure}")
+
+
+def parsed(path: Path, table: pl.DataFrame, column: str, value: pl.Expr, expected: str) -> pl.Series:
+    refuse(path, table, column, cell(column).is_not_null() & value.is_null(), f"expected {expected}, or nothing.")
+    return table.select(value.alias(column)).to_series()
+
+
+def flags(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
+    value = cell(column).replace_strict(FLAGS, default=None, return_dtype=pl.Boolean)
+    return parsed(path, table, column, value, "1 or 0, yes or no")
+
+
+def number(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+
+
+def ages(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
+    years = cell(column).str.extract(r"^(-?\d{1,4}(?:[.,]\d+)?)\s*(?:\+|j|jr|jaar|y|yr|yrs|years?|a|años)?\.?$")
+    return parsed(path, table, column, number(years).floor().cast(pl.Int32), "an age in years")
+
+
+def sexes(path: Path, table: pl.DataFrame, column: str, language: str) -> pl.Series:
+    sex, names = cell(column), SEXES
+    refuse(path, table, column, ~sex.is_in(list(names)), "expected M or F (V in Dutch), or nothing.")
+    used = set(table.select(sex.unique()).to_series())
+    if {"0", "1"} <= used and "2" not in used:
+        raise UserError(f"{path}, column {column}: 0 and 1 do not say which is which. Write M and F.")
+    if language == "es":  # M is mujer beside H or V, and masculino beside F.
+        if used & {"m", "h", "v", "f"} == {"m"}:
+            raise UserError(f"{path}, column {column}: M alone may be mujer or masculino. Write the word.")
+        names = SEXES | {"v": "M", "m": "M" if "f" in used else "F"}
+    return table.select(sex.replace_strict(names, default=None, return_dtype=pl.String)).to_series()
+
+
+def codes(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
+    """Codes without dots, parted by spaces. Excel drops the zero of 042.8, which would make it heart failure."""
+    found = (
+        cell(column)
+        .str.to_uppercase()
+        .str.extract_all(ICD_CODE)
+        .list.join(" ")
+        .str.replace_all(r"(^| )(\d)\.", "${1}00${2}")
+        .str.replace_all(r"(^| )(\d\d)\.", "${1}0${2}")
+        .str.replace_all(r"[.,]", "")
+    )
+    written = ~cell(column).is_in(["[]", "{}"])
+    refuse(path, table, column, written & (found == ""), "expected ICD codes such as I48.0, or nothing.")
+    return table.select(found.replace("", None)).to_series()

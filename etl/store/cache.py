@@ -1,0 +1,50 @@
+"""What has been worked out for each part of the letters: readings, mentions, evidence and predictions.
+
+A file is named for its part and for the version of whatever made it, so a change of rules, code or model
+simply finds no file.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from etl.files import replacing
+from etl.store.letters import language_of
+from etl.workspace import Workspace
+
+ROW_GROUP_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Cache:
+    workspace: Workspace
+    kind: str
+    versions: Mapping[str, str]  # By language.
+
+    def path(self, part: str) -> Path:
+        return self.workspace.notes / self.kind / f"{part}.{self.versions[language_of(part)]}.parquet"
+
+    def has(self, part: str) -> bool:
+        """A damaged file counts as missing, and is made again."""
+        try:
+            pl.read_parquet_schema(self.path(part))
+        except (OSError, pl.exceptions.PolarsError):
+            return False
+        return True
+
+    def save(self, part: str, rows: pl.DataFrame) -> None:
+        with replacing(self.path(part)) as draft:
+            rows.write_parquet(draft, compression_level=1, row_group_size=ROW_GROUP_ROWS)
+
+    def scan(self, parts: Iterable[str]) -> pl.LazyFrame:
+        return pl.scan_parquet([self.path(part) for part in parts], glob=False)
+
+
+def drop_other_files(workspace: Workspace, caches: Iterable[Cache], parts: Iterable[str]) -> None:
+    """Remove what older rules and models left."""
+    parts = list(parts)
+    current = {cache.path(part) for cache in caches for part in parts if language_of(part) in cache.versions}
+    for path in set(workspace.notes.glob("*/*.*.parquet")) - current:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,116 @@
+"""The text of every letter, once, in Parquet parts keyed by its hash.
+
+Parts live outside the warehouse's transaction. So a killed run's parts, and the readings cached beside them, serve
+the next run; text that no loaded row refers to is swept away later.
+"""
+
+from collections.abc import Collection
+from pathlib import Path
+from uuid import uuid4
+
+import duckdb
+import polars as pl
+
+from etl.errors import UserError
+from etl.files import UNFINISHED, replacing
+from etl.workspace import Workspace
+
+PART_BYTES = 20_000_000
+PART_LETTERS = 20_000
+ROW_GROUP_LETTERS = 250  # Small, so that the review page finds one letter at once.
+DEAD_SHARE = 0.25
+INDEX_SCHEMA = {"language": pl.String, "text_hash": pl.String, "part": pl.String}
+
+
+def letters_path(workspace: Workspace, part: str) -> Path:
+    return workspace.notes / "letters" / f"{part}.parquet"
+
+
+def language_of(part: str) -> str:
+    return part.partition("-")[0]
+
+
+def read_part(workspace: Workspace, part: str) -> pl.DataFrame:
+    """A part as the batch functions take it: its texts, each with its hash for an id."""
+    return read_columns(letters_path(workspace, part), ["text_hash", "text"]).rename({"text_hash": "note_id"})
+
+
+def read_columns(path: Path, columns: list[str]) -> pl.DataFrame:
+    try:
+        return pl.scan_parquet(path, glob=False).select(columns).collect()
+    except pl.exceptions.PolarsError:
+        raise UserError(
+            f"{path}: this file of letters is damaged. Restore it from a backup, or delete it and run `afqi run --reload`."
+        ) from None
+
+
+def write_part(path: Path, rows: pl.DataFrame) -> None:
+    with replacing(path) as draft:
+        rows.write_parquet(draft, compression_level=1, row_group_size=ROW_GROUP_LETTERS, statistics=False)
+
+
+def letter_index(workspace: Workspace) -> pl.DataFrame:
+    """Which part holds each text."""
+    parts = [
+        read_columns(path, ["text_hash"]).select(
+            language=pl.lit(language_of(path.stem)), text_hash="text_hash", part=pl.lit(path.stem)
+        )
+        for path in sorted((workspace.notes / "letters").glob("*.parquet"))
+    ]
+    return pl.concat([pl.DataFrame(schema=INDEX_SCHEMA), *parts], rechunk=True)
+
+
+def with_hashes(letters: pl.DataFrame) -> pl.DataFrame:
+    """Line ends and accents are written one way, so that a letter is the same however its file was saved."""
+    text = letters["text"].fill_null("")
+    if text.str.contains("\r", literal=True).any():
+        text = text.str.replace_all("\r\n?", "\n")
+    if text.str.contains("[\u0300-\u036f]").any():
+        text = text.str.normalize("NFC")
+    with duckdb.connect() as scratch:
+        hashes = scratch.from_arrow(text.to_frame("text")).select("left(sha1(text), 32)").pl().to_series()
+    return letters.with_columns(text=text, text_hash=hashes)
+
+
+class LetterWriter:
+    """Gathers texts that the workspace does not hold yet into parts of an even size."""
+
+    def __init__(self, workspace: Workspace, language: str) -> None:
+        self.workspace, self.language = workspace, language
+        self.stored = set(letter_index(workspace).filter(language=language)["text_hash"])
+        self.waiting = pl.DataFrame(schema={"text_hash": pl.String, "text": pl.String})
+
+    def add(self, letters: pl.DataFrame) -> None:
+        is_new = pl.Series([text_hash not in self.stored for text_hash in letters["text_hash"]], dtype=pl.Boolean)
+        new = letters.filter(is_new & letters["text_hash"].is_first_distinct()).select("text_hash", "text")
+        self.stored.update(new["text_hash"])
+        self.waiting = self.waiting.vstack(new)
+        if self.waiting["text"].str.len_bytes().sum() > PART_BYTES // 2 or self.waiting.height >= PART_LETTERS:
+            self.flush()
+
+    def flush(self) -> None:
+        for letters in self.waiting.iter_slices(PART_LETTERS):
+            write_part(letters_path(self.workspace, f"{self.language}-{uuid4().hex[:16]}"), letters)
+        self.waiting = self.waiting.clear()
+
+
+def sweep(workspace: Workspace, index: pl.DataFrame, in_use: pl.DataFrame, dead_share: float = DEAD_SHARE) -> None:
+    """Remove texts that no letter uses any more, with their caches, from parts where they pass `dead_share`."""
+    dead = index.join(in_use, on=["language", "text_hash"], how="anti")
+    sizes = dict(index.group_by("part").len().iter_rows())
+    for (part,), hashes in dead.group_by("part"):
+        if hashes.height > dead_share * sizes[part]:
+            remove_texts(workspace, str(part), hashes["text_hash"].to_list(), whole=hashes.height == sizes[part])
+    for draft in workspace.notes.glob(f"*/.*{UNFINISHED}"):
+        draft.unlink()
+
+
+def remove_texts(workspace: Workspace, part: str, hashes: Collection[str], whole: bool) -> None:
+    # Letters go before their caches: a cache may know more texts than its part, but never fewer.
+    letters = letters_path(workspace, part)
+    for path in (letters, *workspace.notes.glob(f"*/{part}.*.parquet")):
+        if whole:
+            path.unlink()
+        else:
+            key = pl.col("text_hash" if path == letters else "note_id")
+            write_part(path, pl.read_parquet(path, glob=False).filter(~key.is_in(hashes)))

@@ -1,0 +1,148 @@
+"""The DuckDB file that holds the loaded rows and the mart."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+import sql
+from etl.errors import UserError, WorkspaceBusy
+from etl.files import replacing
+from etl.workspace import Workspace
+
+Connection = duckdb.DuckDBPyConnection
+
+FORMAT_VERSION = 1
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+LISTS = ("codes", "af_codes", "drugs", "labs", "lab_units", "indicators")
+
+
+def connect(path: Path | str = ":memory:", memory_limit: str = "1500MB") -> Connection:
+    """Without the downloads of extensions that DuckDB makes by default."""
+    con = duckdb.connect(path, config=OFFLINE | {"memory_limit": memory_limit, "enable_external_file_cache": False})
+    con.execute("SET enable_progress_bar = false")
+    return con
+
+
+@contextmanager
+def open_warehouse(workspace: Workspace, memory_limit: str = "1500MB") -> Iterator[Connection]:
+    """For a job that holds the workspace's lock. The lists of `sql/lists` are there as `list_NAME`."""
+    path = workspace.warehouse
+    if not path.exists():
+        create(path)
+    try:
+        with connect_to_existing(path, memory_limit) as con:
+            refuse_newer_format(con, path)
+            con.execute("SET search_path = 'main,mart'")
+            add_lists(con)
+            yield con
+    except (duckdb.IOException, duckdb.FatalException) as error:
+        if "corrupt" in str(error).lower():
+            raise damaged(path) from None
+        raise
+
+
+def create(path: Path) -> None:
+    log_of(path).unlink(missing_ok=True)
+    with replacing(path) as draft, connect(draft) as con:
+        con.execute(f"BEGIN; {sql.query('schema')}")
+        set_meta(con, "format_version", str(FORMAT_VERSION))
+        con.commit()
+
+
+def log_of(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
+
+
+def connect_to_existing(path: Path, memory_limit: str) -> Connection:
+    try:
+        return connect(path, memory_limit)
+    except duckdb.Error as error:
+        cause = str(error).lower()
+        if any(sign in cause for sign in ("lock", "another process", "already open", "different configuration")) and (
+            "checksum" not in cause
+        ):
+            raise WorkspaceBusy(
+                f"{path}: another program has this file open. Close it there: BI tools should read published/."
+            ) from None
+        if "permission denied" in cause or "no space" in cause:
+            raise UserError(f"{path}: this file cannot be written. Check its owner, and the free space.") from None
+        raise damaged(path) from None
+
+
+def damaged(path: Path) -> UserError:
+    return UserError(
+        f"{path}: the warehouse is damaged. Restore it from a backup, or move it away and run again to rebuild it "
+        "from the sources. Reviews, models and published tables are kept either way."
+    )
+
+
+def refuse_newer_format(con: Connection, path: Path) -> None:
+    try:
+        version = int(get_meta(con, "format_version") or "")
+    except (duckdb.CatalogException, ValueError):
+        raise damaged(path) from None
+    if version > FORMAT_VERSION:
+        raise UserError(f"{path}: a newer afqi wrote this (format {version}; this one knows {FORMAT_VERSION}). Upgrade afqi.")
+
+
+def add_lists(con: Connection) -> None:
+    for name in LISTS:
+        con.register(f"list_{name}", pl.read_csv(sql.list_path(name), infer_schema=False, glob=False).to_arrow())
+
+
+def get_meta(con: Connection, key: str) -> str | None:
+    return scalar(con, "SELECT max(value) FROM state.meta WHERE key = ?", key)
+
+
+def set_meta(con: Connection, key: str, value: str) -> None:
+    con.execute("INSERT OR REPLACE INTO state.meta VALUES (?, ?)", [key, value])
+
+
+def scalar(con: Connection, query: str, *parameters: object) -> Any:
+    return con.execute(query, list(parameters)).fetchall()[0][0]
+
+
+def set_variables(con: Connection, **values: object) -> None:
+    """The SQL files read these with getvariable, so no value is ever pasted into a query."""
+    for name, value in values.items():
+        con.execute(f"SET VARIABLE {name} = ?", [value])
+
+
+def insert(con: Connection, table: str, rows: pl.DataFrame) -> None:
+    with registered(con, "new_rows", rows):
+        con.execute(f"INSERT INTO {table} BY NAME SELECT * FROM new_rows")
+
+
+@contextmanager
+def registered(con: Connection, name: str, rows: pl.DataFrame) -> Iterator[None]:
+    con.register(name, rows.to_arrow())
+    yield
+    con.unregister(name)
+
+
+@contextmanager
+def transaction(con: Connection, keep: bool = True) -> Iterator[None]:
+    con.begin()
+    try:
+        yield
+    except BaseException:
+        with suppress(duckdb.Error):  # After a full disk, the connection has already rolled back.
+            con.rollback()
+        raise
+    con.commit() if keep else con.rollback()
+
+
+def quoted(path: Path) -> str:
+    """For ATTACH, which takes no parameters."""
+    return "'{}'".format(str(path).replace("'", "''"))
+
+
+def rewrite(workspace: Workspace) -> None:
+    """Copy the warehouse to a new file. Deleted rows linger in the old one's free blocks."""
+    with replacing(workspace.warehouse) as draft, connect() as con:
+        con.execute(f"ATTACH {quoted(workspace.warehouse)} AS old; ATTACH {quoted(draft)} AS new")
+        con.execute("COPY FROM DATABASE old TO new; CHECKPOINT old; DETACH old; DETACH new")

@@ -1,0 +1,28 @@
+-- Each letter as the file that was written last has it. Rows of that file may repeat a letter to give it another
+-- code; rows that differ in anything else are `conflicting`, which a data check refuses.
+WITH latest AS (
+    SELECT *
+    FROM loaded.letters
+    WHERE source = getvariable('source')
+    QUALIFY rank() OVER (PARTITION BY note_id ORDER BY retired, modified_ns DESC, file DESC) = 1
+),
+
+repeats AS (
+    SELECT
+        note_id,
+        min(row_number) AS first_row,
+        string_agg(icd_codes, ' ') AS all_codes,
+        count(DISTINCT (text_hash, stay_id, patient_id, discharged_at, age, sex, af_label)) > 1 AS conflicting
+    FROM latest
+    WHERE note_id IN (SELECT note_id FROM latest GROUP BY note_id HAVING count(*) > 1)
+    GROUP BY note_id
+)
+
+SELECT
+    latest.* EXCLUDE (stay_id, icd_codes),
+    CASE WHEN source = 'mimic' THEN stay_id ELSE coalesce(stay_id, note_id) END AS stay_id,
+    coalesce(all_codes, icd_codes) AS icd_codes,
+    coalesce(conflicting, false) AS conflicting
+FROM latest
+LEFT JOIN repeats USING (note_id)
+WHERE first_row IS NULL OR row_number = first_row

@@ -1,0 +1,7 @@
+-- Diagnoses or procedures. Codes stay text: 04280 is not 4280.
+SELECT
+    patient_id,
+    stay_id,
+    icd_version,
+    upper(replace(trim(icd_code), '.', '')) AS code
+FROM file_rows
