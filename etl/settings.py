@@ -48,7 +48,7 @@ class Source(Section):
 class Cohort(Section):
     af_codes: Literal["all", "i48"] = "all"
     af_from: Literal["either", "codes", "text"] = "either"
-    cardiology_departments: list[str] = ["cardi", "hart", "heart", "coronar", "cmed", "csurg", "ccu", "arritmi", "ritme"]
+    cardiology_departments: list[str] = ["card", "hart", "heart", "coronar", "cmed", "csurg", "ccu", "arritmi", "ritme"]
 
 
 class Publish(Section):

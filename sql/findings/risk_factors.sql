@@ -1,0 +1,3 @@
+-- The input of score_points.sql.
+SELECT * FROM stay_findings
+WHERE af

@@ -1,0 +1,14 @@
+-- ESC quality indicator 02.2, lower is better: an anticoagulant at a stated score of 0 in men or 1 in women.
+-- A computed score is not enough, since a risk factor that nobody wrote down would make good care look wrong.
+SELECT
+    source,
+    stay_id,
+    anticoagulant AS met,
+    anticoagulant_undetermined AS undetermined,
+    CASE
+        WHEN discharge_exclusion IS NOT NULL THEN discharge_exclusion
+        WHEN score_min IS NULL AND stated_va IS NULL THEN 'no_stated_score'
+        WHEN coalesce(sexless_max, stated_va) > 0 THEN 'not_low_risk'
+        WHEN other_indication OR mechanical_valve OR mitral_stenosis THEN 'other_indication'
+    END AS exclusion
+FROM af_stays

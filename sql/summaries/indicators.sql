@@ -1,0 +1,5 @@
+SELECT
+    source,
+    list_indicators.*
+FROM sources
+CROSS JOIN list_indicators

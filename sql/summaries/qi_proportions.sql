@@ -1,0 +1,142 @@
+-- Each indicator by population, period and group. The interval is Wilson's, on Kish's effective sample size: a
+-- patient's stays are taken to be wholly alike, so repeat stays can only widen it.
+WITH stays AS (
+    SELECT
+        source,
+        stay_id,
+        patient_id,
+        dense_rank() OVER (ORDER BY source, cardiology, month, period_window, department, sex, age_band) AS slice,
+        count(*) OVER (PARTITION BY source, patient_id) > 1 AS has_other_stays,
+        cardiology,
+        month,
+        period_window,
+        department,
+        sex,
+        age_band
+    FROM (SELECT *, date_trunc('month', discharge_date) AS month FROM af_stays)
+),
+
+-- A slice is the finest group of stays. Each lies in many cells: one for each population, period and dimension.
+slice_cells AS (
+    SELECT
+        slice,
+        source,
+        population,
+        period.*,
+        grouping.*,
+        dense_rank() OVER (ORDER BY source, population, period, grouping) AS cell
+    FROM (SELECT DISTINCT * EXCLUDE (stay_id, patient_id, has_other_stays) FROM stays),
+        unnest(populations(cardiology)) AS p (population),
+        unnest(periods(month, period_window)) AS t (period),
+        unnest([
+            {'dimension': 'all', 'dimension_value': 'all'},
+            {'dimension': 'department', 'dimension_value': coalesce(department, 'unknown')},
+            {'dimension': 'sex', 'dimension_value': coalesce(sex, 'unknown')},
+            {'dimension': 'age_band', 'dimension_value': coalesce(age_band, 'unknown')}
+        ]) AS g (grouping)
+),
+
+slice_counts AS (
+    SELECT
+        slice,
+        indicator,
+        count(*) FILTER (met) AS numerator,
+        count(met) AS denominator,
+        count(exclusion) AS excluded,
+        count(*) FILTER (undetermined) AS undetermined
+    FROM qi_stays
+    INNER JOIN stays USING (source, stay_id)
+    GROUP BY ALL
+),
+
+counts AS (
+    SELECT
+        * EXCLUDE (slice, numerator, denominator, excluded, undetermined),
+        sum(COLUMNS('^(numerator|denominator|excluded|undetermined)$'))::BIGINT
+    FROM slice_counts
+    INNER JOIN slice_cells USING (slice)
+    GROUP BY ALL
+),
+
+-- Patients often have the same stays in many cells, so each such set of stays is counted once.
+stay_sets AS (
+    SELECT
+        row_number() OVER () AS stay_set,
+        source,
+        stay_ids,
+        list(cell) AS cells
+    FROM (
+        SELECT stays.source, cell, list_sort(list(stay_id)) AS stay_ids
+        FROM stays
+        INNER JOIN slice_cells USING (slice)
+        WHERE has_other_stays
+        GROUP BY stays.source, cell, patient_id
+        HAVING count(*) > 1
+    )
+    GROUP BY source, stay_ids
+),
+
+repeats AS (
+    SELECT
+        cell,
+        indicator,
+        sum(size - 1) AS repeat_stays,
+        sum(size * (size - 1)) AS pairs
+    FROM (
+        SELECT stay_set, indicator, count(*) AS size
+        FROM (SELECT stay_set, source, unnest(stay_ids) AS stay_id FROM stay_sets)
+        INNER JOIN qi_stays USING (source, stay_id)
+        WHERE met IS NOT NULL
+        GROUP BY ALL
+        HAVING count(*) > 1
+    )
+    INNER JOIN (SELECT stay_set, unnest(cells) AS cell FROM stay_sets) USING (stay_set)
+    GROUP BY ALL
+),
+
+totals AS (
+    SELECT source, indicator, population, 'all' AS period_type, 'all' AS period, 'all' AS dimension, 'all' AS dimension_value
+    FROM sources, list_indicators, unnest(populations(true)) AS p (population)
+),
+
+coding AS (
+    SELECT source, population, period.*, sum(coded) / sum(size) AS coded_share
+    FROM (
+        SELECT
+            source, cardiology, date_trunc('month', discharge_date) AS month, period_window,
+            count(af_coded) AS coded, count(*) AS size
+        FROM stay_findings
+        GROUP BY ALL
+    ),
+        unnest(populations(cardiology)) AS p (population),
+        unnest(periods(month, period_window)) AS t (period)
+    GROUP BY ALL
+    QUALIFY max(coded_share) OVER (PARTITION BY source) > 0
+),
+
+rates AS (
+    SELECT
+        source,
+        indicator,
+        population,
+        period_type,
+        period,
+        dimension,
+        dimension_value,
+        coalesce(COLUMNS('^(numerator|denominator|excluded|undetermined)$'), 0) AS "\1",
+        coalesce(denominator - coalesce(repeat_stays, 0), 0)::BIGINT AS patients,
+        numerator / nullif(denominator, 0) AS proportion,
+        denominator * denominator / nullif(denominator + coalesce(pairs, 0), 0) AS effective_size
+    FROM counts
+    LEFT JOIN repeats USING (cell, indicator)
+    FULL JOIN totals USING (source, indicator, population, period_type, period, dimension, dimension_value)
+)
+
+SELECT
+    rates.* EXCLUDE (effective_size),
+    if(proportion = 0, 0, round(wilson(proportion, effective_size, -1.959964), 12)) AS ci_low,
+    if(proportion = 1, 1, round(wilson(proportion, effective_size, 1.959964), 12)) AS ci_high,
+    coalesce(coded_share < 0.9, false) AS provisional
+FROM rates
+LEFT JOIN coding USING (source, population, period_type, period)
+ORDER BY source, indicator, population, period_type, period, dimension, dimension_value
