@@ -8,6 +8,7 @@ from pathlib import Path
 from etl.errors import WorkspaceBusy
 
 OWNER_ONLY = 0o700
+LOCK_PATIENCE_SECONDS = 0.2  # `status` takes the lock for an instant, to see whether it is free.
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,21 @@ class Workspace:
             self.home.chmod(OWNER_ONLY)
             ignore_all.write_text("*\n", encoding="utf-8")
 
+    def is_locked(self) -> bool:
+        try:
+            with self.locked(patience=0):
+                return False
+        except WorkspaceBusy:
+            return True
+
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, patience: float = LOCK_PATIENCE_SECONDS) -> Iterator[None]:
         """Keep other runs out. The operating system frees the lock when its process dies."""
         from filelock import FileLock, Timeout
 
         self.create()
         try:
-            held = FileLock(self.home / "run.lock").acquire(timeout=0)
+            held = FileLock(self.home / "run.lock").acquire(timeout=patience)
         except Timeout:
             raise WorkspaceBusy(f"{self.home}: another run holds this workspace. Try again when it ends.") from None
         with held:

@@ -18,7 +18,9 @@ stays AS (
         arg_max(sex, position) AS sex,
         arg_max(department, position) AS department,
         bool_or(died) AS died,
-        bool_or(af_label) AS af_label
+        bool_or(af_label) AS af_label,
+        arg_max(file, position) AS file,
+        arg_max(row_number, position) AS row_number
     FROM letters
     GROUP BY stay_id
 )

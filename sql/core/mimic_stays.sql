@@ -22,8 +22,9 @@ stays AS (
         department,
         coalesce(cardiology, false) AS cardiology,
         died,
-        hospice
-    FROM loaded.admissions
+        hospice,
+        admissions.file
+    FROM loaded.admissions AS admissions
     LEFT JOIN loaded.patients AS patients USING (patient_id)
     LEFT JOIN services USING (stay_id)
 ),

@@ -31,7 +31,7 @@ departments AS (
 )
 
 SELECT
-    stays.* EXCLUDE (age, cardiology, af_label, patient_count),
+    stays.* EXCLUDE (age, cardiology, af_label, patient_count, file, row_number),
     CASE WHEN stays.age BETWEEN 0 AND 120 THEN stays.age END AS age,
     coalesce(stays.cardiology, is_cardiology, nullif(source = 'jessa', false)) AS cardiology,
     icd_version,

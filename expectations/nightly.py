@@ -1,0 +1,57 @@
+"""The frames that the night's checks look at."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+import sql
+from etl.store.history import CheckResult
+from etl.store.warehouse import Connection, set_variables
+from expectations.runner import run_checks
+from expectations.suites import LOADED, RESULTS
+
+FEWEST_STAYS_FOR_PREVALENCE = 50
+
+Totals = Mapping[str, Any]  # A source's row in `runs`.
+
+
+def frames(con: Connection, source: str, *tables: str) -> dict[str, pl.DataFrame]:
+    set_variables(con, source=source)
+    return {table: con.sql(sql.query(f"checks/{table}")).pl() for table in tables}
+
+
+def figures(**values: float | None) -> pl.DataFrame:
+    return pl.DataFrame({name: pl.Series([value], dtype=pl.Float64) for name, value in values.items()})
+
+
+def check_loaded(
+    con: Connection, source: str, now: Totals, before: Totals, share_removed: float | None, accept_volume: bool
+) -> list[CheckResult]:
+    falls = {f"{unit}_fall": 1 - now[unit] / before[unit] if before.get(unit) else None for unit in ("stays", "notes", "diagnoses")}
+    tables = frames(con, source, "stays", "notes", "codes", "diagnoses")
+    results = run_checks(source, LOADED, tables | {"volume": figures(share_removed=share_removed, **falls)})
+    return [
+        replace(result, severity="warn", detail="Accepted with --accept-volume.")
+        if accept_volume and result.table_name == "volume" and result.status == "fail"
+        else result
+        for result in results
+    ]
+
+
+def check_results(con: Connection, source: str, now: Totals, before: Totals) -> list[CheckResult]:
+    tables = frames(con, source, "readings", "scores", "qi_proportions")
+    return run_checks(source, RESULTS, tables | {"prevalence": figures(jump=prevalence_jump(now, before))})
+
+
+def prevalence_jump(now: Totals, before: Totals) -> float | None:
+    """Among tonight's added stays where there are enough, as years of older ones would hide it; else overall."""
+    if min(now["stays"], before.get("stays") or 0) < FEWEST_STAYS_FOR_PREVALENCE:
+        return None
+    added = now["stays"] - before["stays"]
+    if added >= 2 * FEWEST_STAYS_FOR_PREVALENCE:
+        tonight = min(1, max(0, (now["af_stays"] - before["af_stays"]) / added))
+    else:
+        tonight = now["af_stays"] / now["stays"]
+    return tonight - before["af_stays"] / before["stays"]

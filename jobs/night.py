@@ -1,0 +1,161 @@
+"""The nightly job: load, check, read, build the mart, check, commit, publish."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import duckdb
+import polars as pl
+
+from etl.errors import NeedsAttention, UserError
+from etl.fingerprint import code_fingerprint, fingerprint
+from etl.progress import log
+from etl.settings import Settings, load_settings
+from etl.sources.load import Load, load_source
+from etl.store import history
+from etl.store.history import CheckResult, Run
+from etl.store.mart import build_mart
+from etl.store.reviews import Reviews
+from etl.store.status import update_status
+from etl.store.warehouse import Connection, get_meta, open_warehouse, scalar, set_meta, transaction
+from etl.workspace import Workspace
+from expectations.freshness import check_freshness
+from expectations.nightly import check_loaded, check_results
+from jobs.console import describe
+from jobs.publishing import publish, tidy
+from jobs.reading import Readers
+from jobs.summary import headline_table, leave_status
+from models.nightly import in_use
+
+
+@dataclass(frozen=True)
+class Options:
+    accept_volume: bool = False
+    reload: bool = False
+    only_source: str | None = None  # The one to load; the others stand as they are.
+
+
+def run_night(workspace: Workspace, options: Options) -> Iterator[str]:
+    """Yields what to print, which comes before any NeedsAttention."""
+    with workspace.locked(), night(workspace, None, "run", options) as (con, settings, run):
+        problems = [str(check) for check in run.checks if check.failed and check.table_name == "feed"]
+        problems += publish(con, workspace, settings)
+        yield headline_table(con)
+        if problems:
+            raise NeedsAttention("\n".join(problems))
+
+
+@contextmanager
+def night(
+    workspace: Workspace, given: Settings | None, command: str, options: Options
+) -> Iterator[tuple[Connection, Settings, Run]]:
+    """Bring the warehouse up to date, all or nothing, and hand it over. The caller holds the workspace's lock."""
+    update_status(workspace, state="running", since=history.now(), problem=None)
+    try:
+        settings = given or load_settings(workspace)
+        if not settings.sources:
+            raise UserError(
+                f"{workspace.settings_file}: no source is configured. Add one with `afqi build-cohort --source ...`."
+            )
+        with open_warehouse(workspace, settings.compute.memory_limit) as con:
+            run = history.start_run(con, command, list(settings.sources))
+            try:
+                readers = Readers.of(workspace, settings, in_use(workspace))
+                with transaction(con):
+                    update_warehouse(con, run, readers, options)
+            except BaseException:
+                with suppress(duckdb.Error):
+                    with transaction(con):
+                        history.record_run(con, run, "failed")
+                        history.copy_history_to_mart(con)
+                    leave_status(con, workspace, settings, run)
+                raise
+            leave_status(con, workspace, settings, run)
+            tidy(con, readers)
+            yield con, settings, run
+    except BaseException as error:
+        with suppress(OSError):
+            state = "needs_attention" if isinstance(error, NeedsAttention) else "failed"
+            update_status(workspace, state=state, since=history.now(), problem=describe(error))
+        raise
+    update_status(workspace, state="ok", since=history.now())
+
+
+def update_warehouse(con: Connection, run: Run, readers: Readers, options: Options) -> None:
+    workspace, settings = readers.workspace, readers.settings
+    if options.reload:
+        con.execute("UPDATE state.files SET signature = ''")
+    loads = {
+        name: load_source(con, workspace, source) if options.only_source in (None, name) else Load()
+        for name, source in settings.sources.items()
+    }
+    before = {name: history.last_totals(con, name) for name in loads}
+    for name, source in settings.sources.items():
+        models = ", ".join(f"{model.task}: {model.name}" for model in readers.models if model.language == source.language)
+        run.sources[name] = history.totals(con, name) | {
+            "files_read": loads[name].files_read,
+            "notes_read": 0,
+            "af_stays": before[name].get("af_stays"),
+            "rule_version": fingerprint(readers.rule_versions[source.language], logic_version()),
+            "models": models or None,
+        }
+    inputs = inputs_version(readers)
+    changed = any(load.changed for load in loads.values()) or get_meta(con, "mart_inputs") != inputs
+    if changed:
+        for name, load in loads.items():
+            enforce(run, check_loaded(con, name, run.sources[name], before[name], load.share_removed, options.accept_volume))
+        rebuild_mart(con, run, readers)
+        for name in loads:
+            enforce(run, check_results(con, name, run.sources[name], before[name]))
+        set_meta(con, "mart_inputs", inputs)
+        set_meta(con, "mart_version", fingerprint(run.run_id, run.started_at, inputs))
+    else:
+        log.info("nothing has changed since the last run")
+        run.checks = history.standing_checks(con)
+    run.checks += [check_freshness(source, run.sources[name]["newest_data_at"]) for name, source in settings.sources.items()]
+    history.record_run(con, run, "done" if changed else "unchanged")
+    if changed:
+        history.record_headlines(con)
+    history.copy_history_to_mart(con)
+
+
+def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
+    inputs, fresh = readers.read(con)
+    log.info("building the indicators")
+    build_mart(con, readers.settings, run.run_id, inputs)
+    con.register("fresh_texts", fresh.to_arrow())
+    for name, totals in run.sources.items():
+        totals["af_stays"] = scalar(con, "SELECT count(*) FROM af_stays WHERE source = ?", name)
+        totals["notes_read"] = scalar(
+            con, "SELECT count(*) FROM core.notes SEMI JOIN fresh_texts USING (text_hash) WHERE source = ?", name
+        )
+
+
+def logic_version() -> str:
+    return code_fingerprint("sql/**/*.sql", "sql/lists/*.csv", "etl/store/mart.py", "jobs/reading.py")
+
+
+def inputs_version(readers: Readers) -> str:
+    """Of all that the mart depends on, but for the loaded rows."""
+    settings, models = readers.settings, [(model.name, model.version) for model in readers.models]
+    reviews = Reviews(readers.workspace).version()
+    return fingerprint(list(settings.sources), settings.cohort, readers.rule_versions, models, reviews, logic_version())
+
+
+def enforce(run: Run, results: list[CheckResult]) -> None:
+    run.checks += results
+    failed = [result for result in results if result.failed]
+    for result in failed:
+        if result.severity == "warn":
+            log.warning("%s", result)
+    if blocking := [str(result) for result in failed if result.severity == "block"]:
+        raise UserError("\n".join([*blocking, "Nothing was changed: the last results stand."]))
+
+
+def preview_headlines(workspace: Workspace, models: dict[str, str]) -> pl.DataFrame:
+    """The headlines as they would be with these models, by task. Changes nothing but the cache."""
+    settings = load_settings(workspace)
+    readers = Readers.of(workspace, settings, in_use(workspace, models))
+    with workspace.locked(), open_warehouse(workspace, settings.compute.memory_limit) as con, transaction(con, keep=False):
+        build_mart(con, settings, 0, readers.read(con)[0])
+        return con.sql("SELECT source, indicator, numerator, denominator, proportion FROM mart.headlines").pl()

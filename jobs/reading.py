@@ -1,0 +1,109 @@
+"""The night's reading: rules and models see only the letters that they have not seen in their present version."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import polars as pl
+
+from etl.compute import map_parts
+from etl.errors import UserError
+from etl.fingerprint import fingerprint
+from etl.progress import log, track
+from etl.settings import Settings
+from etl.store.cache import Cache
+from etl.store.letters import language_of, letter_index, read_part
+from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
+from etl.store.reviews import Reviews
+from etl.store.warehouse import Connection
+from etl.text.reader import read_notes
+from etl.text.rules import load_rules
+from etl.workspace import Workspace
+from models.nightly import ModelInUse, predict_batch
+
+PREDICTED = {
+    "af": {"model_af": pl.col("label") == "true", "af_probability": pl.col("af_probability")},
+    "af_type": {"model_af_type": pl.col("label")},
+    "score": {"model_score": pl.col("label")},
+}
+PREDICTIONS = {
+    **dict.fromkeys(["language", "text_hash", "model_af_type", "model_score"], pl.String()),
+    **{"model_af": pl.Boolean(), "af_probability": pl.Float64()},
+}
+
+
+@dataclass(frozen=True)
+class Readers:
+    """The rules and the models of one night."""
+
+    workspace: Workspace
+    settings: Settings
+    models: Sequence[ModelInUse]
+    rule_versions: dict[str, str]
+
+    @classmethod
+    def of(cls, workspace: Workspace, settings: Settings, models: Sequence[ModelInUse]) -> "Readers":
+        languages = sorted({source.language for source in settings.sources.values()})
+        usable = [model for model in models if model.language in languages]
+        return cls(workspace, settings, usable, rule_versions(workspace, languages))
+
+    @property
+    def caches(self) -> ReadingCaches:
+        return ReadingCaches.of(self.workspace, self.rule_versions)
+
+    def prediction_cache(self, model: ModelInUse) -> Cache:
+        """Models take the rules' findings as input, so new rules mean new predictions."""
+        version = fingerprint(model.version, self.rule_versions[model.language])
+        return Cache(self.workspace, f"predictions_{model.task}", {model.language: version})
+
+    def read(self, con: Connection) -> tuple[dict[str, pl.DataFrame], pl.DataFrame]:
+        """The mart's inputs, and the texts that had to be read for them."""
+        index = self.texts_to_read(con)
+        parts = index["part"].unique().sort().to_list()
+        unread = self.caches.unread(parts)
+        rules = {language: load_rules(language, self.workspace.rules) for language in set(map(language_of, unread))}
+        fresh = index.filter(pl.col("part").is_in(unread))
+        if unread:
+            log.info("reading %s letters", f"{fresh.height:,}")
+
+        def arguments(part: str) -> tuple[object, ...]:
+            return read_part(self.workspace, part), rules[language_of(part)]
+
+        list(track(map_parts(self.settings.compute, unread, arguments, read_notes, self.caches.save), "reading", len(unread)))
+        inputs = mart_inputs(self.caches, index)
+        return inputs | {"predictions": self.predictions(index), "decisions": Reviews(self.workspace).decisions()}, fresh
+
+    def texts_to_read(self, con: Connection) -> pl.DataFrame:
+        wanted = texts_in_use(con, list(self.settings.sources))
+        index = wanted.join(letter_index(self.workspace), on=["language", "text_hash"], how="left")
+        if lost := index["part"].null_count():
+            raise UserError(
+                f"{self.workspace.notes}: the text of {lost:,} loaded letters is missing. Restore this folder from a "
+                "backup, or run `afqi run --reload` to read the sources again."
+            )
+        return index
+
+    def predictions(self, index: pl.DataFrame) -> pl.DataFrame:
+        columns = [pl.DataFrame(schema=PREDICTIONS)]
+        for model in self.models:
+            if (texts := index.filter(language=model.language)).height:
+                labels = self.predict(model, texts)
+                columns.append(labels.select("language", "text_hash", **PREDICTED[model.task]))
+        return pl.concat(columns, how="diagonal_relaxed").group_by("language", "text_hash").agg(pl.all().max())
+
+    def predict(self, model: ModelInUse, texts: pl.DataFrame) -> pl.DataFrame:
+        cache = self.prediction_cache(model)
+        missing = [part for part in texts["part"].unique().sort() if not cache.has(part)]
+
+        def arguments(part: str) -> tuple[object, ...]:
+            letters = read_part(self.workspace, part)
+            return letters, self.caches.load(part)
+
+        done = map_parts(self.settings.compute, missing, arguments, partial(predict_batch, model.folder), cache.save)
+        list(track(done, f"model {model.name}", len(missing)))
+        return gather(cache, texts)
+
+
+def texts_in_use(con: Connection, sources: list[str] | None = None, table: str = "core.notes") -> pl.DataFrame:
+    query = f"SELECT DISTINCT language, text_hash FROM {table} JOIN state.sources USING (source) WHERE source IN ? OR ?"
+    return con.execute(query, [sources or [""], sources is None]).pl()

@@ -1,0 +1,9 @@
+SELECT
+    set_aside IS NULL OR set_aside = 'too_long' AS has_text,
+    set_aside IS DISTINCT FROM 'too_long' AS within_limit,
+    file,
+    row_number
+FROM core.notes
+INNER JOIN sources USING (source)
+INNER JOIN readings USING (language, text_hash)
+WHERE source = getvariable('source')
