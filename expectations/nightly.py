@@ -29,7 +29,10 @@ def figures(**values: float | None) -> pl.DataFrame:
 def check_loaded(
     con: Connection, source: str, now: Totals, before: Totals, share_removed: float | None, accept_volume: bool
 ) -> list[CheckResult]:
-    falls = {f"{unit}_fall": 1 - now[unit] / before[unit] if before.get(unit) else None for unit in ("stays", "notes", "diagnoses")}
+    falls = {
+        f"{unit}_fall": 1 - now[unit] / before[unit] if before.get(unit) else None
+        for unit in ("stays", "notes", "diagnoses")
+    }
     tables = frames(con, source, "stays", "notes", "codes", "diagnoses")
     results = run_checks(source, LOADED, tables | {"volume": figures(share_removed=share_removed, **falls)})
     return [

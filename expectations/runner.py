@@ -39,7 +39,9 @@ def batch_definition() -> Any:
         analytics_enabled=False,
     )
     context = gx.get_context(project_config=config, mode="ephemeral")
-    return context.data_sources.add_pandas("afqi").add_dataframe_asset("table").add_batch_definition_whole_dataframe("all")
+    return (
+        context.data_sources.add_pandas("afqi").add_dataframe_asset("table").add_batch_definition_whole_dataframe("all")
+    )
 
 
 def run_checks(source: str, checks: Iterable[Check], frames: Mapping[str, pl.DataFrame]) -> list[CheckResult]:
@@ -57,7 +59,9 @@ def check_table(source: str, checks: list[Check], frame: pl.DataFrame) -> list[C
 
     outcomes = validate([check for check in checks if applies(check)], frame)
     return [
-        interpret(source, check, outcomes[check.name], frame) if applies(check) else check.result(source, "not_applicable")
+        interpret(source, check, outcomes[check.name], frame)
+        if applies(check)
+        else check.result(source, "not_applicable")
         for check in checks
     ]
 

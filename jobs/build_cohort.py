@@ -12,7 +12,9 @@ from jobs.summary import cohort_table
 def build_cohort(
     workspace: Workspace, name: str, paths: dict[str, Path | None], language: str | None, accept_volume: bool
 ) -> str:
-    given = {key: str(path.absolute()) for key, path in paths.items() if path} | ({"language": language} if language else {})
+    given = {key: str(path.absolute()) for key, path in paths.items() if path} | (
+        {"language": language} if language else {}
+    )
     with workspace.locked():
         if name not in load_settings(workspace).sources:
             needed = ["input"] if name in ("mimic", "jessa") else ["input", "language"]

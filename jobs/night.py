@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import duckdb
 import polars as pl
+from models.nightly import in_use
 
 from etl.errors import NeedsAttention, UserError
 from etl.fingerprint import code_fingerprint, fingerprint
@@ -25,7 +26,6 @@ from jobs.console import describe
 from jobs.publishing import publish, tidy
 from jobs.reading import Readers
 from jobs.summary import headline_table, leave_status
-from models.nightly import in_use
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,9 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     }
     before = {name: history.last_totals(con, name) for name in loads}
     for name, source in settings.sources.items():
-        models = ", ".join(f"{model.task}: {model.name}" for model in readers.models if model.language == source.language)
+        models = ", ".join(
+            f"{model.task}: {model.name}" for model in readers.models if model.language == source.language
+        )
         run.sources[name] = history.totals(con, name) | {
             "files_read": loads[name].files_read,
             "notes_read": 0,
@@ -103,7 +105,9 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     changed = any(load.changed for load in loads.values()) or get_meta(con, "mart_inputs") != inputs
     if changed:
         for name, load in loads.items():
-            enforce(run, check_loaded(con, name, run.sources[name], before[name], load.share_removed, options.accept_volume))
+            enforce(
+                run, check_loaded(con, name, run.sources[name], before[name], load.share_removed, options.accept_volume)
+            )
         rebuild_mart(con, run, readers)
         for name in loads:
             enforce(run, check_results(con, name, run.sources[name], before[name]))
@@ -112,7 +116,9 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     else:
         log.info("nothing has changed since the last run")
         run.checks = history.standing_checks(con)
-    run.checks += [check_freshness(source, run.sources[name]["newest_data_at"]) for name, source in settings.sources.items()]
+    run.checks += [
+        check_freshness(source, run.sources[name]["newest_data_at"]) for name, source in settings.sources.items()
+    ]
     history.record_run(con, run, "done" if changed else "unchanged")
     if changed:
         history.record_headlines(con)
@@ -156,6 +162,10 @@ def preview_headlines(workspace: Workspace, models: dict[str, str]) -> pl.DataFr
     """The headlines as they would be with these models, by task. Changes nothing but the cache."""
     settings = load_settings(workspace)
     readers = Readers.of(workspace, settings, in_use(workspace, models))
-    with workspace.locked(), open_warehouse(workspace, settings.compute.memory_limit) as con, transaction(con, keep=False):
+    with (
+        workspace.locked(),
+        open_warehouse(workspace, settings.compute.memory_limit) as con,
+        transaction(con, keep=False),
+    ):
         build_mart(con, settings, 0, readers.read(con)[0])
         return con.sql("SELECT source, indicator, numerator, denominator, proportion FROM mart.headlines").pl()

@@ -26,7 +26,9 @@ def tidy(con: Connection, readers: Readers) -> None:
         return
     write_snapshot(con, workspace, readers.rule_versions)
     index = letter_index(workspace)
-    drop_other_files(workspace, [*readers.caches.all, *map(readers.prediction_cache, readers.models)], index["part"].unique())
+    drop_other_files(
+        workspace, [*readers.caches.all, *map(readers.prediction_cache, readers.models)], index["part"].unique()
+    )
     sweep(workspace, index, texts_in_use(con, table="loaded.letters"))
     set_meta(con, "snapshot", version)
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import polars as pl
+from etl.text.reader import read_notes
+from etl.text.rules import load_rules
+from models.nightly import ModelInUse, predict_batch
 
 from etl.compute import map_parts
 from etl.errors import UserError
@@ -16,10 +19,7 @@ from etl.store.letters import language_of, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection
-from etl.text.reader import read_notes
-from etl.text.rules import load_rules
 from etl.workspace import Workspace
-from models.nightly import ModelInUse, predict_batch
 
 PREDICTED = {
     "af": {"model_af": pl.col("label") == "true", "af_probability": pl.col("af_probability")},
@@ -69,9 +69,18 @@ class Readers:
         def arguments(part: str) -> tuple[object, ...]:
             return read_part(self.workspace, part), rules[language_of(part)]
 
-        list(track(map_parts(self.settings.compute, unread, arguments, read_notes, self.caches.save), "reading", len(unread)))
+        list(
+            track(
+                map_parts(self.settings.compute, unread, arguments, read_notes, self.caches.save),
+                "reading",
+                len(unread),
+            )
+        )
         inputs = mart_inputs(self.caches, index)
-        return inputs | {"predictions": self.predictions(index), "decisions": Reviews(self.workspace).decisions()}, fresh
+        return inputs | {
+            "predictions": self.predictions(index),
+            "decisions": Reviews(self.workspace).decisions(),
+        }, fresh
 
     def texts_to_read(self, con: Connection) -> pl.DataFrame:
         wanted = texts_in_use(con, list(self.settings.sources))
@@ -106,4 +115,4 @@ class Readers:
 
 def texts_in_use(con: Connection, sources: list[str] | None = None, table: str = "core.notes") -> pl.DataFrame:
     query = f"SELECT DISTINCT language, text_hash FROM {table} JOIN state.sources USING (source) WHERE source IN ? OR ?"
-    return con.execute(query, [sources or [""], sources is None]).pl()
+    return con.sql(query, params=[sources or [""], sources is None]).pl()

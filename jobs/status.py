@@ -4,10 +4,11 @@ import json
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from models.nightly import in_use
+
 from etl.errors import UserError
 from etl.store.status import read_status
 from etl.workspace import Workspace
-from models.nightly import in_use
 
 
 def current_status(workspace: Workspace) -> dict[str, Any]:
@@ -22,7 +23,9 @@ def current_status(workspace: Workspace) -> dict[str, Any]:
         source["age_days"] = round((datetime.now(UTC) - newest) / timedelta(days=1), 2) if newest else None
         source["stale"] = bool(newest and 0 < source["max_age_days"] < source["age_days"])
     try:
-        status["models"] = [{"task": each.task, "name": each.name, "language": each.language} for each in in_use(workspace)]
+        status["models"] = [
+            {"task": each.task, "name": each.name, "language": each.language} for each in in_use(workspace)
+        ]
     except UserError as damage:
         status |= {"models": [], "problem": str(damage)}
     return status
@@ -32,7 +35,9 @@ def status_text(workspace: Workspace, as_json: bool) -> str:
     status = current_status(workspace)
     if as_json:
         return json.dumps(status, indent=2)
-    lines = [f"State: {status['state'].replace('_', ' ')}" + (f", since {status['since']} UTC" if status["since"] else "")]
+    lines = [
+        f"State: {status['state'].replace('_', ' ')}" + (f", since {status['since']} UTC" if status["since"] else "")
+    ]
     lines += filter(None, [status["problem"]])
     for name, source in status["sources"].items():
         lines += ["", "Source {}: {stays:,} stays, {notes:,} letters, {af_stays:,} AF stays".format(name, **source)]
@@ -42,7 +47,9 @@ def status_text(workspace: Workspace, as_json: bool) -> str:
         lines += [f"  {loss}" for loss in source["disabled"]]
     sections = {
         "Last runs": ["{run_id:>4}  {started_at}  {command:<13}{status}".format(**run) for run in status["runs"]],
-        "Failed checks": ["{source} {check_name} ({severity}): {detail}".format(**check) for check in status["failed_checks"]],
+        "Failed checks": [
+            "{source} {check_name} ({severity}): {detail}".format(**check) for check in status["failed_checks"]
+        ],
         "Models in use": ["{task} ({language}): {name}".format(**model) for model in status["models"]],
     }
     for title, rows in sections.items():

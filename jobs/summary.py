@@ -49,15 +49,27 @@ def headline_table(con: Connection) -> str:
     ):
         lines += ["", f"{source}, {population} stays"]
         for row in rows:
-            share = "" if row["proportion"] is None else "{proportion:6.1%}  ({ci_low:.1%} to {ci_high:.1%})".format(**row)
+            share = (
+                "" if row["proportion"] is None else "{proportion:6.1%}  ({ci_low:.1%} to {ci_high:.1%})".format(**row)
+            )
             lines.append(f"  {row['indicator']:<32}{row['numerator']:>8,} of {row['denominator']:<8,}{share}".rstrip())
     return "\n".join(lines[1:])
 
 
 def cohort_table(con: Connection, source: str) -> str:
-    counts = "count(*), count(*) FILTER (cardiology), count(*) FILTER (af_coded), count(*) FILTER (af_coded AND cardiology)"
-    [sizes] = con.execute(f"SELECT {counts}, count(*) FILTER (has_note) FROM mart.cohort WHERE source = ?", [source]).fetchall()
-    lines = ["{}: {:,} stays, {:,} in cardiology; {:,} coded AF, {:,} of them in cardiology; {:,} with a letter".format(source, *sizes)]
+    counts = (
+        "count(*), count(*) FILTER (cardiology), count(*) FILTER (af_coded), count(*) FILTER (af_coded AND cardiology)"
+    )
+    [sizes] = con.execute(
+        f"SELECT {counts}, count(*) FILTER (has_note) FROM mart.cohort WHERE source = ?", [source]
+    ).fetchall()
+    lines = [
+        "{}: {:,} stays, {:,} in cardiology; {:,} coded AF, {:,} of them in cardiology; {:,} with a letter".format(
+            source, *sizes
+        )
+    ]
     removed = "SELECT removed, unit, step FROM mart.cohort_attrition WHERE source = ? AND removed > 0 ORDER BY position"
-    lines += [f"  {count:,} {unit}s left out: {step}" for count, unit, step in con.execute(removed, [source]).fetchall()]
+    lines += [
+        f"  {count:,} {unit}s left out: {step}" for count, unit, step in con.execute(removed, [source]).fetchall()
+    ]
     return "\n".join(lines)

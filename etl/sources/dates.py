@@ -42,7 +42,9 @@ def infer_day_first(path: Path, table: pl.DataFrame, columns: list[str]) -> bool
     )
 
 
-def dates(path: Path, table: pl.DataFrame, column: str, day_first: bool, latest_year: pl.Expr | None = None) -> pl.Series:
+def dates(
+    path: Path, table: pl.DataFrame, column: str, day_first: bool, latest_year: pl.Expr | None = None
+) -> pl.Series:
     """A two-digit year is the last one that is not after `latest_year`, which is next year unless given."""
     table = table.with_columns(pl.when(~pl.col(column).str.contains(NO_DATE)).then(column).alias(column))
     text = pl.col(column)

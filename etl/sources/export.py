@@ -43,7 +43,9 @@ def reads_day_first(source: Source, path: Path, table: pl.DataFrame, columns: li
 
 def letter_rows(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame:
     """One file's columns, all but the text, as rows of `loaded.letters`. Birth dates become ages and are not kept."""
-    table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in USUAL_HEADERS if name not in table.columns)
+    table = table.with_columns(
+        pl.lit(None, pl.String).alias(name) for name in USUAL_HEADERS if name not in table.columns
+    )
     has_own_ids = table["note_id"].is_not_null().any()
     if has_own_ids:
         refuse_blanks(path, table, "note_id")

@@ -21,7 +21,9 @@ from etl.store.forgotten import erase_forgotten
 from etl.store.warehouse import Connection, registered, scalar, set_variables
 from etl.workspace import Workspace
 
-INSERT = "INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, getvariable('file') AS file, * FROM ({query})"
+INSERT = (
+    "INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, getvariable('file') AS file, * FROM ({query})"
+)
 QUERIES = {"diagnoses": "core/coded_diagnoses", "labs": "sources/labs", "medications": "sources/medications"}
 
 
@@ -72,7 +74,9 @@ def find_other_tables(source: Source) -> dict[str, tuple[Path, list[Path]]]:
         paths = {table.role: mimic.table_file(source, table) for table in mimic.TABLES}
     else:
         paths = {role: getattr(source, role) for role in FACTS}
-    return {role: (path, files_in(path, TABLE_SUFFIXES)) if path else (source.input, []) for role, path in paths.items()}
+    return {
+        role: (path, files_in(path, TABLE_SUFFIXES)) if path else (source.input, []) for role, path in paths.items()
+    }
 
 
 def load_tables(con: Connection, source: Source, changes_by_role: dict[str, Changes]) -> None:
@@ -99,4 +103,6 @@ def load_long_table(con: Connection, target: str, query: str, path: Path, rows: 
 
 def drug_names(con: Connection) -> str:
     """As one constant pattern, which DuckDB compiles once."""
-    return scalar(con, r"SELECT '\b(' || string_agg(strip_accents(names) || '|' || lower(atc), '|') || ')\b' FROM list_drugs")
+    return scalar(
+        con, r"SELECT '\b(' || string_agg(strip_accents(names) || '|' || lower(atc), '|') || ')\b' FROM list_drugs"
+    )

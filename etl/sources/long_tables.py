@@ -33,7 +33,9 @@ OPTIONAL = ("stay_id", "unit")
 def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
     columns = {**KEYS, **FACTS[role]}
     try:
-        table = pl.concat(read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding))
+        table = pl.concat(
+            read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding)
+        )
     except MissingColumn as missing:
         raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
     table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in columns if name not in table.columns)

@@ -76,7 +76,9 @@ def notes_file(source: Source) -> Path | None:
         return locate(source.input, "note", "discharge")
     path = source.notes if source.notes.is_file() else locate(source.notes, "note", "discharge")
     if path is None:
-        raise UserError(f"{source.notes}: no discharge.csv.gz here or in note/. Give MIMIC-IV-Note's folder as --notes.")
+        raise UserError(
+            f"{source.notes}: no discharge.csv.gz here or in note/. Give MIMIC-IV-Note's folder as --notes."
+        )
     return path
 
 
@@ -86,7 +88,9 @@ def load_table(con: Connection, table: Table, path: Path, into: str) -> None:
     with unreadable_files(path), closing(csv_rows(path, wanted, "utf-8-sig")) as rows:
         header_row, header = next(rows, (0, []))
     names = {at: name for name, at in positions(path, header, wanted, wanted).items()}
-    columns = {names.get(at, f"unused_{at}"): table.columns.get(names.get(at, ""), "VARCHAR") for at in range(len(header))}
+    columns = {
+        names.get(at, f"unused_{at}"): table.columns.get(names.get(at, ""), "VARCHAR") for at in range(len(header))
+    }
     query = f"""
         WITH file_rows AS (
             SELECT {", ".join(f"{name} AS {OUR_NAMES.get(name, name)}" for name in table.columns)}

@@ -8,7 +8,9 @@ from etl.errors import UserError
 
 UNKNOWN = ["", "-", "--", "?", "/", ".", "na", "n/a", "#n/a", "#n/b", "nan", "nat", "null", "none", "\\n", "nvt",
            "n.v.t.", "unknown", "onbekend", "desconocido"]  # fmt: skip
-FLAGS = dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "waar", "sí", "si", "s", "verdadero"], True)
+FLAGS = dict.fromkeys(
+    ["1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "waar", "sí", "si", "s", "verdadero"], True
+)
 FLAGS |= dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "nee", "neen", "onwaar", "falso"], False)
 SEXES: dict[str, str | None] = {
     **dict.fromkeys(["m", "male", "man", "mannelijk", "h", "hombre", "varón", "varon", "masculino", "1"], "M"),
@@ -16,7 +18,9 @@ SEXES: dict[str, str | None] = {
     **dict.fromkeys(["x", "o", "u", "other", "anders", "onbepaald", "otro", "0", "3", "9"], None),
 }
 # A comma inside a code is a decimal comma; before three digits or a letter it parts two codes.
-ICD_CODE = r"\b(?:[A-Z]\d[0-9A-Z](?:,\d{1,2}\b|\.?[0-9A-Z]{0,4}\d?\b)|\d{3}(?:[.,]\d{1,2}|\d{0,2})\b|\d{1,2}\.\d{1,2}\b)"
+ICD_CODE = (
+    r"\b(?:[A-Z]\d[0-9A-Z](?:,\d{1,2}\b|\.?[0-9A-Z]{0,4}\d?\b)|\d{3}(?:[.,]\d{1,2}|\d{0,2})\b|\d{1,2}\.\d{1,2}\b)"
+)
 
 
 def cell(column: str) -> pl.Expr:

@@ -35,7 +35,9 @@ def erase_forgotten(con: Connection, workspace: Workspace, source: str) -> None:
     hashes = forgotten_hashes(workspace)
     if not hashes:
         return
-    patient = dict.fromkeys((*LOADED, *CODED), "patient_id") | {"loaded.letters": "coalesce(patient_id, stay_id, note_id)"}
+    patient = dict.fromkeys((*LOADED, *CODED), "patient_id") | {
+        "loaded.letters": "coalesce(patient_id, stay_id, note_id)"
+    }
     with registered(con, "forgotten", pl.DataFrame({"hash": hashes})):
         theirs = {
             table: f"source = $source AND {column} IN (SELECT id FROM (SELECT DISTINCT {column} AS id FROM {table} "
@@ -47,7 +49,9 @@ def erase_forgotten(con: Connection, workspace: Workspace, source: str) -> None:
             " OR source = $source AND patient_id IS NULL "
             f"AND stay_id IN (SELECT stay_id FROM loaded.letters WHERE {theirs['loaded.letters']})"
         )
-        texts = con.execute(f"SELECT text_hash FROM loaded.letters WHERE {theirs['loaded.letters']}", {"source": source}).pl()
+        texts = con.sql(
+            f"SELECT text_hash FROM loaded.letters WHERE {theirs['loaded.letters']}", params={"source": source}
+        ).pl()
         for table, condition in theirs.items():
             con.execute(f"DELETE FROM {table} WHERE {condition}", {"source": source})
     if texts.height:

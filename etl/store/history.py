@@ -82,7 +82,7 @@ def copy_history_to_mart(con: Connection) -> None:
 
 def last_totals(con: Connection, source: str) -> dict[str, Any]:
     query = "FROM state.runs WHERE source = ? AND status IN ? ORDER BY run_id DESC LIMIT 1"
-    return next(iter(con.execute(query, [source, list(SUCCEEDED)]).pl().to_dicts()), {})
+    return next(iter(con.sql(query, params=[source, list(SUCCEEDED)]).pl().to_dicts()), {})
 
 
 def totals(con: Connection, source: str) -> dict[str, Any]:

@@ -55,7 +55,9 @@ def indicator_names() -> list[str]:
 def step_query(name: str) -> str:
     if name != "indicator_answers":
         return sql.query(name)
-    answers = (f"SELECT '{each}' AS indicator, * FROM ({sql.query(f'indicators/{each}')})" for each in indicator_names())
+    answers = (
+        f"SELECT '{each}' AS indicator, * FROM ({sql.query(f'indicators/{each}')})" for each in indicator_names()
+    )
     return "\nUNION ALL BY NAME\n".join(answers)
 
 

@@ -86,7 +86,9 @@ def refuse_newer_format(con: Connection, path: Path) -> None:
     except (duckdb.CatalogException, ValueError):
         raise damaged(path) from None
     if version > FORMAT_VERSION:
-        raise UserError(f"{path}: a newer afqi wrote this (format {version}; this one knows {FORMAT_VERSION}). Upgrade afqi.")
+        raise UserError(
+            f"{path}: a newer afqi wrote this (format {version}; this one knows {FORMAT_VERSION}). Upgrade afqi."
+        )
 
 
 def add_lists(con: Connection) -> None:

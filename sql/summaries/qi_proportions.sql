@@ -110,7 +110,7 @@ coding AS (
     ),
         unnest(populations(cardiology)) AS p (population),
         unnest(periods(month, period_window)) AS t (period)
-    GROUP BY ALL
+    GROUP BY source, population, period
     QUALIFY max(coded_share) OVER (PARTITION BY source) > 0
 ),
 
