@@ -16,6 +16,7 @@ from gensim.models.fasttext import ft_ngram_hashes, load_facebook_vectors
 
 from etl.errors import UserError
 from etl.progress import log
+from models.representations.stems import WORD
 
 SIZE = 100
 SUBWORD_LENGTHS = (3, 6)
@@ -30,7 +31,8 @@ FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 
 def words_of(examples: pl.DataFrame) -> pl.DataFrame:
-    return examples.select(words=pl.col("text").fill_null("").str.to_lowercase().str.extract_all(r"\w+"))
+    text = pl.col("text").fill_null("").str.to_lowercase().str.normalize("NFKC")
+    return examples.select(words=text.str.extract_all(WORD))
 
 
 def in_pieces(words: list[str]) -> list[list[str]]:

@@ -6,8 +6,8 @@ import pytest
 FILLER = (
     "the patient was seen today and feels well with mild pain in left right knee after walking home "
     "blood tests were normal we will see again next month rest advised"
-).split()
-OTHER_WORDS = "zebra cha ds vasc score is of - . > < [ ] ##ds ##2".split()
+)
+OTHER_WORDS = "zebra cha ds vasc score is of - . > < [ ] ##ds ##2 0 1 2 3 4 5 6 7 8 9"
 MENTION = pl.Struct({"concept": pl.String, "start": pl.Int64, "end": pl.Int64, "section": pl.String})
 
 
@@ -18,7 +18,7 @@ def tiny_encoder(tmp_path_factory):
     transformers = pytest.importorskip("transformers")
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    words = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *OTHER_WORDS, *"0123456789"])
+    words = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER.split(), *OTHER_WORDS.split()])
     config = transformers.BertConfig(
         vocab_size=len(words),
         hidden_size=32,
@@ -35,7 +35,7 @@ def tiny_encoder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def filler():
-    return lambda words, seed: " ".join(random.Random(seed).choices(FILLER, k=words))
+    return lambda words, seed: " ".join(random.Random(seed).choices(FILLER.split(), k=words))
 
 
 @pytest.fixture(scope="session")

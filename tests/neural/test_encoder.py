@@ -9,7 +9,7 @@ from etl.errors import UserError
 from models.catalogue import new_learner, new_representation
 from models.options import Options
 
-CLASSES = ["2", "5", ">2", "none"]
+CLASSES = ["4", "5", ">2", "none"]
 
 
 @pytest.fixture(scope="module")
