@@ -46,23 +46,27 @@ def make_hospital(
     *,
     years: tuple[int, int] = (2021, 2024),
     without_letter: float = 0.05,
+    tidy: bool = False,
     background: Background = Background(),  # noqa: B008 (it is immutable)
     first_id: int = 0,
 ) -> Hospital:
     """Make up so many stays, from the first of `years` to the last.
 
     `note_length` pads the letters with prose, to about that many characters on average, and changes nothing else.
+    A `tidy` hospital writes only whole letters: no addenda, and none that is empty or just a headline.
     Hospitals whose `first_id`s are at least `stays` apart share no id, and can serve as parts of a larger one.
     """
     if stays < 1:
         raise UserError("A made-up hospital needs at least one stay.")
+    if years[0] > years[1]:
+        raise UserError(f"A made-up hospital's first year ({years[0]}) cannot come after its last ({years[1]}).")
     wording = load_wording(language)
     rng, letters_rng, records_rng = np.random.default_rng([seed, first_id]).spawn(3)
     truth = (
         make_stays(stays, years, first_id, rng)
         .pipe(add_care, wording["vka"], wording["deidentified"], rng)
         .pipe(records.add_af_coding, rng)
-        .pipe(choose_letters, without_letter, rng)
+        .pipe(choose_letters, without_letter, tidy, rng)
         .drop("progress")
     )
     return Hospital(

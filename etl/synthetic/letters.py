@@ -14,6 +14,7 @@ FINDINGS = [
     *RISK_FACTORS,
     *["mechanical_valve", "mitral_stenosis", "died", "hospice", "creatinine", "hba1c", "lvef", "la_size"],
 ]
+LETTER_KINDS = {"letter": 98.5, "empty": 0.7, "headline_only": 0.8}
 ADDENDUM_SHARE = 0.04
 LONGEST_DRUG_LIST = 9
 SAMPLED_SENTENCES = 2000
@@ -22,17 +23,18 @@ SECTION, ITEM, PROSE = "§", "№", "¶"
 FULL_LINE = r"[^\n]{58}[^ \n]* "
 
 
-def choose_letters(stays: pl.DataFrame, without_letter: float, rng: np.random.Generator) -> pl.DataFrame:
-    """Add `letter_kind`: letter, empty, headline_only or, for a stay without any, null."""
+def choose_letters(stays: pl.DataFrame, without_letter: float, tidy: bool, rng: np.random.Generator) -> pl.DataFrame:
+    """Add `letter_kind` (letter, empty, headline_only or, for a stay without any, null) and `has_addendum`."""
     chance = Chance(rng, stays.height)
-    kind = chance.pick({"letter": 98.5, "empty": 0.7, "headline_only": 0.8})
-    return stays.with_columns(letter_kind=pl.when(~chance.of(without_letter)).then(kind))
+    kind = chance.pick({"letter": 1} if tidy else LETTER_KINDS)
+    amended = col("letter_kind").eq_missing("letter") & ~col("died") & chance.of(0 if tidy else ADDENDUM_SHARE)
+    stays = stays.with_columns(letter_kind=pl.when(~chance.of(without_letter)).then(kind))
+    return stays.with_columns(has_addendum=amended)
 
 
 def make_letters(stays: pl.DataFrame, language: str, note_length: int | None, rng: np.random.Generator) -> pl.DataFrame:
     first = stays.drop_nulls("letter_kind").with_columns(kind="letter_kind", position=1)
-    amended = (col("kind") == "letter") & ~col("died") & Chance(rng, first.height).of(ADDENDUM_SHARE)
-    addenda = first.filter(amended).with_columns(kind=pl.lit("addendum"), position=2)
+    addenda = first.filter("has_addendum").with_columns(kind=pl.lit("addendum"), position=2)
     letters = pl.concat([first, addenda]).sort("stay_id", "position")
     letters = letters.with_columns(
         note_id=pl.format("{}-{}", "stay_id", "position"),
