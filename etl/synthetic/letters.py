@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from etl.synthetic.chance import Chance
+from etl.synthetic.chance import Chance, positions
 from etl.synthetic.phrases import Phrases, load_wording
 from etl.synthetic.stays import RISK_FACTORS
 
@@ -100,10 +100,12 @@ def _pad(texts: pl.Series, length: int, phrases: Phrases) -> pl.Series:
     sample = phrases.write("prose", np.resize(phrases.every_row, SAMPLED_SENTENCES))
     missing = length * phrases.rng.uniform(0.7, 1.3, len(texts)) - texts.str.len_chars().to_numpy()
     sentences = np.round(missing / sample.str.len_chars().to_numpy().mean() / np.maximum(marks, 1)).astype(int)
-    for mark in range(marks.max()):
-        rows = np.flatnonzero((marks > mark) & (sentences > 0))
-        row = np.repeat(rows, sentences[rows])
-        prose = pl.DataFrame({"row": row, "text": phrases.write("prose", row)}).set_sorted("row")
-        passages = prose.group_by("row", maintain_order=True).agg(col("text").str.join(""))["text"]
-        texts = texts.scatter(rows, texts[rows].str.replace(PROSE, passages.str.strip_chars_end(), literal=True))
+    row = np.repeat(phrases.every_row, marks * np.maximum(sentences, 0))
+    mark = positions(np.bincount(row)) // sentences[row]
+    prose = pl.DataFrame({"row": row, "mark": mark, "prose": phrases.write("prose", row)})
+    passages = prose.group_by("row", "mark", maintain_order=True).agg(col("prose").str.join("").str.strip_chars_end())
+    for at_mark in passages.partition_by("mark"):
+        unpadded = at_mark.with_columns(text=texts.gather(at_mark["row"]))
+        padded = unpadded.select(col("text").str.replace(PROSE, col("prose"), literal=True))
+        texts = texts.scatter(at_mark["row"], padded.to_series())
     return texts
