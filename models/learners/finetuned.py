@@ -22,9 +22,15 @@ from models.score_labels import NO_SCORE
 PUBLISHED_SCORE = Schedule(epochs=3, learning_rate=2e-5, batch_size=8, weight_decay=0.2057, warmup_steps=458)
 PUBLISHED_OTHER = Schedule(epochs=3, learning_rate=3e-5, batch_size=16)
 USUAL_BATCH = 8
-USUAL_STEPS = 1000
+USUAL_STEPS = 1500
 RATE_TIMES_WIDTH = 5e-5 * 768  # Narrow encoders need larger steps than BERT-base does.
 MOST_SEGMENTS_A_STEP = 16  # Of one note, drawn anew each time. Prediction reads them all.
+
+
+def with_rare_ones_repeated(labels: np.ndarray) -> np.ndarray:
+    """Row numbers. A score is read, not guessed from how common it is, and "> 2" is too rare to be learnt otherwise."""
+    counts = np.bincount(labels)
+    return np.repeat(np.arange(len(labels)), np.sqrt(counts.max() / counts[labels]).clip(max=8).round().astype(int))
 
 
 class FineTuned(Learner):
@@ -94,6 +100,9 @@ class FineTuned(Learner):
 
     def train(self, encoder: Encoder, notes: list[Segments], labels: np.ndarray, schedule: Schedule) -> None:
         torch.manual_seed(self.options.seed)
+        if self.options.task == "score" and not self.options.published:
+            repeated = with_rare_ones_repeated(labels)
+            notes, labels = [notes[row] for row in repeated], labels[repeated]
 
         def logits_of(rows: np.ndarray) -> torch.Tensor:
             drawn = [[notes[row][at] for at in torch.randperm(len(notes[row]))[:MOST_SEGMENTS_A_STEP]] for row in rows]
