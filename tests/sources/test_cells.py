@@ -1,0 +1,92 @@
+"""Dates, ages, sexes, flags and codes, as people type them."""
+
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from etl.errors import UserError
+from etl.settings import Source
+from etl.sources.export import letter_rows
+
+
+def read(language="nl", settings=None, **columns):
+    table = pl.DataFrame({name: pl.Series(cells, dtype=pl.String) for name, cells in columns.items()})
+    source = Source(name="x", input=Path("a.csv"), language=language, **settings or {})
+    return letter_rows(source, Path("a.csv"), table.with_row_index("row", 2).with_columns(text_hash=pl.lit("h")))
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["2021-04-03", "03/04/2021", "3-4-2021", "03.04.21", "20210403", "2021/4/3", "44289", "3 april 2021", "03-Apr-21",
+     "03APR2021", "3 de abril de 2021", "April 3, 2021", "zaterdag 3 april 2021", "2021-04-03T00:00:00Z"],
+)  # fmt: skip
+def test_spellings_of_the_third_of_april(written):
+    assert read(discharge_date=[written, None])["discharged_at"].to_list() == [datetime(2021, 4, 3), None]
+
+
+@pytest.mark.parametrize("written", ["03/04/2021 18:00", "2021-04-03 18:00:00.000", "44289,75", "3/4/2021 6:00 PM"])
+def test_dates_with_a_time(written):
+    assert read(discharge_date=[written])["discharged_at"][0] == datetime(2021, 4, 3, 18)
+
+
+def test_english_dates_follow_the_files_own_evidence():
+    assert read("en", discharge_date=["03/04/2021", "03/25/2021"])["discharged_at"][0].month == 3
+    assert read("en", discharge_date=["03/04/2021", "25/03/2021"])["discharged_at"][0].month == 4
+    assert read("en", {"day_first": True}, discharge_date=["03/04/2021"])["discharged_at"][0].month == 4
+
+
+def test_age_is_counted_at_admission_and_a_short_birth_year_is_in_the_past():
+    rows = read(birth_date=["04/04/1946", "03/04/46", "01/01/22", "NULL"], admission_date=["03/04/2021"] * 4)
+    assert rows["age"].to_list() == [74, 75, 99, None]
+
+
+def test_ages_sexes_and_flags():
+    rows = read(age=["74,9", "80 jaar", "?"], sex=["V", "m", "onbekend"], af_label=["Ja", "NEE", "-"])
+    assert rows.select("age", "sex", "af_label").rows() == [(74, "F", True), (80, "M", False), (None, None, None)]
+
+
+@pytest.mark.parametrize(("written", "meant"), [("HM", "MF"), ("VM", "MF"), ("MF", "MF")])
+def test_spanish_m_depends_on_its_neighbour(written, meant):
+    assert "".join(read("es", sex=list(written))["sex"]) == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "codes"),
+    [
+        ("i48.0; I10", "I480 I10"),
+        ("I480,E11.9|Z79.01", "I480 E119 Z7901"),
+        ("42731  ", "42731"),
+        ("04280 4280", "04280 4280"),
+        ("42.8", "0428"),
+        ("427,31", "42731"),
+        ("428,250", "428 250"),
+        ("['I48.91', 'S72.001A']", "I4891 S72001A"),
+        ("I48.0 Paroxysmale VKF", "I480"),
+        ("[]", None),
+    ],
+)
+def test_codes(written, codes):
+    assert read(icd_codes=[written])["icd_codes"][0] == codes
+
+
+@pytest.mark.parametrize(
+    ("language", "columns", "cause"),
+    [
+        ("nl", {"discharge_date": ["2021-01-01", "31/02/2021"]}, "row 3, column discharge_date"),
+        ("nl", {"discharge_date": ["04/25/2021"]}, "expected a date"),
+        ("nl", {"discharge_date": ["2021"]}, "expected a date"),
+        ("en", {"discharge_date": ["03/04/2021"]}, "day_first"),
+        ("nl", {"age": ["SECRET"]}, "row 2, column age"),
+        ("nl", {"af_label": ["2"]}, "column af_label"),
+        ("nl", {"sex": ["0", "1"]}, "which is which"),
+        ("es", {"sex": ["M"]}, "mujer or masculino"),
+        ("nl", {"icd_codes": ["SECRET"]}, "expected ICD codes"),
+        ("nl", {"note_id": ["1", None]}, "row 3: note_id is empty"),
+    ],
+)
+def test_a_cell_that_cannot_be_read_is_named_but_not_shown(language, columns, cause):
+    with pytest.raises(UserError, match=cause) as caught:
+        read(language, **columns)
+    assert "SECRET" not in str(caught.value)

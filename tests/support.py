@@ -1,0 +1,98 @@
+"""Tiny sources to load, and a way to read what was published."""
+
+import csv
+import gzip
+import io
+import itertools
+import os
+import time
+
+import polars as pl
+
+TICKS = itertools.count()
+
+
+def write_rows(path, rows, encoding="utf-8", **dialect):
+    """Each file is written later than the one before, however coarse the clock is."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(key for row in rows for key in row)), **dialect)
+    writer.writeheader()
+    writer.writerows(rows)
+    data = text.getvalue().encode(encoding)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)
+    moment = time.time_ns() + next(TICKS) * 1000
+    os.utime(path, ns=(moment, moment))
+    return path
+
+
+def letters(count, start=0, **columns):
+    return [
+        {"note_id": f"n{number}", "text": f"Opname nummer {number} voor VKF. CHA2DS2-VASc 3.", **columns}
+        for number in range(start, start + count)
+    ]
+
+
+def configure(home, text):
+    home.mkdir(exist_ok=True)
+    (home / "afqi.toml").write_text(text, encoding="utf-8")
+
+
+def configure_export(home, path, more=""):
+    configure(home, f"[sources.jessa]\ninput = '{path}'\n{more}")
+
+
+def published(home, table):
+    return pl.read_parquet(home / "published" / f"{table}.parquet")
+
+
+def by_stay(home, table, column):
+    return dict(published(home, table).select("stay_id", column).iter_rows())
+
+
+def total(home, indicator, population="all"):
+    rows = published(home, "qi_proportions")
+    return rows.filter(indicator=indicator, population=population, period_type="all", dimension="all").row(named=True)
+
+
+RESULT_TABLES = ("cohort", "af_flags", "scores", "score_evidence", "qi_stays", "qi_proportions", "qi_monthly",
+                 "score_distribution", "coding_audit")  # fmt: skip
+
+
+def results(home):
+    """Everything that two runs on the same input must agree on."""
+    return {table: sorted(map(repr, published(home, table).drop("run_id").iter_rows())) for table in RESULT_TABLES}
+
+
+def write_tiny_mimic(folder, stays, suffix=".csv.gz"):
+    """Each stay is a dict; what it leaves out is that of an adult with no AF, service or note."""
+    defaults = {"age": 70, "admitted": "2140-03-01", "services": [], "codes": [("I10", 10)], "notes": [], "died": 0}
+    stays = [defaults | {"hadm_id": str(at), "subject_id": str(100 + at)} | stay for at, stay in enumerate(stays)]
+
+    def rows(stay, **columns):
+        return {"subject_id": stay["subject_id"], "hadm_id": stay["hadm_id"], **columns}
+
+    anchor = {"gender": "F", "anchor_year": 2140, "anchor_year_group": "2011 - 2013"}
+    tables = {
+        "hosp/patients": list({s["subject_id"]: {"subject_id": s["subject_id"], "anchor_age": s["age"], **anchor} for s in stays}.values()),
+        "hosp/admissions": [
+            rows(s, admittime=f"{s['admitted']} 08:00:00", dischtime=f"{s['admitted']} 20:00:00", discharge_location="HOME", hospital_expire_flag=s["died"])
+            for s in stays
+        ],
+        "hosp/services": [
+            rows(s, transfertime=f"{s['admitted']} 1{at}:00:00", curr_service=service)
+            for s in stays
+            for at, service in enumerate(s["services"])
+        ] or [{"subject_id": "0", "hadm_id": "none", "transfertime": "", "curr_service": "MED"}],
+        "hosp/diagnoses_icd": [rows(s, icd_code=code, icd_version=version) for s in stays for code, version in s["codes"]],
+        "note/discharge": [
+            rows(s, note_id=f"{s['hadm_id']}-DS-{at}", note_seq=at, charttime=f"{s['admitted']} 00:00:00", text=text)
+            | {"hadm_id": s.get("note_stay", s["hadm_id"])}
+            for s in stays
+            for at, text in enumerate(s["notes"])
+        ],
+    }  # fmt: skip
+    for name, table in tables.items():
+        if table:
+            write_rows(folder / f"{name}{suffix}", table, lineterminator="\n")
+    return folder
