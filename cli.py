@@ -112,6 +112,18 @@ def status(workspace: Workspace, as_json: bool) -> None:
     click.echo(status_text(workspace, as_json))
 
 
+@main.command()
+@click.option("--source", required=True, help="The source's name, such as jessa.")
+@click.option("--patient", required=True, help="The patient's id in that source.")
+@click.pass_obj
+def forget(workspace: Workspace, source: str, patient: str) -> None:
+    """Erase a patient from the workspace and the published tables, and keep them out of later loads."""
+    from jobs.forget import forget
+
+    for text in forget(workspace, source, patient.strip()):
+        click.echo(text)
+
+
 for module in sorted((Path(__file__).parent / "jobs").glob("commands_*.py")):
     for command in import_module(f"jobs.{module.stem}").COMMANDS:
         main.add_command(command)

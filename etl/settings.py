@@ -123,7 +123,7 @@ def describe(fault: Any) -> str:
 
 def anchored(section: Section, workspace: Workspace) -> Any:
     """Relative paths start at the workspace, since a scheduler's working folder may be anywhere."""
-    paths = {key: workspace.home / value.expanduser() for key, value in section if isinstance(value, Path)}
+    paths = {key: (workspace.home / value.expanduser()).resolve() for key, value in section if isinstance(value, Path)}
     return section.model_copy(update=paths)
 
 

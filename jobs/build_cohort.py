@@ -21,7 +21,7 @@ def build_cohort(
             if missing := [key for key in needed if key not in given]:
                 raise UserError(f"{workspace.settings_file}: there is no source {name} yet. Give its --{missing[0]}.")
         text = with_source(workspace, name, given)
-        options = Options(accept_volume=accept_volume, only_source=name)
+        options = Options(accept_volume=accept_volume, load=(name,))
         with night(workspace, parse_settings(workspace, text), "build-cohort", options) as (con, _, _):
             save_settings(workspace, text)  # Only now: a mistyped path must not break the next night.
             return cohort_table(con, name)

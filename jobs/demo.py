@@ -30,7 +30,7 @@ def run_demo(workspace: Workspace, stays: int) -> Iterator[str]:
     folder = workspace.home / FOLDER
     with workspace.locked():
         sources = load_settings(workspace).sources.values()
-        is_demo = folder.exists() and all(source.input.is_relative_to(folder) for source in sources)
+        is_demo = folder.exists() and all(source.input.is_relative_to(folder.resolve()) for source in sources)
         if not is_demo and (sources or workspace.warehouse.exists()):
             raise UserError(f"{workspace.home}: this workspace has real sources. Give the demo its own --home.")
         folder.mkdir(exist_ok=True)

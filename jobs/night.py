@@ -32,7 +32,7 @@ from jobs.summary import headline_table, leave_status
 class Options:
     accept_volume: bool = False
     reload: bool = False
-    only_source: str | None = None  # The one to load; the others stand as they are.
+    load: tuple[str, ...] | None = None  # Only these sources; the others stand as they are.
 
 
 def run_night(workspace: Workspace, options: Options) -> Iterator[str]:
@@ -86,7 +86,7 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     if options.reload:
         con.execute("UPDATE state.files SET signature = ''")
     loads = {
-        name: load_source(con, workspace, source) if options.only_source in (None, name) else Load()
+        name: load_source(con, workspace, source) if options.load is None or name in options.load else Load()
         for name, source in settings.sources.items()
     }
     before = {name: history.last_totals(con, name) for name in loads}

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import cli
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # XGBoost's idle threads spin, and starve parallel tests.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

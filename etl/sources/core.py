@@ -17,6 +17,14 @@ OPTIONAL_COLUMNS = {
     "af_label": "count(af_label) > 0",
     "icd_codes": "count(icd_codes) > 0",
 }
+DROP_SUPERSEDED = """
+    DELETE FROM loaded.letters AS old
+    WHERE source = ? AND retired AND EXISTS (
+        FROM current_letters AS new
+        WHERE new.note_id = old.note_id
+            AND (NOT new.retired OR new.file <> old.file OR new.modified_ns <> old.modified_ns)
+    )
+"""
 
 
 def rebuild_core(con: Connection, source: Source, letters: Changes | None = None) -> tuple[float | None, bool]:
@@ -25,11 +33,7 @@ def rebuild_core(con: Connection, source: Source, letters: Changes | None = None
     con.execute(f"CREATE OR REPLACE TEMP TABLE current_letters AS {sql.query('core/current_letters')}")
     set_variables(con, by_file=source.mirror is None and not source.is_mimic)
     [(share_removed, brought_news)] = con.sql(sql.query("core/turnover")).fetchall()
-    con.execute(
-        "DELETE FROM loaded.letters AS old WHERE source = ? AND retired AND EXISTS (FROM current_letters AS new "
-        "WHERE new.note_id = old.note_id AND (new.file, new.modified_ns, new.retired) <> (old.file, old.modified_ns, true))",
-        [source.name],
-    )
+    con.execute(DROP_SUPERSEDED, [source.name])
     replace(con, "core.notes", sql.query("core/notes"))
     replace(con, "core.stays", sql.query("core/mimic_stays" if source.is_mimic else "core/export_stays"))
     if not source.is_mimic:

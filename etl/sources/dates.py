@@ -9,8 +9,8 @@ from etl.errors import UserError
 from etl.sources.values import cell, parsed
 
 MONTHS = {
-    **dict(zip(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"], range(1, 13), strict=True)),
-    **{"maa": 3, "mrt": 3, "mei": 5, "okt": 10, "ene": 1, "abr": 4, "ago": 8, "set": 9, "dic": 12},
+    "jan": 1, "ene": 1, "feb": 2, "mar": 3, "maa": 3, "mrt": 3, "apr": 4, "abr": 4, "may": 5, "mei": 5, "jun": 6,
+    "jul": 7, "aug": 8, "ago": 8, "sep": 9, "set": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12, "dic": 12,
 }  # fmt: skip
 ISO = r"^\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?$"
 WEEKDAY = r"^(?:\w+day|\w+dag|lunes|martes|miércoles|jueves|viernes|sábado|domingo|mon|tue|wed|thu|fri|sat|sun),? "
@@ -74,7 +74,8 @@ def any_spelling(cells: pl.DataFrame, day_first: bool) -> pl.Series:
     year, limit, hour, half = pl.col("year"), pl.col("limit"), pl.col("hour"), pl.col("half")
     parts = cells.with_columns(date=written.str.replace(TIME, "")).with_columns(
         year=pl.coalesce(
-            digits(YEAR_FIRST, 1), digits(COMPACT, 1), *(digits(p, 3) for p in (YEAR_LAST, DAY_MONTH_NAME, MONTH_NAME_DAY))
+            digits(YEAR_FIRST, 1), digits(COMPACT, 1), digits(YEAR_LAST, 3),
+            digits(DAY_MONTH_NAME, 3), digits(MONTH_NAME_DAY, 3),
         ),
         month=pl.coalesce(
             digits(YEAR_FIRST, 2), digits(COMPACT, 2), digits(YEAR_LAST, 2 if day_first else 1),

@@ -12,6 +12,7 @@ Columns = Mapping[str, Sequence[str]]  # Our name for a column, and the headers 
 # Only cells of this shape are repeated in a message: in a file without a header, the first row is a letter.
 SAFE_TO_SHOW = re.compile(r"[^\W\d][\w()/-]{0,24}( [\w()/-]{1,15})?")
 LONGEST_HEADER = 80
+A_NUMBER = re.compile(r"(^|[,;\t|]) *\d+ *($|[,;\t|])")
 
 
 class MissingColumn(UserError):
@@ -34,18 +35,19 @@ def accepted(column: str, others: Sequence[str]) -> Sequence[str]:
     return others if column in others else (column, *others)
 
 
-def could_be_header(row: Sequence[str]) -> bool:
-    return any(row) and all(len(cell) <= LONGEST_HEADER and not cell.strip().isdigit() for cell in row)
+def looks_like_data(row: Sequence[str]) -> bool:
+    return any(len(cell) > LONGEST_HEADER or A_NUMBER.search(cell) for cell in row)
 
 
 def recognised(row: Sequence[str], columns: Columns) -> int:
     known = {plain(name) for column, others in columns.items() for name in accepted(column, others)}
-    return sum(plain(cell) in known for cell in row)
+    return sum(len(cell) <= LONGEST_HEADER and plain(cell) in known for cell in row)
 
 
 def header_rank(row: Sequence[str], columns: Columns) -> tuple[int, int]:
     """The likeliest header is the row with the most known names, and then the widest."""
-    return (recognised(row, columns), sum(map(bool, row))) if could_be_header(row) else (-1, 0)
+    known, width = recognised(row, columns), sum(map(bool, row))
+    return (known, width) if known > 1 or (width and not looks_like_data(row)) else (-1, 0)
 
 
 def positions(path: Path, header: Sequence[str], columns: Columns, required: Collection[str]) -> dict[str, int]:

@@ -66,7 +66,7 @@ def table_file(source: Source, table: Table) -> Path | None:
     path = locate(source.input, "hosp", table.file)
     if path is None and table.required:
         raise UserError(
-            f"{source.input}: no {table.file}.csv.gz here or in hosp/. Give the folder of a MIMIC-IV release as --input."
+            f"{source.input}: no {table.file}.csv.gz here or in hosp/. Give a MIMIC-IV release's folder as --input."
         )
     return path
 

@@ -84,7 +84,9 @@ def whole_text(path: Path) -> str:
         return file.read()
 
 
-def read_notes_table(path: Path, extra: Sequence[str] = (), optional: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
+def read_notes_table(
+    path: Path, extra: Sequence[str] = (), optional: Sequence[str] = (), text_column: str | None = None
+) -> Iterator[pl.DataFrame]:
     """Batches of `note_id`, `text` and further columns. Without ids, a note's id is its number in the input."""
     files, are_letters = letter_files(path)
     if not files:
@@ -96,6 +98,8 @@ def read_notes_table(path: Path, extra: Sequence[str] = (), optional: Sequence[s
         return
     columns = {name: USUAL_HEADERS.get(name, ()) for name in ("text", *extra, *optional)}
     columns["note_id"] = (*USUAL_HEADERS["note_id"], "id")
+    if text_column:
+        columns["text"] = (text_column, "text")
     seen = 0
     try:
         for file in files:

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import math
 from collections.abc import Generator, Iterator
 from functools import partial
 from itertools import islice
@@ -15,7 +16,7 @@ from etl.sources.headers import Columns, header_rank, recognised
 Row = tuple[int, list[str]]  # With its number, as a spreadsheet shows it.
 Rows = Iterator[Row]
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Strictest first: nearly any bytes are valid Windows-1252.
 SAMPLE_BYTES = 1 << 20
 NON_ASCII = bytes(range(128, 256))
 SEPARATORS = ",;\t|"
@@ -39,10 +40,11 @@ def encoding_of(path: Path) -> str:
         sample = next((block for block in iter(partial(file.read, SAMPLE_BYTES), b"") if not block.isascii()), b"")
     if len(sample) == SAMPLE_BYTES:
         sample = sample.rstrip(NON_ASCII)
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not matches:
         raise UserError(f"{path}: this is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    encoding = min((match.encoding for match in matches), key=ENCODINGS.index)
+    return "utf_8_sig" if encoding == "utf_8" else encoding
 
 
 def open_text(path: Path, encoding: str | None = None) -> IO[str]:
@@ -91,7 +93,10 @@ def workbook_tables(path: Path, columns: Columns) -> Iterator[Rows]:
 
     try:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in book.sheet_names
+            ]
     except CalamineError:
         raise UserError(f"{path}: this workbook is damaged or has a password. Save it again without one.") from None
     tables = [rows for sheet in sheets if (rows := from_header([list(map(as_text, row)) for row in sheet], columns))]

@@ -40,7 +40,7 @@ def read_columns(path: Path, columns: list[str]) -> pl.DataFrame:
         return pl.scan_parquet(path, glob=False).select(columns).collect()
     except pl.exceptions.PolarsError:
         raise UserError(
-            f"{path}: this file of letters is damaged. Restore it from a backup, or delete it and run `afqi run --reload`."
+            f"{path}: these letters are damaged. Restore the file, or delete it and run `afqi run --reload`."
         ) from None
 
 

@@ -2,7 +2,7 @@
 SELECT
     source,
     stay_id,
-    score_stated OR (va_documented AND score_reviewed IS NULL) AS met,
+    score_stated OR va_documented AS met,
     false AS undetermined,
     note_exclusion AS exclusion
 FROM af_stays

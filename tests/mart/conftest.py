@@ -51,7 +51,9 @@ def mart(tmp_path_factory):
             if rows:
                 insert(con, f"core.{name}", pl.DataFrame(rows, infer_schema_length=None))
         inputs = {
-            "readings": pl.DataFrame(readings, schema=notes.schema).rename({"note_id": "text_hash"}).with_columns(**key),
+            "readings": pl.DataFrame(readings, schema=notes.schema)
+            .rename({"note_id": "text_hash"})
+            .with_columns(**key),
             "evidence": first_evidence(mentions).rename({"note_id": "text_hash"}).with_columns(**key),
             "predictions": pl.DataFrame(schema=PREDICTIONS),
             "decisions": Reviews(Workspace(tmp_path_factory.getbasetemp())).decisions(),

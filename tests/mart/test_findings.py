@@ -115,7 +115,10 @@ def test_earlier_stays_count_and_later_ones_never(row):
         ("other_type", [("other_type", "I48.21")]),
         ("vague_code", [("other_type", "I48.0")]),
         ("not_in_letter", [("not_supported", None)]),
-        *((stay, []) for stay in ("vague_letter", "same_type", "icd9_has_no_types", "suspected", "text_only", "codes_only")),
+        *(
+            (stay, [])
+            for stay in ("vague_letter", "same_type", "icd9_has_no_types", "suspected", "text_only", "codes_only")
+        ),
     ],
 )
 def test_coding_audit(row, stay, expected):

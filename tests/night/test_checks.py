@@ -36,7 +36,9 @@ FAULTY = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(("tables", "rows", "status"), [(FINE, 2, "pass"), (FAULTY, 2, "fail"), (FINE, 0, "not_applicable")])
+@pytest.mark.parametrize(
+    ("tables", "rows", "status"), [(FINE, 2, "pass"), (FAULTY, 2, "fail"), (FINE, 0, "not_applicable")]
+)
 def test_every_check_can_pass_and_can_fail(tables, rows, status):
     checks = (*LOADED, *RESULTS)
     found = run_checks("s", checks, {name: pl.DataFrame(table).head(rows) for name, table in tables.items()})
@@ -72,7 +74,9 @@ def test_warnings_let_the_night_through(afqi, home, tmp_path):
     configure_export(home, write_rows(tmp_path / "in" / "a.csv", letters(60, age=70)).parent)
     afqi("run")
     assert failed(home) == []
-    others = [{"note_id": f"x{at}", "text": f"Opname {at} voor pneumonie.", "age": 999 if at else 5} for at in range(30)]
+    others = [
+        {"note_id": f"x{at}", "text": f"Opname {at} voor pneumonie.", "age": 999 if at else 5} for at in range(30)
+    ]
     write_rows(tmp_path / "in" / "b.csv", [*others, {"note_id": "blank", "text": ""}])
     afqi("run")
     assert failed(home) == ["age_in_range", "text_not_empty", "af_prevalence_steady"]

@@ -35,7 +35,9 @@ def test_the_published_counts_also_from_a_belgian_excel(afqi_at, tmp_path):
 
 
 def test_real_english_notes(afqi, home, tmp_path, shared_data):
-    notes = pl.read_ndjson(shared_data / "notes" / "mtsamples.jsonl").select(note_id="id", text="text")
+    notes = pl.read_ndjson(shared_data / "notes" / "mtsamples.jsonl", infer_schema_length=None).select(
+        note_id="id", text="text"
+    )
     notes.write_csv(tmp_path / "notes.csv")
     afqi("build-cohort", "--source", "notes", "--input", tmp_path / "notes.csv", "--language", "en", "--name", "mt")
     afqi("run")
@@ -54,7 +56,11 @@ def test_dutch_headers_mapped_columns_and_long_tables(afqi, home, tmp_path):
         ],
     )
     facts = {"patient_id": "01", "datum": "02/04/2021"}
-    codes = [facts | {"code": "I48.0"}, facts | {"datum": "1/1/2010", "code": "434.91"}, facts | {"datum": "4/4/2021", "code": "E11"}]
+    codes = [
+        facts | {"code": "I48.0"},
+        facts | {"datum": "1/1/2010", "code": "434.91"},
+        facts | {"datum": "4/4/2021", "code": "E11"},
+    ]
     write_rows(tmp_path / "in" / "codes.csv", codes)
     labs = [{"test": "Kreatinine", "waarde": "88,4", "eenheid": "µmol/L"}, {"test": "ferritine", "waarde": "3"}]
     write_rows(tmp_path / "labs.csv", [facts | lab for lab in labs])

@@ -29,7 +29,9 @@ def test_the_template_shows_every_setting_with_its_default():
     for name in ("cohort", "publish", "report"):
         assert getattr(settings, name) == getattr(Settings(), name)
         assert shown[name].keys() == getattr(settings, name).model_dump().keys()
-    assert {*shown["sources"]["jessa"], *shown["sources"]["mimic"], "name"} == set(settings.sources["jessa"].model_dump())
+    assert {*shown["sources"]["jessa"], *shown["sources"]["mimic"], "name"} == set(
+        settings.sources["jessa"].model_dump()
+    )
 
 
 @pytest.mark.parametrize(
