@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from models.parts import Learner, Representation
 
 EXTRAS = {"encoder": ("torch", "transformers", "safetensors"), "vectors": ("gensim",)}
+BASELINES = ("majority", "rules")
 ENCODER_OPTIONS = ("encoder", "long_notes", "max_tokens")
 
 
@@ -19,7 +20,7 @@ ENCODER_OPTIONS = ("encoder", "long_notes", "max_tokens")
 class Part:
     path: str
     form: str  # Of the features that a representation gives, or a learner takes.
-    uses: tuple[str, ...] = ()  # The options that `compare` may vary for it.
+    uses: tuple[str, ...] = ()  # The options that shape it.
     extra: str | None = None
 
     def require(self) -> None:
@@ -32,7 +33,7 @@ class Part:
 
 
 REPRESENTATIONS = {
-    "tfidf": Part("models.representations.tfidf:Tfidf", "table", ("recipe", "ngrams")),
+    "tfidf": Part("models.representations.tfidf:Tfidf", "table", ("recipe", "ngrams", "rule_features")),
     "fasttext": Part("models.representations.fasttext:FastText", "table", ("vectors", "pooling"), "vectors"),
     "doc2vec": Part("models.representations.doc2vec:Doc2Vec", "table", (), "vectors"),
     "frozen": Part("models.representations.frozen:FrozenEncoder", "table", ENCODER_OPTIONS, "encoder"),
@@ -67,6 +68,22 @@ def parse_pair(pair: str) -> tuple[str, str]:
     if representation and representation not in fitting:
         raise UserError(f"{pair}: this pair cannot work. Use {' or '.join(f'{name}+{learner}' for name in fitting)}.")
     return representation or fitting[0], learner
+
+
+def new_options(task: str, pair: str, choices: dict[str, Any]) -> Options:
+    """Options from a command's choices, where None is no choice. The data gives the language later."""
+    chosen = {name: value for name, value in choices.items() if value is not None}
+    if chosen.get("recipe") == "published":
+        chosen = {"long_notes": "sections"} | chosen | {"rule_features": False}
+    options = Options(task, "", *parse_pair(pair), **chosen)
+    for part in parts_of(options):
+        part.require()
+    return options
+
+
+def check_parts(options: Options, classes: Sequence[str]) -> None:
+    new_representation(options).check()
+    new_learner(options, classes).check()
 
 
 def pair_name(options: Options) -> str:

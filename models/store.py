@@ -23,6 +23,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 CARD = "card.md"  # Not checksummed: its owner may add to it.
 METRICS = "metrics.json"
+LARGE_BYTES = 50_000_000
 NAME = re.compile(r"\w([\w.+-]{0,78}\w)?")
 
 
@@ -76,8 +77,8 @@ def _checksum(path: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def verify(folder: Path) -> str:
-    """Check every file, and return a hash of them all."""
+def verify(folder: Path, quickly: bool = False) -> str:
+    """Check every file, and return a hash of them all. Quickly, large weights wait until they are loaded."""
 
     def damaged(cause: str) -> UserError:
         return UserError(
@@ -94,7 +95,8 @@ def verify(folder: Path) -> str:
     for name in sorted({"model.json", *checksums}):
         if not (folder / name).is_file():
             raise damaged(f"{name} is missing")
-        if _checksum(folder / name) != checksums.get(name):
+        waits = quickly and name.endswith(".safetensors") and (folder / name).stat().st_size > LARGE_BYTES
+        if not waits and _checksum(folder / name) != checksums.get(name):
             raise damaged(f"{name} has changed")
     return hashlib.sha256(json.dumps(checksums, sort_keys=True).encode()).hexdigest()
 

@@ -12,9 +12,7 @@ class Majority(Learner):
     """Always the commonest class."""
 
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
-        # A repeated row is counted once, so that oversampling does not hide which class is commonest.
-        _, distinct = np.unique(np.column_stack([np.unique(groups, return_inverse=True)[1], labels]), True, axis=0)
-        self.shares = np.bincount(labels[distinct], minlength=len(self.classes)) / len(distinct)
+        self.shares = np.bincount(labels, minlength=len(self.classes)) / len(labels)
 
     def probabilities(self, features: Features) -> np.ndarray:
         return np.eye(len(self.classes))[np.full(features.shape[0], self.shares.argmax())]

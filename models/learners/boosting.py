@@ -19,7 +19,6 @@ DEFAULTS = {
     "subsample": 0.8,
     "colsample_bytree": 0.5,
     "min_child_weight": 0.5,  # The usual 1 cannot give a rare class a leaf of its own.
-    "max_bin": 32,
 }
 PUBLISHED_SPACE = {
     "max_depth": [1, 2, 3, 4, 5, 6],
@@ -28,6 +27,7 @@ PUBLISHED_SPACE = {
     "gamma": [1, 2, 3],
     "subsample": [0.6, 0.8, 1.0],
 }
+BINS = 32  # Of a feature's values. Time goes with their number, and the usual 256 add nothing here.
 SEARCH_CANDIDATES = 9
 SEARCH_FOLDS = 5
 STOPPING_SHARE = 0.15
@@ -45,7 +45,7 @@ class Boosting(Learner):
         if sparse.issparse(features) and not self.options.published:
             self.columns = telling_columns(features, labels, SPARSE_COLUMNS)
         features = features[:, self.columns]
-        estimator = xgboost.XGBClassifier(random_state=self.options.seed, n_jobs=_threads(features))
+        estimator = xgboost.XGBClassifier(max_bin=BINS, random_state=self.options.seed, n_jobs=_threads(features))
         self.chosen: dict[str, Any] = {}
         if not self.options.published:
             self.chosen = DEFAULTS | {"learning_rate": self.options.learning_rate or DEFAULTS["learning_rate"]}

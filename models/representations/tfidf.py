@@ -59,7 +59,7 @@ class Tfidf(Representation):
             rows = np.arange(start, start := start + counts.shape[0])
             marks = mark_findings(prepared.findings.gather(rows), self.findings)
             blocks.append(sparse.hstack([self._weigh(counts, totals[rows]), marks], format="csr"))
-        return sparse.vstack(blocks, format="csr")
+        return sparse.vstack(blocks, format="csr") if blocks else sparse.csr_matrix((0, len(self.feature_names())))
 
     def _weigh(self, counts: sparse.csr_matrix, totals: np.ndarray) -> sparse.csr_matrix:
         """Published: the count over the note's total. Default: its logarithm, in a row of unit length."""

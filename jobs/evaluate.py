@@ -1,0 +1,37 @@
+"""`evaluate`: a model's figures on its held-out patients, or on other labelled notes."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from etl.errors import UserError
+from etl.files import replacing
+from etl.workspace import Workspace
+from models.evaluation.assessment import assess
+from models.evaluation.card import figures, label_caveat
+from models.labelled.dataset import Origin, load_dataset
+from models.seen import unseen
+from models.store import METRICS, load_model, model_folder, read_json, verify, write_json
+
+
+def evaluate(workspace: Workspace, name: str, origin: Origin, output: Path | None) -> str:
+    folder = model_folder(workspace, name)
+    verify(folder)
+    record = read_json(folder / METRICS)
+    if origin == Origin():
+        heading = f"{name}, on the patients of {record['data']['from']} that training held out."
+        caveat, assessment = record["caveat"], record["held_out"]
+    else:
+        model = load_model(folder)
+        dataset = load_dataset(workspace, model.options.task, replace(origin, language=model.options.language))
+        examples = unseen(dataset.examples, folder)
+        if examples.is_empty():
+            raise UserError(f"{dataset.name}: {name} was trained on all of these patients. Evaluate it on others.")
+        seen, until = len(dataset.examples) - len(examples), record["data"]["last_date"]
+        heading = f"{name}, on {dataset.name}, without {seen:,} examples whose patient or text it was trained on."
+        caveat = label_caveat(dataset.labels)
+        assessment = assess(model, examples, record["data"]["majority_class"], until and date.fromisoformat(until))
+    if output:
+        with replacing(output) as draft:
+            write_json(draft, assessment)
+    return "\n".join([heading, caveat, figures(assessment)])

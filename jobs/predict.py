@@ -1,0 +1,28 @@
+"""`predict`: a trained model's answer for each note in a file."""
+
+from pathlib import Path
+
+import polars as pl
+
+from etl.progress import track
+from etl.publish.table_file import check_output, write_table
+from etl.sources.notes_table import read_notes_table
+from etl.workspace import Workspace
+from models.examples import is_readable, with_readings
+from models.store import load_model, model_folder
+
+
+def predict(workspace: Workspace, name: str, path: Path, output: Path, text_column: str | None) -> str:
+    check_output(output)
+    model = load_model(model_folder(workspace, name))
+    answers = []
+    for notes in track(read_notes_table(path, text_column=text_column), "predicting"):
+        examples = with_readings(notes, model.options.task, model.options.language, workspace.rules)
+        readable = examples.select(is_readable()).to_series()
+        answers.append(model.predict(examples).with_columns(pl.when(readable).then(pl.col("label", "probability"))))
+    table = pl.concat(answers)
+    write_table(table, output)
+    unread = table["label"].null_count()
+    return f"{output}: {len(table):,} notes" + (
+        f"; {unread:,} empty or unreadable ones have no label." if unread else "."
+    )

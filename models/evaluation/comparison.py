@@ -1,0 +1,112 @@
+"""Many models on the same folds. What they have in common is computed once, and each result is kept as it comes."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from etl.files import replacing
+from etl.fingerprint import fingerprint
+from etl.progress import track
+from models.calibration import Calibration
+from models.catalogue import BASELINES, REPRESENTATIONS, new_learner, new_representation
+from models.evaluation.splits import Split, oversampled
+from models.model import encode, fit_learner
+from models.options import Options
+from models.parts import Features, Learner
+
+
+class Outcome(NamedTuple):
+    """Of one model on one fold's test rows. Seconds include its whole share of the work done in common."""
+
+    probabilities: np.ndarray
+    predicted: np.ndarray
+    training_seconds: np.ndarray
+    predicting_seconds: np.ndarray
+
+
+class FoldFeatures(NamedTuple):
+    train: Features
+    test: Features
+    training_seconds: float
+    predicting_seconds: float
+
+
+@dataclass
+class Comparison:
+    examples: pl.DataFrame
+    splits: Sequence[Split]
+    oversample: bool
+    kept_in: Path | None = None  # A folder that is particular to these examples and splits.
+    prepared: dict[tuple[object, ...], tuple[Features, float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.classes, self.labels = encode(self.examples["label"])
+        self.groups = self.examples["group"].to_numpy()
+
+    def run(self, candidates: Sequence[Options]) -> list[list[Outcome]]:
+        """For each candidate, its outcome on each fold."""
+        outcomes: list[list[Outcome]] = [[] for _ in candidates]
+        for place, outcome in track(self._outcomes(candidates), "fitting", len(candidates) * len(self.splits)):
+            outcomes[place].append(outcome)
+        return outcomes
+
+    def _outcomes(self, candidates: Sequence[Options]) -> Iterator[tuple[int, Outcome]]:
+        for fold, split in enumerate(self.splits):
+            features: dict[tuple[object, ...], FoldFeatures] = {}
+            for place, options in enumerate(candidates):
+                path = self.kept_in and self.kept_in / f"{fingerprint(repr(options), self.oversample)}-{fold}.npz"
+                if path and path.exists():
+                    with np.load(path) as saved:
+                        yield place, Outcome(**saved)
+                    continue
+                if (key := _representation_key(options)) not in features:
+                    features[key] = self._represent(options, split)
+                outcome = self._learn(options, features[key], split.train)
+                if path:
+                    with replacing(path) as draft, draft.open("wb") as file:
+                        np.savez(file, **outcome._asdict())
+                yield place, outcome
+
+    def _represent(self, options: Options, split: Split) -> FoldFeatures:
+        representation = new_representation(options)
+        if (key := _representation_key(options)) not in self.prepared:
+            started = time.perf_counter()
+            self.prepared[key] = representation.prepare(self.examples), time.perf_counter() - started
+        prepared, seconds = self.prepared[key]
+        a_note, started = seconds / len(self.examples), time.perf_counter()
+        representation.fit(prepared[split.train])
+        train = representation.transform(prepared[split.train])
+        fitted = time.perf_counter()
+        test = representation.transform(prepared[split.test])
+        predicting = time.perf_counter() - fitted + a_note * len(split.test)
+        return FoldFeatures(train, test, fitted - started + a_note * len(split.train), predicting)
+
+    def _learn(self, options: Options, features: FoldFeatures, rows: np.ndarray) -> Outcome:
+        started = time.perf_counter()
+        learner, calibration = self._fit(options, features.train, self.labels[rows], self.groups[rows])
+        fitted = time.perf_counter()
+        probabilities = calibration.apply(learner.probabilities(features.test))
+        return Outcome(
+            probabilities,
+            calibration.decide(probabilities),
+            np.array(features.training_seconds + fitted - started),
+            np.array(features.predicting_seconds + time.perf_counter() - fitted),
+        )
+
+    def _fit(
+        self, options: Options, features: Features, labels: np.ndarray, groups: np.ndarray
+    ) -> tuple[Learner, Calibration]:
+        if not self.oversample or options.published or options.learner in BASELINES:
+            return fit_learner(options, self.classes, features, labels, groups)
+        rows, learner = oversampled(labels, options.seed), new_learner(options, self.classes)
+        learner.fit(features[rows], labels[rows], groups[rows])
+        return learner, Calibration()
+
+
+def _representation_key(options: Options) -> tuple[object, ...]:
+    return options.representation, *(getattr(options, name) for name in REPRESENTATIONS[options.representation].uses)

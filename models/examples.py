@@ -1,0 +1,49 @@
+"""Notes together with what the rules read in them: the frame that every representation takes."""
+
+from pathlib import Path
+
+import polars as pl
+
+from etl.progress import track
+from etl.text.reader import Reading, read_notes
+from etl.text.rules import load_rules
+from models.score_labels import score_label
+
+NOTES_AT_ONCE = 2000
+AF_TYPES = ("paroxysmal", "persistent", "permanent", "flutter", "unspecified")
+
+
+def with_readings(notes: pl.DataFrame, task: str, language: str, own_rules: Path | None = None) -> pl.DataFrame:
+    """Keeps every column of `notes`, whose ids need not be distinct."""
+    rules = load_rules(language, own_rules)
+
+    def read(batch: pl.DataFrame) -> pl.DataFrame:
+        numbered = batch.select("text", note_id=pl.int_range(pl.len()).cast(pl.String))
+        return batch.hstack(as_examples(numbered, read_notes(numbered, rules), task).drop("note_id", "text"))
+
+    return pl.concat(map(read, track(list(notes.iter_slices(NOTES_AT_ONCE)) or [notes], "reading")))
+
+
+def as_examples(notes: pl.DataFrame, reading: Reading, task: str) -> pl.DataFrame:
+    findings = reading.notes.select(
+        "note_id", findings=pl.struct(pl.exclude("note_id")), rules_label=rules_label(task, reading.notes.schema)
+    )
+    mentions = reading.mentions.group_by("note_id").agg(mentions=pl.struct(pl.exclude("note_id")))
+    return (
+        notes.join(findings, on="note_id", how="left", maintain_order="left")
+        .join(mentions, on="note_id", how="left", maintain_order="left")
+        .with_columns(pl.col("mentions").fill_null([]))
+    )
+
+
+def rules_label(task: str, findings: pl.Schema) -> pl.Expr:
+    if task == "score":
+        return score_label(pl.col("score_min"), pl.col("score_max"))
+    if task == "af_type":
+        return pl.col("af_type").cast(pl.String).fill_null("unspecified")
+    return (pl.col(task) if task in findings else pl.lit(None)).cast(pl.String)
+
+
+def is_readable() -> pl.Expr:
+    """False for a note that the nightly run would set aside."""
+    return pl.col("findings").struct.field("set_aside").is_null()

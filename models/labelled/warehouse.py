@@ -1,0 +1,90 @@
+"""Labelled stays from what the last run left."""
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.store.reviews import Reviews
+from etl.store.snapshot import Snapshot
+from etl.workspace import Workspace
+from models.score_labels import parse_score_labels
+
+RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease")
+LABELLED_BY_RULES = ("score", "anticoagulant")
+STAY = ["source", "stay_id"]
+
+
+def stays_with_letters(workspace: Workspace, source: str | None, language: str | None) -> pl.DataFrame:
+    """Rows of `stay_findings`, all in one `language`."""
+    snapshot = Snapshot(workspace)
+    languages = snapshot.scan("stay_notes").select(*STAY, "language").unique()
+    stays = snapshot.scan("stay_findings").drop("language", strict=False).join(languages, on=STAY).sort(STAY).collect()
+    present = ", ".join(
+        f"{name} ({spoken})" for name, spoken in stays["source", "language"].unique().sort("source").rows()
+    )
+    stays = stays.filter(True, **{name: value for name, value in (("source", source), ("language", language)) if value})
+    if stays.is_empty():
+        raise UserError(
+            f"{workspace.home}: no letters are loaded{f' for {source}' if source else ''}"
+            f"{f' in language {language}' if language else ''}. Sources with letters: {present or 'none'}.\n"
+            "Load some with `afqi build-cohort`, or give --data FILE."
+        )
+    if stays["language"].n_unique() > 1:
+        raise UserError(f"A model reads one language. Choose with --source or --language among: {present}.")
+    return stays
+
+
+def coded_label(task: str, stays: pl.DataFrame) -> pl.Expr:
+    """What the hospital's records say, whatever the letters or the reviewers do."""
+    if task == "af":
+        return pl.col("af_coded").cast(pl.String)
+    if task == "af_type":  # Flutter counts only without fibrillation, and ICD-9 knows no types.
+        has = pl.col("coded_types").list.contains
+        in_order = ("permanent", "persistent", "paroxysmal", "unspecified", "flutter")
+        return pl.when(pl.col("icd_version") == 10).then(pl.coalesce(pl.when(has(t)).then(pl.lit(t)) for t in in_order))
+    if task in RISK_FACTORS:
+        basis = pl.col(f"{task}_basis").fill_null("")
+        known = pl.col("icd_version").is_not_null() & (basis != "review")
+        return pl.when(known).then(basis.is_in(["codes", "both"])).cast(pl.String)
+    if task in LABELLED_BY_RULES:
+        return pl.lit(None, pl.String)
+    if task not in stays.columns or stays.schema[task].is_nested():
+        usual = ", ".join(["af", "af_type", *LABELLED_BY_RULES, *RISK_FACTORS, "department", "died"])
+        raise UserError(
+            f"The warehouse has no label named {task}. It has {usual}. For your own labels, give --data FILE."
+        )
+    return pl.col(task).cast(pl.String)
+
+
+def with_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.DataFrame:
+    """Each stay's `codes` and `reviews` label. A decision on letters that have since changed no longer counts."""
+    decision = pl.col("value")
+    if task == "score":  # A blanked value is documented, but states no number.
+        decision = parse_score_labels(decision.replace("blank", "none"))
+    decisions = Reviews(workspace).decisions().filter(field=task).select(*STAY, "letters_hash", reviews=decision)
+    return stays.join(decisions, on=[*STAY, "letters_hash"], how="left", maintain_order="left").select(
+        *STAY,
+        "patient_id",
+        "department",
+        "cardiology",
+        "reviews",
+        codes=coded_label(task, stays),
+        date=pl.col("discharged_at").cast(pl.Date),
+    )
+
+
+def letters_of(workspace: Workspace, stays: pl.DataFrame) -> pl.DataFrame:
+    """One row a letter, in order within each stay."""
+    snapshot = Snapshot(workspace)
+    notes = snapshot.scan("stay_notes").join(stays.lazy().select(STAY), on=STAY).sort(*STAY, "position").collect()
+    return snapshot.letters(notes).select(*STAY, "note_id", "text")
+
+
+def with_texts(workspace: Workspace, stays: pl.DataFrame) -> pl.DataFrame:
+    """A label is about a whole stay, so its letters are read as one text."""
+    texts = letters_of(workspace, stays).group_by(STAY).agg(pl.col("text").str.join("\n\n"))
+    return stays.join(texts, on=STAY, maintain_order="left").with_columns(note_id="stay_id")
+
+
+def audited_stays(workspace: Workspace, patients: pl.DataFrame) -> pl.DataFrame:
+    findings = Snapshot(workspace).scan("stay_findings").select(*STAY, "patient_id")
+    return findings.join(patients.lazy(), on=["source", "patient_id"], how="semi").collect()

@@ -1,0 +1,85 @@
+"""Promoted models, as the nightly run sees them. `status` imports this, so heavy imports wait."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from etl.errors import UserError
+from etl.fingerprint import code_fingerprint, fingerprint
+from etl.workspace import Workspace
+from models.promotions import in_force, read_promotions
+from models.store import MANIFEST, load_model, model_folder, read_options, trained_names, verify
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from etl.text.reader import Reading
+    from models.model import Model
+
+CODE_THAT_PREDICTS = ("models/*.py", "models/representations/*.py", "models/learners/*.py", "models/neural/*.py")
+
+
+@dataclass(frozen=True)
+class ModelInUse:
+    task: str
+    name: str
+    version: str
+    language: str
+    folder: Path
+
+
+def in_use(workspace: Workspace, names: dict[str, str] | None = None) -> list[ModelInUse]:
+    """At most one model for each task and language. `names`, by task, stand in for those that are promoted."""
+    chosen = in_force(read_promotions(workspace))
+    for task, name in (names or {}).items():
+        chosen[task, read_options(model_folder(workspace, name)).language] = name
+    models = []
+    for (task, language), name in sorted(chosen.items()):
+        try:
+            folder = model_folder(workspace, name)
+            version = fingerprint(verify(folder, quickly=True), code_fingerprint(*CODE_THAT_PREDICTS))
+        except UserError as error:
+            raise UserError(f"{error}\nTo run without it: afqi promote {name} --undo") from None
+        models.append(ModelInUse(task, name, version, language, folder))
+    return models
+
+
+@lru_cache(maxsize=3)
+def _loaded(folder: Path, manifest: bytes) -> "Model":
+    return load_model(folder)
+
+
+def cached_model(folder: Path) -> "Model":
+    """Loaded once a process, and again if the folder is replaced."""
+    return _loaded(folder, (folder / MANIFEST).read_bytes())
+
+
+def predict_batch(folder: Path, letters: "pl.DataFrame", reading: "Reading") -> "pl.DataFrame":
+    """`note_id`, `label` and its `probability`; for the task `af` also `af_probability`."""
+    import polars as pl
+
+    from models.examples import as_examples
+
+    model = cached_model(folder)
+    answers = model.predict(as_examples(letters.select("note_id", "text"), reading, model.options.task))
+    if model.options.task != "af":
+        return answers
+    probability = pl.col("probability")
+    return answers.with_columns(af_probability=pl.when(label="true").then(probability).otherwise(1 - probability))
+
+
+def trained_on(workspace: Workspace, source: str, patient_id: str) -> list[str]:
+    """The models that saw a patient, or may have: a damaged folder cannot say."""
+    import polars as pl
+
+    from models.seen import saw_patient
+
+    def may_have_seen(folder: Path) -> bool:
+        try:
+            verify(folder, quickly=True)
+        except UserError:
+            return True
+        return saw_patient(folder, pl.DataFrame({"source": source, "patient_id": patient_id})).item()
+
+    return [name for name in trained_names(workspace) if may_have_seen(workspace.trained / name)]
