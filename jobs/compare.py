@@ -119,9 +119,10 @@ def _folds(dataset: Dataset, design: Design, seed: int) -> list[splits.Split]:
     needed = design.folds if design.split == "folds" else 2
     label, patients = examples.group_by("label").agg(pl.col("group").n_unique()).sort("group", "label").row(0)
     if patients < needed:
+        notes = len(examples.filter(label=label))
         raise UserError(
             f"{dataset.name}: the class {label} has {patients} patients, too few for {needed} folds.\n"
-            f"Use fewer --folds, or leave small classes out with --min-class-size {len(examples.filter(label=label)) + 1}."
+            f"Use fewer --folds, or leave small classes out with --min-class-size {notes + 1}."
         )
     if design.split == "folds":
         return splits.k_folds(labels, groups, design.folds, seed)

@@ -47,10 +47,9 @@ def promote(workspace: Workspace, name: str, force: bool, dry_run: bool) -> Iter
         contest = hold_contest(workspace, folder, model_folder(workspace, holder) if holder else None)
         yield moves
     if contest:
-        yield (
-            f"\n{'F1' if task == 'af' else 'Macro F1'} on {contest.stays:,} stays of patients whom neither has seen: "
-            f"{name} {show(contest.challenger)}, {holder or 'the rules'} {show(contest.holder)}.\n{JUDGES[contest.judge]}"
-        )
+        yield f"\n{'F1' if task == 'af' else 'Macro F1'} on {contest.stays:,} stays of patients whom neither has seen:"
+        yield f"  {name}: {show(contest.challenger)}\n  {holder or 'the rules'}: {show(contest.holder)}"
+        yield JUDGES[contest.judge]
     objection = _objection(contest, holder, language)
     if objection and not force:
         raise UserError(f"{name} is not promoted: {objection}\nTo use it all the same: afqi promote {name} --force")
@@ -77,7 +76,9 @@ def _objection(contest: Contest | None, holder: str | None, language: str) -> st
     score = contest.challenger["value"] or 0
     if contest.judge == "rules" and holder is None:
         if score < LEAST_AGREEMENT_WITH_RULES:
-            return f"its agreement with the rules is under {LEAST_AGREEMENT_WITH_RULES}, which would flood the review queue."
+            return (
+                f"its F1 against the rules is under {LEAST_AGREEMENT_WITH_RULES}, so it would flood the review queue."
+            )
     elif score < (contest.holder["value"] or 0):
         return f"it is worse than {holder or 'the rules'}."
     return None

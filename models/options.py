@@ -2,10 +2,6 @@
 
 from dataclasses import dataclass
 
-RECIPES = ("default", "published")
-LONG_NOTES = ("mentions", "sections", "head", "tail", "head-tail", "segments")
-POOLINGS = ("mean", "tfidf", "sentence")
-
 
 @dataclass(frozen=True)
 class Options:

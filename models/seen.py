@@ -45,4 +45,4 @@ def saw_patient(folder: Path, patients: pl.DataFrame) -> pl.Series:
 def unseen(examples: pl.DataFrame, folder: Path) -> pl.DataFrame:
     """The groups in which a model has seen neither a patient nor a text."""
     seen = saw_patient(folder, examples) | examples["text_key"].is_in(read_json(folder / SEEN)["texts"])
-    return examples.filter(~pl.lit(seen).any().over("group"))
+    return examples.filter(~pl.col("group").is_in(examples["group"].filter(seen).to_list()))

@@ -22,7 +22,7 @@ def linked_groups(first: pl.Series, second: pl.Series) -> pl.Series:
     rows = len(first)
     ends = first.rank("dense").to_numpy() - 1, second.rank("dense").to_numpy() - 1 + rows
     _, component = connected_components(coo_array((np.ones(rows), ends), shape=(2 * rows, 2 * rows)), directed=False)
-    return pl.select(pl.lit(first).min().over(pl.Series(component[ends[0]]))).to_series()
+    return first.to_frame("key").select(pl.col("key").min().over(pl.Series(component[ends[0]]))).to_series()
 
 
 def _by_group(labels: np.ndarray, groups: np.ndarray, seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -87,4 +87,4 @@ def _one_spelling(labels: pl.Series) -> pl.Series:
     lower = labels.str.to_lowercase()
     if lower.is_in(list(values.FLAGS)).all():
         return lower.replace_strict(values.FLAGS, default=None, return_dtype=pl.Boolean).cast(pl.String)
-    return pl.select(pl.lit(labels).max().over(lower)).to_series()
+    return labels.to_frame("label").select(pl.col("label").max().over(lower)).to_series()
