@@ -34,27 +34,44 @@ joined AS (
         *,
         -- With neither a letter nor codes, a risk factor is unknown rather than absent.
         CASE WHEN has_note OR icd_version IS NOT NULL THEN false END AS not_found,
-        -- A reviewed score is written as score_label does, or is 'blank' or 'none'.
-        try_cast(regexp_extract(score_reviewed, '\d') AS INTEGER) AS first_digit,
-        try_cast(right(score_reviewed, 1) AS INTEGER) AS last_digit
+        -- A reviewed score is written as score_label does, or is 'blank', 'va' (only CHA2DS2-VA is given) or 'none'.
+        try_cast(regexp_extract(score_reviewed, '\d+') AS INTEGER) AS first_number,
+        try_cast(regexp_extract(score_reviewed, '\d+$') AS INTEGER) AS last_number,
+        -- The machine's own answers, written as decisions are, so that a reviewer sees what is being overruled.
+        af AS af_unreviewed,
+        af_type AS af_type_unreviewed,
+        coalesce(
+            score_label(score_min, score_max),
+            CASE WHEN score_stated THEN 'blank' WHEN va_documented THEN 'va' WHEN has_note THEN 'none' END
+        ) AS score_unreviewed,
+        anticoagulant AS anticoagulant_unreviewed,
+        coalesce(no_anticoagulant_reason, 'none') AS no_anticoagulant_reason_unreviewed,
+        heart_failure_basis IS NOT NULL OR not_found AS heart_failure_unreviewed,
+        hypertension_basis IS NOT NULL OR not_found AS hypertension_unreviewed,
+        diabetes_basis IS NOT NULL OR not_found AS diabetes_unreviewed,
+        stroke_basis IS NOT NULL OR not_found AS stroke_unreviewed,
+        vascular_disease_basis IS NOT NULL OR not_found AS vascular_disease_unreviewed
     FROM machine_findings
     LEFT JOIN reviews USING (source, stay_id)
 )
 
 SELECT
-    * EXCLUDE (not_found, first_digit, last_digit) REPLACE (
+    * EXCLUDE (not_found, first_number, last_number) REPLACE (
         coalesce(af_reviewed, af) AS af,
         CASE WHEN coalesce(af_reviewed, af) THEN coalesce(type_reviewed, af_type) END AS af_type,
-        coalesce(score_reviewed <> 'none', score_stated) AS score_stated,
+        coalesce(score_reviewed NOT IN ('none', 'va'), score_stated) AS score_stated,
+        CASE score_reviewed WHEN 'none' THEN false WHEN 'va' THEN true ELSE va_documented END AS va_documented,
+        if(score_reviewed = 'none', NULL, stated_va) AS stated_va,
+        if(score_reviewed = 'va', 'none', score_reviewed) AS score_reviewed,
         CASE left(score_reviewed, 1)
-            WHEN '>' THEN first_digit + 1
+            WHEN '>' THEN first_number + 1
             WHEN '<' THEN 0
-            ELSE if(score_reviewed IS NULL, score_min, first_digit)
+            ELSE if(score_reviewed IS NULL, score_min, first_number)
         END::INTEGER AS score_min,
         CASE left(score_reviewed, 1)
             WHEN '>' THEN 9
-            WHEN '<' THEN last_digit - 1
-            ELSE if(score_reviewed IS NULL, score_max, last_digit)
+            WHEN '<' THEN last_number - 1
+            ELSE if(score_reviewed IS NULL, score_max, last_number)
         END::INTEGER AS score_max,
         score_conflict AND score_reviewed IS NULL AS score_conflict,
         coalesce(anticoagulant_reviewed, anticoagulant) AS anticoagulant,
@@ -65,9 +82,9 @@ SELECT
         if(stroke_reviewed IS NULL, stroke_basis, 'review') AS stroke_basis,
         if(vascular_disease_reviewed IS NULL, vascular_disease_basis, 'review') AS vascular_disease_basis
     ),
-    coalesce(heart_failure_reviewed, heart_failure_basis IS NOT NULL OR not_found) AS heart_failure,
-    coalesce(hypertension_reviewed, hypertension_basis IS NOT NULL OR not_found) AS hypertension,
-    coalesce(diabetes_reviewed, diabetes_basis IS NOT NULL OR not_found) AS diabetes,
-    coalesce(stroke_reviewed, stroke_basis IS NOT NULL OR not_found) AS stroke,
-    coalesce(vascular_disease_reviewed, vascular_disease_basis IS NOT NULL OR not_found) AS vascular_disease
+    coalesce(heart_failure_reviewed, heart_failure_unreviewed) AS heart_failure,
+    coalesce(hypertension_reviewed, hypertension_unreviewed) AS hypertension,
+    coalesce(diabetes_reviewed, diabetes_unreviewed) AS diabetes,
+    coalesce(stroke_reviewed, stroke_unreviewed) AS stroke,
+    coalesce(vascular_disease_reviewed, vascular_disease_unreviewed) AS vascular_disease
 FROM joined

@@ -1,0 +1,113 @@
+"""The machine's unreviewed answers beside the auditors', for each finding and each indicator."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+import sql
+from etl.store.mart import indicator_names
+from etl.store.warehouse import Connection, registered
+from etl.validation.estimates import EXCLUDED, MEASURES, NOT_AUDITED, UNANSWERED, YES, Tally, estimate, proportion
+from etl.validation.replay import STAY, as_audited, without_decisions
+
+Row = dict[str, Any]
+
+UNDECIDED = "(FROM qi_stays ANTI JOIN (FROM stay_findings WHERE reviewed_fields NOTNULL) USING (source, stay_id))"
+
+
+def compare(con: Connection, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[list[Row], list[Row]]:
+    """The rows of `validation` and of `qi_corrected`."""
+    stays = with_audit(con.sql(sql.query("validation/auditable_stays")).pl(), frame, items)
+    answered = stays.filter("covered", pl.col("answers").is_not_null())
+    if answered.is_empty():
+        return [], []
+    with without_decisions(con) as scratch:
+        machine_met = indicator_classes(stays, (con, UNDECIDED), (scratch, "qi_stays"))
+    with as_audited(con, answered) as scratch:
+        true_met = indicator_classes(stays, (scratch, "qi_stays"))
+        true_findings = finding_classes(stays, scratch, "stay_findings")
+    machine_findings = finding_classes(stays, con, "machine_findings")
+    validation: list[Row] = []
+    corrected: list[Row] = []
+    for (source, population), own in stays.group_by("source", "population", maintain_order=True):
+        covered = own.filter("covered")
+        if covered["answers"].count() == 0:
+            continue
+        shared = {"source": source, "population": population, "audited": covered["answers"].count()}
+        for finding, machine in machine_findings.items():
+            tally = tally_of(covered, machine, true_findings[finding])
+            validation += [shared | {"finding": finding} | row for row in measures(tally)]
+        shared |= {"stays_covered": covered.height, "stays_not_covered": own.height - covered.height}
+        for indicator, machine in machine_met.items():
+            corrected.append(shared | {"indicator": indicator} | correction(covered, machine, true_met[indicator]))
+    return validation, corrected
+
+
+def with_audit(stays: pl.DataFrame, frame: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
+    """Each stay's place in the audit.
+
+    Items are shown in a random order, so those up to the last answered one are a fair sample: they are `reached`.
+    A stay is `covered` once any answer is in from the draw that first knew of it.
+    """
+    last_answered = pl.col("item").filter(pl.col("answered_at").is_not_null()).max().over("source")
+    reached = items.filter(pl.col("item") <= last_answered).select(*STAY, "answers", seen="letters_hash", reached=True)
+    return (
+        stays.join(frame.select(*STAY, "draw", "stratum"), on=STAY, how="left")
+        .join(reached, on=STAY, how="left")
+        .with_columns(answers=pl.when(pl.col("seen") == pl.col("letters_hash")).then("answers"))
+        .with_columns(
+            covered=pl.col("answers").is_not_null().any().over("source", "draw"),
+            stratum_number=pl.concat_str("draw", "stratum").rank("dense"),
+            patient_number=pl.col("patient_id").rank("dense"),
+        )
+        .sort(STAY)
+        .with_row_index("row")
+    )
+
+
+def indicator_classes(stays: pl.DataFrame, *tables: tuple[Connection, str]) -> dict[str, np.ndarray]:
+    """For each indicator, the class of each of `stays`, from tables shaped as qi_stays."""
+    names = indicator_names()
+    classes = np.full((len(names), stays.height), EXCLUDED, np.int8)
+    for con, table in tables:
+        with registered(con, "numbered", stays.select(*STAY, "row")):
+            query = f"SELECT list_position(?, indicator) - 1, row, met::TINYINT FROM {table} JOIN numbered "
+            found = con.sql(f"{query} USING (source, stay_id) WHERE met IS NOT NULL", params=[names]).pl()
+        indicators, rows, met = (column.to_numpy() for column in found)
+        classes[indicators, rows] = met
+    return dict(zip(names, classes, strict=True))
+
+
+def finding_classes(stays: pl.DataFrame, con: Connection, table: str) -> dict[str, np.ndarray]:
+    found = con.sql(f"WITH findings AS (FROM {table}) {sql.query('validation/letter_findings')}").pl()
+    in_order = stays.select(STAY).join(found, on=STAY, how="left", maintain_order="left").drop(STAY)
+    return {column.name: column.fill_null(False).cast(pl.Int8).to_numpy() for column in in_order}
+
+
+def tally_of(covered: pl.DataFrame, machine: np.ndarray, truth: np.ndarray) -> Tally:
+    rows = covered["row"].to_numpy()
+    strata = covered["stratum_number"].to_numpy()
+    missing = np.where(covered["reached"].fill_null(False), UNANSWERED, NOT_AUDITED)
+    return Tally.of(strata, machine[rows], np.where(covered["answers"].is_null(), missing, truth[rows]))
+
+
+def measures(tally: Tally) -> Iterator[Row]:
+    for measure, statistic in MEASURES.items():
+        figures = zip(("estimate", "ci_low", "ci_high"), estimate(tally, statistic), strict=True)
+        yield {"measure": measure, "disagreements": tally.disagreements, **dict(figures)}
+
+
+def correction(covered: pl.DataFrame, machine: np.ndarray, truth: np.ndarray) -> Row:
+    tally, answers = tally_of(covered, machine, truth), machine[covered["row"].to_numpy()]
+    counted = answers != EXCLUDED
+    # A patient's stays are taken to be wholly alike, as in the intervals of qi_proportions.
+    repeats = np.bincount(covered["patient_number"].to_numpy()[counted])
+    design_effect = (repeats**2).sum() / repeats.sum() if counted.any() else 1
+    return {
+        "machine_proportion": float((answers[counted] == YES).mean()) if counted.any() else None,
+        **dict(zip(("proportion", "ci_low", "ci_high"), estimate(tally, proportion, design_effect), strict=True)),
+        "disagreements": tally.disagreements,
+        "unanswered": int(tally.unanswered.sum()),
+    }

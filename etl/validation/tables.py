@@ -1,0 +1,35 @@
+"""mart.validation and mart.qi_corrected. Without an audit they are empty, and cost nothing."""
+
+import polars as pl
+
+from etl.store.audits import Audits
+from etl.store.warehouse import Connection, insert, scalar
+from etl.workspace import Workspace
+
+TABLES = {
+    "validation": """
+        source VARCHAR, population VARCHAR, finding VARCHAR, measure VARCHAR, estimate DOUBLE, ci_low DOUBLE,
+        ci_high DOUBLE, audited BIGINT, disagreements BIGINT, run_id INTEGER
+    """,
+    "qi_corrected": """
+        source VARCHAR, population VARCHAR, indicator VARCHAR, machine_proportion DOUBLE, proportion DOUBLE,
+        ci_low DOUBLE, ci_high DOUBLE, audited BIGINT, disagreements BIGINT, unanswered BIGINT, stays_covered BIGINT,
+        stays_not_covered BIGINT, run_id INTEGER
+    """,
+}
+
+
+def add_validation(con: Connection, workspace: Workspace) -> None:
+    """Call it right after build_mart, whose scratch tables it reads."""
+    for table, columns in TABLES.items():
+        con.execute(f"CREATE OR REPLACE TABLE mart.{table} ({columns})")
+    audits = Audits(workspace)
+    items = audits.items()
+    if items["answers"].count() == 0:
+        return
+    from etl.validation.comparison import compare
+
+    run_id = scalar(con, "SELECT getvariable('run_id')")
+    for table, rows in zip(TABLES, compare(con, audits.frame(), items), strict=True):
+        if rows:
+            insert(con, f"mart.{table}", pl.DataFrame(rows, infer_schema_length=None).with_columns(run_id=run_id))

@@ -1,0 +1,10 @@
+-- The stays that an audit can speak for: those behind a source's headlines that have a letter to read.
+SELECT
+    source,
+    population,
+    stay_id,
+    coalesce(patient_id, stay_id) AS patient_id,
+    letters_hash
+FROM machine_findings
+INNER JOIN headline_populations USING (source)
+WHERE has_note AND list_contains(populations(cardiology), population)
