@@ -1,0 +1,62 @@
+"""The steps from a batch of texts to its mentions."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from etl.text.context import read_context
+from etl.text.cues import pick_cues, wording
+from etl.text.drugs import drug_classes, read_status
+from etl.text.folding import fold
+from etl.text.phrases import match_phrases
+from etl.text.rules import SCALES, Rules, lab_tests
+from etl.text.scores import read_scores
+from etl.text.sections import assign_sections
+from etl.text.sentences import split_sentences
+from etl.text.terms import pick_terms
+from etl.text.values import read_ages, read_labs, read_own_numbers
+
+REDUCED_LVEF = 40
+
+
+class Parsed(NamedTuple):
+    """In each frame, `note` is the row number of the text."""
+
+    lower: pl.Series
+    sentences: pl.DataFrame
+    mentions: pl.DataFrame
+    drug_lists: pl.Series  # The notes that list their discharge drugs.
+
+
+def parse(texts: pl.Series, rules: Rules) -> Parsed:
+    cased = fold(texts)
+    lower = cased.str.to_lowercase()
+    sentences = split_sentences(cased, lower, rules).pipe(assign_sections, cased, rules)
+    matches = match_phrases(sentences, rules.trie)
+    terms = pick_terms(matches, sentences, cased, lower, rules)
+    cues = pick_cues(matches, terms, rules)
+    mentions = read_context(terms, cues)
+
+    def about(*concepts: str) -> pl.DataFrame:
+        return mentions.filter(pl.col("concept").is_in(concepts))
+
+    drug_lists = sentences.filter(pl.col("section") == "discharge_drugs", ~pl.col("only_heading"))["note"].unique()
+    complete_lists = drug_lists.filter(~drug_lists.is_in(about("unchanged_drugs")["note"].implode()))
+    labs = read_labs(about(*lab_tests()), lower, rules)
+    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, "age"])
+    parts = (
+        read_own_numbers(mentions.filter(~special), lower, rules),
+        read_status(about(*drug_classes()), cues, lower, complete_lists),
+        read_scores(about(*SCALES), lower, rules),
+        read_ages(about("age"), lower),
+        labs,
+        reduced_ejection_fraction(labs),
+    )
+    mentions = pl.concat(parts, how="diagonal").sort("first", maintain_order=True)
+    return Parsed(lower, sentences, mentions.with_columns(cue=wording(cues, mentions["cue_at"])), drug_lists)
+
+
+def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:
+    """Such a value is also a mention of heart failure, so that the score's point can be traced to it."""
+    low = (pl.col("concept") == "lvef") & (pl.col("number") <= REDUCED_LVEF) & pl.col("value").ne_missing(">")
+    return labs.filter(low).with_columns(concept=pl.lit("heart_failure", labs["concept"].dtype), value=pl.lit("lvef"))

@@ -1,0 +1,108 @@
+"""The batch functions: notes in, findings out. They serve one machine and a cluster alike."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import polars as pl
+
+from etl.text.fields import RISK_FACTORS, VALUES, note_fields
+from etl.text.folding import for_folded_text
+from etl.text.mentions import Parsed, parse
+from etl.text.rules import Rules
+
+LONGEST_NOTE = 2_000_000  # Characters.
+SHARE_BYTES = 12_000_000  # The most text that one thread reads at a time, which bounds memory.
+LEAST_SHARE_BYTES = 500_000
+
+NOTE_COLUMNS = (
+    *("set_aside", "af", "af_type", "af_subtype", "af_uncertain", "af_conflict", "af_postoperative"),
+    *("score_stated", "score_min", "score_max", "score_conflict", "va_documented", "stated_va", "has_bled"),
+    *("bleeding_risk_documented", "anticoagulant", "anticoagulant_addressed", "anticoagulant_conflict"),
+    *("discharge_drugs_listed", "antiarrhythmic", "class_ic", "antiarrhythmic_addressed", "no_anticoagulant_reason"),
+    *("age", "sex", *RISK_FACTORS, "structural_heart_disease", "mechanical_valve", "mitral_stenosis"),
+    *("other_anticoagulant_indication", "died", "hospice", "creatinine_measured", *VALUES),
+)
+MENTION_COLUMNS = (
+    *("concept", "start", "end", "section", "presence", "time", "subject", "cue", "value", "number", "status"),
+    *("sentence_start", "sentence_end"),
+)
+
+Result = TypeVar("Result")
+
+
+class Reading(NamedTuple):
+    notes: pl.DataFrame
+    mentions: pl.DataFrame
+
+
+def read_notes(notes: pl.DataFrame, rules: Rules) -> Reading:
+    """For a frame with `note_id` and `text`: one row a note, in order, and one row a mention."""
+
+    def read(share: pl.DataFrame) -> Reading:
+        parsed = parse(readable(share), rules)
+        return Reading(notes_table(share, parsed, rules), mentions_table(share, parsed))
+
+    return Reading(*map(pl.concat, zip(*in_shares(notes, read), strict=True)))
+
+
+def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """The mentions alone. `Rules.extended` adds concepts."""
+    return pl.concat(in_shares(notes, lambda share: mentions_table(share, parse(readable(share), rules))))
+
+
+def in_shares(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result]) -> list[Result]:
+    """Polars gives a column of text one core, so each core gets notes of its own."""
+    notes = notes.select("note_id", pl.col("text").cast(pl.String).fill_null(""))
+    sizes = notes["text"].str.len_bytes().cast(pl.Int64)
+    threads, total = pl.thread_pool_size(), int(sizes.sum())
+    rounds = total // (threads * SHARE_BYTES) + 1
+    size = max(total // (threads * rounds) + 1, LEAST_SHARE_BYTES)
+    shares = notes.with_columns(share=(sizes.cum_sum() - sizes) // size).partition_by("share", include_key=False)
+    if len(shares) < 2:
+        return [read(notes)]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(read, shares))
+
+
+def too_long() -> pl.Expr:
+    return pl.col("text").str.len_chars() > LONGEST_NOTE
+
+
+def readable(notes: pl.DataFrame) -> pl.Series:
+    return notes.select(pl.when(too_long()).then(pl.lit("")).otherwise("text")).to_series()
+
+
+def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    mentions = parsed.mentions.with_columns(
+        pl.col("concept").cast(pl.String), pl.col("section").cast(pl.String).replace("", None)
+    )
+    return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS)
+
+
+def notes_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFrame:
+    fields = note_fields(parsed.mentions, notes.height).hstack(notes).with_columns(lower=parsed.lower)
+    content = parsed.sentences.filter(~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"]
+    with_content = content.append(parsed.mentions["note"]).unique()
+    listed = pl.col("note").is_in(parsed.drug_lists.implode())
+    set_aside = (
+        pl.when(too_long())
+        .then(pl.lit("too_long"))
+        .when(~pl.col("text").str.contains(r"[\pL0-9]"))
+        .then(pl.lit("empty"))
+        .when(~pl.col("note").is_in(with_content.implode()) & pl.col("lower").str.contains("[a-z]"))
+        .then(pl.lit("headline_only"))
+    )
+    return fields.with_columns(
+        set_aside=set_aside,
+        sex=pl.coalesce("sex", sex_by_pronouns(rules)),
+        discharge_drugs_listed=listed,
+        anticoagulant_addressed=pl.col("anticoagulant_addressed") | listed,
+        antiarrhythmic_addressed=pl.col("antiarrhythmic_addressed") | listed,
+    ).select("note_id", *NOTE_COLUMNS)
+
+
+def sex_by_pronouns(rules: Rules) -> pl.Expr:
+    text = pl.when(pl.col("sex").is_null()).then("lower")
+    female, male = (text.str.count_matches(for_folded_text(rf"\b{rules.words(sex)}\b")) for sex in ("female", "male"))
+    return pl.when(female > 2 * male).then(pl.lit("F")).when(male > 2 * female).then(pl.lit("M"))

@@ -1,0 +1,131 @@
+"""What a rule file may hold. docs/reading.md explains each key."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import polars as pl
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+
+from etl.errors import UserError
+from etl.text.folding import for_folded_text
+from etl.text.phrases import expand
+
+Section = Literal[
+    "title", "complaint", "history", "family", "social", "allergies", "home_drugs", "drugs", "exam", "tests",
+    "course", "conclusion", "plan", "discharge_drugs", "instructions", "other",
+]  # fmt: skip
+
+Role = Literal[
+    # A cue stands before its term, unless its name ends in `_after`.
+    "negation", "negation_list", "negation_near", "negation_after", "answer_no_after",
+    "doubt", "doubt_near", "doubt_after", "doubt_near_after", "unclear", "unclear_after",
+    "condition", "purpose", "purpose_after", "condition_after",
+    "past", "past_after", "present", "relative", "relative_after", "patient", "observation", "surgery",
+    # What happened to a drug.
+    "taking", "taking_after", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
+    "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after",
+    "earlier", "earlier_after", "switch",
+    # What ends the reach of a cue, or lets it run along a list.
+    "clause", "verb", "link", "comma", "and", "or", "open", "close", "ignore",
+]  # fmt: skip
+
+WordList = Literal[
+    "abbreviations", "unfinished", "female", "male", "digits", "score_links", "score_of", "above", "below", "at_least",
+    "at_most", "or_more", "or_less", "from", "to", "not_units",
+]  # fmt: skip
+
+
+def valid_phrase(phrase: str) -> str:
+    expand(phrase)
+    return phrase
+
+
+def valid_pattern(pattern: str) -> str:
+    try:
+        pl.select(pl.lit("").str.contains(for_folded_text(pattern)))
+    except pl.exceptions.PolarsError:
+        raise ValueError(f"{pattern!r} is not a regular expression, or uses look-around") from None
+    return pattern
+
+
+def valid_number(pattern: str) -> str:
+    if not pl.select(pl.lit("").str.extract_groups(for_folded_text(pattern))).to_series().struct.fields:
+        raise ValueError(f"{pattern!r} needs brackets around the number")
+    return pattern
+
+
+Phrase = Annotated[str, AfterValidator(valid_phrase)]
+Pattern = str
+Name = Annotated[str, StringConstraints(min_length=1)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Term(Strict):
+    concept: Name
+    phrases: list[Phrase]
+    value: str | None = None
+    capitals: bool = False
+    preceded_by: list[Pattern] = []
+    followed_by: list[Pattern] = []
+    not_preceded_by: list[Pattern] = []
+    not_followed_by: list[Pattern] = []
+    number: Annotated[str, AfterValidator(valid_pattern), AfterValidator(valid_number)] | None = None
+
+
+class Unless(Strict):
+    """Where any term of these concepts means something else."""
+
+    concepts: list[Name]
+    inside: list[Phrase] = []
+    preceded_by: list[Pattern] = []
+    followed_by: list[Pattern] = []
+
+
+class Kind(Strict):
+    """Gives a mention a `value` by its surroundings, if its term's own value is `of`. The first that fits decides."""
+
+    concept: Name
+    value: Name
+    of: str | None = None
+    preceded_by: list[Pattern] = []
+    followed_by: list[Pattern] = []
+
+
+class RuleFile(Strict):
+    kinds: list[Kind] = []
+    terms: list[Term] = []
+    unless: list[Unless] = []
+    cues: dict[Role, list[Phrase]] = {}
+    headings: dict[Section, list[Phrase]] = {}
+    spellings: dict[str, Pattern] = {}
+    words: dict[WordList, list[Pattern]] = {}
+
+    def patterns(self) -> list[str]:
+        guards = [(rule.preceded_by, rule.followed_by) for rule in (*self.terms, *self.unless, *self.kinds)]
+        guards += [(term.not_preceded_by, term.not_followed_by) for term in self.terms]
+        lists = [*(side for sides in guards for side in sides), *self.words.values(), self.spellings.values()]
+        return [pattern for patterns in lists for pattern in patterns]
+
+
+def read_rule_file(path: Path, check_patterns: bool = True) -> RuleFile:
+    try:
+        rules = RuleFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        for pattern in rules.patterns() if check_patterns else ():
+            valid_pattern(pattern)
+    except UnicodeError:
+        raise UserError(f"{path}: the file is not UTF-8. Save it as UTF-8.") from None
+    except ValidationError as error:
+        raise UserError("\n".join(f"{path}, {describe(fault)}" for fault in error.errors())) from None
+    except ValueError as error:
+        raise UserError(f"{path}: {error}. docs/reading.md shows the format.") from None
+    return rules
+
+
+def describe(fault: dict) -> str:
+    place = " ".join(str(step + 1) if isinstance(step, int) else step for step in fault["loc"] if step != "[key]")
+    cause = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+    return f"{place}: {cause}. docs/reading.md shows the format."

@@ -1,0 +1,142 @@
+"""A language's rule files and the drug and lab lists, merged into the tables that the reader works with."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import get_args
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.text.folding import for_folded_text
+from etl.text.phrases import Trie, Words, build_trie, expand
+from etl.text.rule_file import Role, RuleFile, Term, Unless, WordList, read_rule_file
+from etl.text.version import FOLDER, LANGUAGES, rule_files
+from sql import list_path
+
+__all__ = ["Rules", "Term", "Unless", "load_rules"]
+
+ROLE_BITS = {role: 1 << bit for bit, role in enumerate(get_args(Role))}
+SCALES = ("score", "va", "chads2", "has_bled")
+NEVER = "[a&&b]"
+
+
+@cache
+def listed(name: str) -> list[dict[str, str]]:
+    with list_path(name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def lab_tests() -> list[str]:
+    return [lab["test"] for lab in listed("labs")]
+
+
+def any_of(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(patterns) or NEVER})"
+
+
+@dataclass(frozen=True)
+class Rules:
+    language: str
+    files: tuple[RuleFile, ...]
+
+    def extended(self, terms: Iterable[Term] = (), unless: Iterable[Unless] = ()) -> "Rules":
+        """These rules and further concepts. A new concept never hides a mention of another."""
+        return replace(self, files=(*self.files, RuleFile(terms=list(terms), unless=list(unless))))
+
+    def words(self, name: WordList) -> str:
+        """A pattern for any word of a list."""
+        return for_folded_text(any_of(word for file in self.files for word in file.words.get(name, ())))
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [term for file in self.files for term in file.terms]
+
+    @cached_property
+    def unless(self) -> list[Unless]:
+        return [rule for file in self.files for rule in file.unless]
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        lists = (item for file in self.files for item in file.headings.items())
+        return {" ".join(words): section for section, phrases in lists for words in wordings(phrases)}
+
+    @cached_property
+    def cues(self) -> dict[Words, int]:
+        roles: dict[Words, int] = defaultdict(int)
+        for role, phrases in (item for file in self.files for item in file.cues.items()):
+            for words in wordings(phrases):
+                roles[words] |= ROLE_BITS[role]
+        return dict(roles)
+
+    @cached_property
+    def conjunctions(self) -> str:
+        """A pattern for `and`."""
+        phrases = (words for words, roles in self.cues.items() if roles & ROLE_BITS["and"])
+        return any_of(words[0] for words in phrases if len(words) == 1 and words[0].isalpha())
+
+    @cached_property
+    def meanings(self) -> list[tuple[Words, str, int | None]]:
+        """Each wording, its concept, and its place in `terms`: none for a wording that only looks like the concept."""
+        real = [(words, term.concept, at) for at, term in enumerate(self.terms) for words in wordings(term.phrases)]
+        decoys = [
+            (words, name, None) for rule in self.unless for words in wordings(rule.inside) for name in rule.concepts
+        ]
+        return [*decoys, *real]
+
+    @cached_property
+    def trie(self) -> Trie:
+        spellings = defaultdict(list)
+        for word, pattern in (item for file in self.files for item in file.spellings.items()):
+            spellings[word].append(pattern)
+        phrases = [*self.cues, *(words for words, _, _ in self.meanings)]
+        return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()})
+
+    @cached_property
+    def cue_table(self) -> pl.DataFrame:
+        rows = [(self.trie.nodes[words], roles, " ".join(words).strip("¶ ")) for words, roles in self.cues.items()]
+        return pl.DataFrame(rows, schema={"node": pl.Int64, "roles": pl.UInt64, "cue": pl.String}, orient="row")
+
+    @cached_property
+    def term_table(self) -> pl.DataFrame:
+        """Of overlapping terms with the same `rivals`, the first and longest wins."""
+        measures = {*lab_tests(), *SCALES}
+        rivals: dict[str, int] = {}
+        rows = [
+            (self.trie.nodes[words], at, rivals.setdefault("" if concept in measures else concept, len(rivals)))
+            for words, concept, at in self.meanings
+        ]
+        schema = {"node": pl.Int64, "term": pl.UInt32, "rivals": pl.Int64}
+        return pl.DataFrame(rows, schema=schema, orient="row").unique(maintain_order=True)
+
+
+def wordings(phrases: Iterable[str]) -> Iterator[Words]:
+    return (words for phrase in phrases for words in expand(phrase))
+
+
+def listed_terms() -> RuleFile:
+    drugs = [
+        Term(concept=drug["drug_class"], value=drug["drug"], phrases=drug["names"].split("|"))
+        for drug in listed("drugs")
+    ]
+    return RuleFile(
+        terms=drugs + [Term(concept=lab["test"], phrases=lab["names"].split("|")) for lab in listed("labs")]
+    )
+
+
+@cache
+def shipped_rules(language: str) -> Rules:
+    # The tests check the patterns of these files, which would cost every command a tenth of a second.
+    return Rules(language, (listed_terms(), *(read_rule_file(file, False) for file in rule_files(language))))
+
+
+def load_rules(language: str, own_rules: Path | None = None) -> Rules:
+    """`own_rules` is a folder, which need not exist. LANGUAGE.toml in it adds to the shipped rules."""
+    if language not in LANGUAGES:
+        raise UserError(f"There are no rules for the language {language!r}. Choose from {', '.join(LANGUAGES)}.")
+    rules = shipped_rules(language)
+    own = [read_rule_file(file) for file in rule_files(language, own_rules) if not file.is_relative_to(FOLDER)]
+    return replace(rules, files=(*rules.files, *own)) if own else rules

@@ -1,0 +1,99 @@
+"""The value that follows the name of a risk score, as bounds: `> 2` is 3 to 9."""
+
+import polars as pl
+
+from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
+from etl.text.rules import Rules, any_of
+
+HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
+WINDOW = 130
+
+
+def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Adds `low` and `high`; `value` is `4`, `>2`, `<2`, `3-4`, or `blank` where it was removed from the note."""
+    scores = scores.with_columns(
+        window=cut(lower, pl.col("start"), pl.col("end")).str.extract(r"(?:vasc?|bled)([0-9])$").fill_null("")
+        + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
+        leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
+    )
+    scores = share_values(scores.with_columns(pl.col("window").str.replace_all(r"[ \t\r]*\n[ \t]*", " \n")), rules)
+    parts = scores.select(pl.col("window").str.extract_groups(stated_value(rules))).unnest("window")
+    digits = digit_words(rules)
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).replace(digits).cast(pl.Int32, strict=False)
+
+    def has(*names: str) -> pl.Expr:
+        return pl.any_horizontal(pl.col(names).is_not_null())
+
+    highest = pl.col("concept").cast(pl.String).replace_strict(HIGHEST, return_dtype=pl.Int32)
+    leading = pl.col("leading").str.extract(for_folded_text(rf"(?:^|[^\d.,/])(\d)\s+{rules.words('score_of')}\s*$"))
+    value = pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"), leading.cast(pl.Int32)))
+    low = pl.when(has("above")).then(value + 1).when(has("below", "at_most", "or_less")).then(0).otherwise(value)
+    high = (
+        pl.when(has("above", "at_least", "or_more"))
+        .then(highest)
+        .when(has("below"))
+        .then(value - 1)
+        .otherwise(pl.max_horizontal(value, pl.when(number("upper") == value + 1).then(number("upper"))))
+    )
+    bounds = scores.hstack(parts).select("blank", highest=highest, stated=value.is_not_null(), low=low, high=high)
+    low, high = pl.col("low"), pl.col("high")
+    valid = pl.col("stated") & (low <= high) & (high <= pl.col("highest"))
+    label = (
+        pl.when(low == high)
+        .then(low.cast(pl.String))
+        .when((high == pl.col("highest")) & (low > 0))
+        .then(pl.format(">{}", low - 1))
+        .when(low == 0)
+        .then(pl.format("<{}", high + 1))
+        .otherwise(pl.format("{}-{}", low, high))
+    )
+    return scores.drop("window", "leading").with_columns(
+        bounds.select(
+            low=pl.when(valid).then(low),
+            high=pl.when(valid).then(high),
+            number=pl.when(valid & (low == high)).then(low.cast(pl.Float64)),
+            value=pl.when(valid).then(label).when(has("blank")).then(pl.lit("blank")),
+        )
+    )
+
+
+def digit_words(rules: Rules) -> dict[str, str]:
+    words = [word for file in rules.files for word in file.words.get("digits", ())]
+    return {word: str(at % 10) for at, word in enumerate(words)}
+
+
+def stated_value(rules: Rules) -> str:
+    words = rules.words
+    digit = rf"(?:\d+|{any_of(digit_words(rules))}\b)"
+    # Brackets before the value hold its breakdown, as in `CHA2DS2-VASc (age 2, hypertension 1) = 3`.
+    links = rf"(?:[ \t:=(\[~*'\x22-]|\n|,[ ]|{words('score_links')}\b|\([a-z][^()]*\))*?"
+    signs = (
+        rf"(?P<at_least>>\s*/?\s*=|=>|{AT_LEAST}|{words('at_least')})|(?P<at_most><\s*/?\s*=|{AT_MOST}|{words('at_most')})"
+        rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"
+    )
+    tails = (
+        rf"(?P<not_a_score>[.,]\d|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
+        rf"|\s*(?:-+>|=>|>)\s*(?P<new>\d)\b|(?:-|\s+{words('to')}\s+)(?P<upper>\d)\b"
+        rf"|\s*(?:/\s*9\s*)?(?:(?P<or_more>\+(?:\s*[^\s\d]|\s*$)|{words('or_more')})|(?P<or_less>{words('or_less')}))"
+    )
+    earlier = rf"(?:{words('from')}\s+\d\s+{words('to')}\s+)?"
+    return for_folded_text(
+        rf"^{links}{earlier}(?:(?:{signs})\s*)?(?:(?P<blank>__+|\[\*\*|\[[a-z]+\])|(?P<digit>{digit})(?:{tails})?)"
+    )
+
+
+def share_values(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """In `CHA2DS2-VASc and HAS-BLED are 4 and 2`, each name takes its own value."""
+    joined = for_folded_text(rf"\s*(?:[/,&]|{rules.conjunctions})\s*")
+    between = pl.col("window").str.head((pl.col("start").shift(-1) - pl.col("end")).clip(0))
+    is_first = (pl.col("sentence") == pl.col("sentence").shift(-1)) & between.str.contains(
+        rf"^[ -]*(?:scores?)?{joined}(?:[a-z]{{1,3}} )?$"
+    )
+    pair = pl.col("window").str.extract_groups(rf"^[^0-9.]{{0,40}}([0-9]){joined}([0-9])(?:[^0-9]|$)")
+    return scores.with_columns(
+        window=pl.coalesce(
+            pl.when(is_first).then(pair.struct[0].shift(-1)), pl.when(is_first.shift()).then(pair.struct[1]), "window"
+        )
+    )

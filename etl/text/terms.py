@@ -1,0 +1,101 @@
+"""From matched phrases to mentions: the longest term wins, and an ambiguous one must fit its surroundings."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from etl.text.folding import cut, for_folded_text
+from etl.text.rules import Rules, any_of
+
+SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
+FENCE = "\x1f"  # Parts the surroundings from the term's number, so that one pattern serves all terms.
+
+
+def pick_terms(
+    matches: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
+) -> pl.DataFrame:
+    found = matches.join(rules.term_table, on="node", maintain_order="left_right")
+    sentence = pl.col("sentence")
+    found = found.with_columns(
+        note=pl.lit(sentences["note"]).gather(sentence),
+        section=pl.lit(sentences["section"]).gather(sentence),
+        sentence_start=pl.lit(sentences["start"]).gather(sentence),
+        sentence_end=pl.lit(sentences["end"]).gather(sentence),
+    ).with_row_index("row")
+    found = found.filter(~pl.col("row").is_in(misfits(found, cased, lower, rules).implode()))
+    # Shifting each group of rivals far apart lets one running maximum serve them all.
+    apart = pl.col("rivals") * 2**40
+    found = found.sort("rivals", maintain_order=True)
+    found = found.filter(pl.col("first") + apart > (pl.col("last") + apart).cum_max().shift(fill_value=-1))
+    concepts = pl.Series([term.concept for term in rules.terms])
+    return (
+        found.drop_nulls("term")
+        .sort("row")
+        .with_columns(
+            concept=pl.lit(concepts.cast(pl.Enum(concepts.unique(maintain_order=True)))).gather("term"),
+            value=pl.lit(pl.Series([term.value for term in rules.terms], dtype=pl.String)).gather("term"),
+        )
+        .drop("row", "node", "rivals")
+        .pipe(name_kinds, lower, rules)
+    )
+
+
+def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    kinds = [kind for file in rules.files for kind in file.kinds]
+    table = pl.DataFrame(
+        [(at, kind.concept, kind.of, kind.value) for at, kind in enumerate(kinds)],
+        schema={"term": pl.UInt32, "concept": pl.String, "value": pl.String, "kind": pl.String},
+        orient="row",
+    ).cast({"concept": mentions["concept"].dtype}, strict=False)
+    options = mentions.drop("term").with_row_index("row")
+    options = options.join(table, on=["concept", "value"], nulls_equal=True, maintain_order="left_right")
+    fits = preceded([([at], kind.preceded_by) for at, kind in enumerate(kinds)])
+    fits |= followed([([at], kind.followed_by) for at, kind in enumerate(kinds)])
+    named = options.select("row", "kind", **surroundings(lower)).filter(fits).unique("row", keep="first")
+    return mentions.with_columns(mentions["value"].clone().scatter(named["row"], named["kind"]))
+
+
+def surroundings(lower: pl.Series) -> dict[str, pl.Expr]:
+    start, end, number = pl.col("start"), pl.col("end"), pl.col("term").cast(pl.String)
+    before = one_line(cut(lower, pl.max_horizontal("sentence_start", start - SURROUNDINGS), start))
+    after = one_line(cut(lower, end, pl.min_horizontal("sentence_end", end + SURROUNDINGS)))
+    return {"before": before + FENCE + number, "after": number + FENCE + after}
+
+
+def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules) -> pl.Series:
+    """The rows whose term means something else where it stands."""
+    terms = list(enumerate(rules.terms))
+    unless = [([at for at, term in terms if term.concept in rule.concepts], rule) for rule in rules.unless]
+    must_precede = [([at], term.preceded_by) for at, term in terms]
+    must_follow = [([at], term.followed_by) for at, term in terms]
+    not_precede = [([at], term.not_preceded_by) for at, term in terms] + [(at, r.preceded_by) for at, r in unless]
+    not_follow = [([at], term.not_followed_by) for at, term in terms] + [(at, r.followed_by) for at, r in unless]
+
+    def guarded(*guards: Guards) -> pl.Expr:
+        return pl.col("term").is_in([at for guard in guards for ats, patterns in guard if patterns for at in ats])
+
+    start, end = pl.col("start"), pl.col("end")
+    in_capitals = found.filter(pl.col("term").is_in([at for at, term in terms if term.capitals]))
+    not_capitals = in_capitals.filter(~cut(cased, start, end).str.contains("[A-Z].*[A-Z]|^[A-Z]$"))
+    doubtful = found.filter(guarded(must_precede, must_follow, not_precede, not_follow)).select(
+        "row", "term", **surroundings(lower)
+    )
+    fits = ~guarded(must_precede, must_follow) | preceded(must_precede) | followed(must_follow)
+    return not_capitals["row"].append(doubtful.filter(~fits | preceded(not_precede) | followed(not_follow))["row"])
+
+
+Guards = Sequence[tuple[list[int], list[str]]]
+
+
+def one_line(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(for_folded_text(r"\s\s+|[\n\r\t]"), " ")
+
+
+def preceded(guards: Guards) -> pl.Expr:
+    options = (f"{any_of(patterns)}[ -]*{FENCE}{any_of(map(str, ats))}" for ats, patterns in guards if patterns)
+    return pl.col("before").str.contains(r"(?-u:\b{start-half})" + for_folded_text(any_of(options)) + "$")
+
+
+def followed(guards: Guards) -> pl.Expr:
+    options = (f"{any_of(map(str, ats))}{FENCE}[ -]*{any_of(patterns)}" for ats, patterns in guards if patterns)
+    return pl.col("after").str.contains("^" + for_folded_text(any_of(options)) + r"(?-u:\b{end-half})")

@@ -1,0 +1,25 @@
+"""The reader's version. Any change to its code, rules or lists makes a new one, so no stale reading is served."""
+
+import hashlib
+from pathlib import Path
+
+from sql import list_path
+
+FOLDER = Path(__file__).parent
+LANGUAGES = ("en", "nl", "es")
+
+
+def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
+    """The rules that all languages share, then the language's, then the hospital's."""
+    files = [file for name in ("all", language) for file in sorted((FOLDER / "languages" / name).glob("*.toml"))]
+    if own_rules is not None and (own := own_rules / f"{language}.toml").is_file():
+        files.append(own)
+    return files
+
+
+def reader_version(language: str, own_rules: Path | None = None) -> str:
+    lists = map(list_path, ("drugs", "labs", "lab_units"))
+    digest = hashlib.sha256()
+    for file in (*sorted(FOLDER.glob("*.py")), *lists, *rule_files(language, own_rules)):
+        digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
+    return digest.hexdigest()[:12]
