@@ -1,31 +1,70 @@
-"""Where batch functions run."""
+"""Where the work on each part of the letters runs: on this machine, or on a Ray cluster."""
 
+import logging
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any
 
+from etl.errors import UserError, require_extra, safe_message
+from etl.fingerprint import code_fingerprint
+from etl.progress import track
 from etl.settings import Compute
 
-Result = TypeVar("Result")
+PARTS_AT_ONCE = 2  # One part's file reading and writing overlaps with the next one's work.
+WORKER_CODE = ("etl/**/*.py", "models/**/*.py")
 
-BATCHES_AT_ONCE = 2  # One batch's file reading and writing overlaps with the next one's work.
+Work = Callable[[str], None]  # Reads a part from the workspace and saves its result there, so it can be repeated.
 
 
-def map_parts(
-    compute: Compute,
-    parts: Sequence[str],
-    arguments: Callable[[str], tuple[Any, ...]],
-    function: Callable[..., Result],
-    save: Callable[[str, Result], None],
-) -> Iterator[str]:
-    """Call `function(*arguments(part))` for each part and save the result at once. Yields each part that is done."""
+def for_each_part(compute: Compute, home: Path, parts: Sequence[str], work: Work, label: str) -> None:
+    done = on_cluster(compute.ray_address, home, parts, work) if compute.ray_address and parts else here(parts, work)
+    for _ in track(done, label, len(parts)):
+        pass
 
-    def work(part: str) -> str:
-        save(part, function(*arguments(part)))
-        return part
 
-    pool = ThreadPoolExecutor(BATCHES_AT_ONCE)
+def here(parts: Sequence[str], work: Work) -> Iterator[None]:
+    pool = ThreadPoolExecutor(PARTS_AT_ONCE)
     try:
         yield from pool.map(work, parts)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def on_cluster(address: str, home: Path, parts: Sequence[str], work: Work) -> Iterator[None]:
+    """Only the parts' names pass through Ray, so no letter reaches its object store, spill files or logs."""
+    require_extra("ray", "ray")
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    import ray
+
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (ConnectionError, ValueError):
+        raise UserError(f"No Ray cluster answers at {address}. Start it, or remove ray_address from afqi.toml.") from None
+    try:
+        logging.getLogger("ray.data").setLevel(logging.ERROR)
+        ray.data.DataContext.get_current().enable_progress_bars = False
+        names = ray.data.from_items([{"part": part} for part in parts], override_num_blocks=len(parts))
+        given = {"work": work, "home": home, "code": code_fingerprint(*WORKER_CODE)}
+        for outcome in names.map(on_worker, fn_kwargs=given).iter_rows():
+            if outcome["problem"]:
+                raise UserError(f"On the Ray cluster: {outcome['problem']}")
+            yield
+    finally:
+        ray.shutdown()
+
+
+def on_worker(row: dict[str, Any], work: Work, home: Path, code: str) -> dict[str, str]:
+    """A failure is returned rather than raised: Ray would log its message, which may quote a letter."""
+    if code != code_fingerprint(*WORKER_CODE):
+        return {"problem": "a node has another version of afqi. Install the same one on every node."}
+    if not home.is_dir():
+        return {"problem": f"a node cannot see {home}. Put the workspace on storage that all nodes share, at one path."}
+    try:
+        work(row["part"])
+    except BaseException as error:  # A panic in Polars is not an Exception.
+        if isinstance(error, SystemExit | KeyboardInterrupt):
+            raise
+        return {"problem": safe_message(error)}
+    return {"problem": ""}

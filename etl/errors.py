@@ -1,5 +1,6 @@
 """Failures that a user can cure. Their messages name the place, the cause and the cure, and never quote a note."""
 
+import traceback
 from importlib.util import find_spec
 
 
@@ -24,3 +25,19 @@ def require_extra(extra: str, *modules: str) -> None:
             f"This needs {', '.join(missing)}, from the `{extra}` extra.\n"
             f'Install it from afqi\'s folder: pip install -c constraints.txt ".[{extra}]"'
         )
+
+
+def safe_message(error: BaseException) -> str:
+    """Words that are safe for a log: a library's own message may quote a note."""
+    if isinstance(error, UserError):
+        return str(error)
+    if "No space left on device" in str(error) or "not enough space on the disk" in str(error):
+        return "The disk is full. Free some space and run again; nothing is lost."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'A file'}: {error.strerror}. Check the path and its permissions."
+    frames = traceback.extract_tb(error.__traceback__)
+    places = "\n".join(f"  {frame.filename}:{frame.lineno} in {frame.name}" for frame in frames[-8:])
+    return (
+        f"afqi failed with {type(error).__name__}. Its message is withheld, as it may quote a letter.\n"
+        f"Please report this, with these places:\n{places}"
+    )

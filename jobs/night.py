@@ -8,7 +8,7 @@ import duckdb
 import polars as pl
 from models.nightly import in_use
 
-from etl.errors import NeedsAttention, UserError
+from etl.errors import NeedsAttention, UserError, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.progress import log
 from etl.settings import Settings, load_settings
@@ -22,7 +22,6 @@ from etl.store.warehouse import Connection, get_meta, open_warehouse, scalar, se
 from etl.workspace import Workspace
 from expectations.freshness import check_freshness
 from expectations.nightly import check_loaded, check_results
-from jobs.console import describe
 from jobs.publishing import publish, tidy
 from jobs.reading import Readers
 from jobs.summary import headline_table, leave_status
@@ -76,7 +75,7 @@ def night(
     except BaseException as error:
         with suppress(OSError):
             state = "needs_attention" if isinstance(error, NeedsAttention) else "failed"
-            update_status(workspace, state=state, since=history.now(), problem=describe(error))
+            update_status(workspace, state=state, since=history.now(), problem=safe_message(error))
         raise
     update_status(workspace, state="ok", since=history.now())
 

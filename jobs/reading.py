@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 from etl.text.reader import read_notes
 from etl.text.rules import load_rules
 from models.nightly import ModelInUse, predict_batch
 
-from etl.compute import map_parts
+from etl.compute import for_each_part
 from etl.errors import UserError
 from etl.fingerprint import fingerprint
-from etl.progress import log, track
+from etl.progress import log
 from etl.settings import Settings
 from etl.store.cache import Cache
 from etl.store.letters import language_of, letter_index, read_part
@@ -66,16 +65,10 @@ class Readers:
         if unread:
             log.info("reading %s letters", f"{fresh.height:,}")
 
-        def arguments(part: str) -> tuple[object, ...]:
-            return read_part(self.workspace, part), rules[language_of(part)]
+        def read(part: str) -> None:
+            self.caches.save(part, read_notes(read_part(self.workspace, part), rules[language_of(part)]))
 
-        list(
-            track(
-                map_parts(self.settings.compute, unread, arguments, read_notes, self.caches.save),
-                "reading",
-                len(unread),
-            )
-        )
+        for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
         inputs = mart_inputs(self.caches, index)
         return inputs | {
             "predictions": self.predictions(index),
@@ -104,12 +97,10 @@ class Readers:
         cache = self.prediction_cache(model)
         missing = [part for part in texts["part"].unique().sort() if not cache.has(part)]
 
-        def arguments(part: str) -> tuple[object, ...]:
-            letters = read_part(self.workspace, part)
-            return letters, self.caches.load(part)
+        def predict(part: str) -> None:
+            cache.save(part, predict_batch(model.folder, read_part(self.workspace, part), self.caches.load(part)))
 
-        done = map_parts(self.settings.compute, missing, arguments, partial(predict_batch, model.folder), cache.save)
-        list(track(done, f"model {model.name}", len(missing)))
+        for_each_part(self.settings.compute, self.workspace.home, missing, predict, f"model {model.name}")
         return gather(cache, texts)
 
 

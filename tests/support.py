@@ -59,9 +59,9 @@ RESULT_TABLES = ("cohort", "af_flags", "scores", "score_evidence", "qi_stays", "
                  "score_distribution", "coding_audit")  # fmt: skip
 
 
-def results(home):
+def results(home, read=published):
     """Everything that two runs on the same input must agree on."""
-    return {table: sorted(map(repr, published(home, table).drop("run_id").iter_rows())) for table in RESULT_TABLES}
+    return {table: sorted(map(repr, read(home, table).drop("run_id").iter_rows())) for table in RESULT_TABLES}
 
 
 def write_tiny_mimic(folder, stays, suffix=".csv.gz"):

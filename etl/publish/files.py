@@ -5,12 +5,15 @@ from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 
-from etl.errors import NeedsAttention
+import duckdb
+
+from etl.errors import NeedsAttention, safe_message
 from etl.files import UNFINISHED, replacing
 from etl.settings import Publish
-from etl.store.warehouse import Connection, log_of, quoted
+from etl.store.warehouse import Connection, log_of, quoted, transaction
 
 DATABASE = "afqi.duckdb"
+KEPT = "The results are kept, and the next run publishes them."
 FILE_MODES = {"owner": 0o600, "group": 0o640, "everyone": 0o644}
 FOLDER_MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
 
@@ -35,11 +38,13 @@ def publish_files(con: Connection, settings: Publish, tables: Collection[str], k
             for draft in (database, *drafts.values()):
                 draft.chmod(FILE_MODES[settings.readable_by])
             log_of(folder / DATABASE).unlink(missing_ok=True)  # A BI tool's log belongs to the old file.
-    except OSError as error:
+    except PermissionError as error:
         raise NeedsAttention(
             f"{error.filename2 or error.filename or folder}: publishing was refused ({error.strerror}). If a BI tool "
-            "holds the file open, close it there. The results are kept, and the next run publishes them."
+            "holds the file open, close it there.\n" + KEPT
         ) from None
+    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise NeedsAttention(f"{folder}: publishing failed. {safe_message(error)}\n{KEPT}") from None
 
 
 def prepare_folder(settings: Publish) -> None:
@@ -57,11 +62,12 @@ def write_database(con: Connection, path: Path, tables: Collection[str]) -> None
     # The oldest storage format, which BI drivers built on DuckDB 1.x can open.
     con.execute(f"ATTACH {quoted(path)} AS published (STORAGE_VERSION 'v1.0.0')")
     try:
-        con.execute("BEGIN; CREATE SCHEMA IF NOT EXISTS published.mart")
-        for table in tables:
-            con.execute(f"CREATE OR REPLACE TABLE published.main.{table} AS FROM warehouse.mart.{table}")
-            # So that a query written for the warehouse runs here too.
-            con.execute(f"CREATE OR REPLACE VIEW published.mart.{table} AS FROM main.{table}")
-        con.execute("COMMIT; CHECKPOINT published")
+        with transaction(con):
+            con.execute("CREATE SCHEMA IF NOT EXISTS published.mart")
+            for table in tables:
+                con.execute(f"CREATE OR REPLACE TABLE published.main.{table} AS FROM warehouse.mart.{table}")
+                # So that a query written for the warehouse runs here too.
+                con.execute(f"CREATE OR REPLACE VIEW published.mart.{table} AS FROM main.{table}")
+        con.execute("CHECKPOINT published")
     finally:
         con.execute("DETACH published")
