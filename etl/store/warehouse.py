@@ -1,5 +1,6 @@
 """The DuckDB file that holds the loaded rows and the mart."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -40,7 +41,7 @@ def open_warehouse(workspace: Workspace, memory_limit: str = "1500MB") -> Iterat
             add_lists(con)
             yield con
     except (duckdb.IOException, duckdb.FatalException) as error:
-        if "corrupt" in str(error).lower():
+        if re.search(rf"(?is)corrupt|could not read .*{path.name}", str(error)):
             raise damaged(path) from None
         raise
 
