@@ -58,9 +58,7 @@ def compare(
     if design.split == "date":
         dataset = dataset.keep(pl.col("date").is_not_null(), "no date")
     folds, examples = _folds(dataset, design, first.seed), dataset.examples
-    if "rules" in candidates and examples["rules_label"].is_null().all():
-        if pairs:
-            raise UserError(f"The rules do not read {task}, so `rules` cannot be compared. Leave that model out.")
+    if not pairs and not dataset.read_by_rules:
         del candidates["rules"]
     candidates = {name: dataset.suited(options) for name, options in candidates.items()}
     for options in candidates.values():

@@ -50,10 +50,16 @@ class Dataset:
         return replace(self, examples=kept, left_out=self.left_out | {otherwise: removed})
 
     def suited(self, options: Options) -> Options:
-        """Given the rules' findings, a model that is trained on their answers would only copy them."""
+        if options.learner == "rules" and not self.read_by_rules:
+            raise UserError(f"The rules do not read {options.task}, so `rules` is no model for it. Choose another.")
+        # Given the rules' findings, a model that is trained on their answers would only copy them.
         return replace(
             options, language=self.language, rule_features=options.rule_features and "rules" not in self.labels
         )
+
+    @property
+    def read_by_rules(self) -> bool:
+        return self.examples["rules_label"].is_not_null().any()
 
     @property
     def labels_in_words(self) -> str:

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.special import logit
+
+from models.catalogue import new_learner
+from models.options import Options
+
+LEARNERS = ["logistic", "svm", "forest", "xgboost"]
+
+
+def problem(size, form=np.asarray):
+    random = np.random.default_rng(0)
+    labels = np.arange(90) % size
+    table = random.random((90, 8)) * (random.random((90, 8)) < 0.5)
+    table[:, :size] += 2 * np.eye(size)[labels]
+    return form(table.astype(np.float32)), labels
+
+
+def fitted(name, features, labels, classes="abc", **choices):
+    learner = new_learner(Options("task", "en", learner=name, **choices), list(classes))
+    learner.fit(features, labels, np.arange(len(labels)))
+    return learner
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+@pytest.mark.parametrize("name", LEARNERS)
+def test_it_learns_and_is_the_same_after_saving(name, form, tmp_path):
+    features, labels = problem(3, form)
+    labels = labels + (labels > 0)  # No row of the second class.
+    learner = fitted(name, features[:60], labels[:60], "abcd")
+    probabilities = learner.probabilities(features[60:])
+    assert (probabilities.argmax(axis=1) == labels[60:]).all()
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    assert probabilities[:, 1].max() < 1e-9
+    learner.save(tmp_path)
+    assert {path.suffix for path in tmp_path.iterdir()} <= {".json", ".npz"}
+    again = new_learner(learner.options, learner.classes)
+    again.load(tmp_path)
+    assert (again.probabilities(features[60:]) == probabilities).all()
+
+
+@pytest.mark.parametrize("size", [2, 3])
+@pytest.mark.parametrize("name", ["logistic", "forest"])
+def test_saved_arrays_give_scikit_learns_probabilities(name, size):
+    features, labels = problem(size, sparse.csr_matrix)
+    labels = np.where(np.arange(90) % 7, labels, 0)
+    learner = fitted(name, features, labels, "abc"[:size])
+    expected = learner.estimator().fit(features, labels).predict_proba(features)
+    assert learner.probabilities(features) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("label", [0, 1])
+@pytest.mark.parametrize("name", LEARNERS)
+def test_contributions_add_up_to_the_score(name, label):
+    features, labels = problem(2, sparse.csr_matrix)
+    learner = fitted(name, features, labels, "ab")
+    probability = learner.probabilities(features)[:, label]
+    score = probability if name == "forest" else logit(probability)
+    assert np.ptp(score) > 0.5
+    assert np.ptp(score - learner.contributions(features, label).sum(axis=1)) < 1e-3
+
+
+def test_the_published_search_stays_in_its_space():
+    features, labels = problem(2)
+    learner = fitted("xgboost", features, labels, "ab", recipe="published", search_trials=2)
+    chosen = learner.settings()
+    assert 0.01 <= chosen["learning_rate"] <= 0.05
+    assert chosen["gamma"] in (1, 2, 3)
+    assert chosen["stopped_after"] == learner.booster.num_boosted_rounds() <= chosen["n_estimators"]
+    assert (learner.probabilities(features).argmax(axis=1) == labels).all()
