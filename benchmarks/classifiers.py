@@ -94,7 +94,9 @@ def main(ctx: click.Context) -> None:
 
 
 def afqi(work: Path, *arguments: object) -> None:
-    subprocess.run([sys.executable, CLI, "--home", work / "home", *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, CLI, "--home", work / "home", *map(str, arguments)], check=True, capture_output=True
+    )
 
 
 @main.command()
@@ -122,7 +124,9 @@ def train(work: Path, data: Path, notes: int) -> None:
         part = labelled.sample(fraction=0.8, seed=0)
         part, vectorizer = part[undersampled(part["af"].to_numpy())], plain_tfidf(3, MOST_TERMS["published"])
         features, labels = vectorizer.fit_transform(part["text"]), part["af"].cast(pl.Int8).to_numpy()
-        features, stop_features, labels, stop_labels = train_test_split(features, labels, test_size=0.15, random_state=0)
+        features, stop_features, labels, stop_labels = train_test_split(
+            features, labels, test_size=0.15, random_state=0
+        )
         search = HalvingRandomSearchCV(
             XGBClassifier(early_stopping_rounds=boosting.PATIENCE, max_bin=boosting.BINS),
             boosting.PUBLISHED_SPACE,
@@ -133,7 +137,10 @@ def train(work: Path, data: Path, notes: int) -> None:
         ).fit(features, labels, eval_set=[(stop_features, stop_labels)], verbose=False)
     show_ratio(times["plain"], times["afqi"])
     afqi(work, "predict", "af", work / "test.csv", "--output", work / "answers.parquet")
-    ours, plain = pl.read_parquet(work / "answers.parquet")["label"] == "true", search.predict(vectorizer.transform(test["text"]))
+    ours, plain = (
+        pl.read_parquet(work / "answers.parquet")["label"] == "true",
+        search.predict(vectorizer.transform(test["text"])),
+    )
     click.echo(f"F1: afqi {f1_score(test['af'], ours):.3f}, plain {f1_score(test['af'], plain == 1):.3f}")
 
 
@@ -154,7 +161,9 @@ def predict(work: Path, data: Path, notes: int) -> None:
     sample = unlabelled["text"].head(PLAIN_PREDICTS)
     with timed("plain", times):
         plain.predict_proba(sample)
-    click.echo(f"Notes a second: afqi {len(unlabelled) / times['afqi'][0]:,.0f}, plain {len(sample) / times['plain'][0]:,.0f}")
+    click.echo(
+        f"Notes a second: afqi {len(unlabelled) / times['afqi'][0]:,.0f}, plain {len(sample) / times['plain'][0]:,.0f}"
+    )
     show_ratio(times["plain"] / len(sample), times["afqi"] / len(unlabelled))
 
 
@@ -187,7 +196,9 @@ def compare(work: Path, data: Path, folds: int) -> None:
                 vectorizer, rows = plain_tfidf(2, MOST_TERMS["default"], sublinear_tf=True), oversampled(labels[learn])
                 fitted = learner().fit(vectorizer.fit_transform(notes["text"][learn])[rows], labels[learn][rows])
                 predicted[test] = fitted.predict(vectorizer.transform(notes["text"][test]))
-        click.echo(f"  macro F1: afqi {ours[f'tfidf+{name}']:.3f}, plain {f1_score(labels, predicted, average='macro'):.3f}")
+        click.echo(
+            f"  macro F1: afqi {ours[f'tfidf+{name}']:.3f}, plain {f1_score(labels, predicted, average='macro'):.3f}"
+        )
     show_ratio(np.sum([times[name] for name in learners], axis=0), times["afqi"])
 
 

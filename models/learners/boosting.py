@@ -45,6 +45,7 @@ class Boosting(Learner):
         if sparse.issparse(features) and not self.options.published:
             self.columns = telling_columns(features, labels, SPARSE_COLUMNS)
         features = features[:, self.columns]
+        self.bounds = _bounds(features)
         estimator = xgboost.XGBClassifier(max_bin=BINS, random_state=self.options.seed, n_jobs=_threads(features))
         self.chosen: dict[str, Any] = {}
         if not self.options.published:
@@ -80,7 +81,13 @@ class Boosting(Learner):
         return search.best_estimator_.get_booster()[:trees]
 
     def _predict(self, features: Features, **kind: bool) -> np.ndarray:
+        # A split on "present or missing" is stored as a cut just outside the values seen in training. Unclipped, the
+        # large weight of a word in a very short note would pass that cut, and count as missing.
         features = features[:, self.columns]
+        if sparse.issparse(features):
+            features.data = features.data.clip(*self.bounds[:, features.indices])
+        else:
+            features = features.clip(*self.bounds)
         self.booster.set_param("nthread", _threads(features))
         return self.booster.predict(xgboost.DMatrix(features, nthread=_threads(features)), **kind)
 
@@ -103,14 +110,21 @@ class Boosting(Learner):
 
     def save(self, folder: Path) -> None:
         (folder / "trees.json").write_bytes(self.booster.save_raw("json"))
-        layout = {"present": self.present.tolist(), "columns": self.columns.tolist(), "chosen": self.chosen}
-        write_json(folder / "layout.json", layout)
+        np.savez(folder / "layout.npz", present=self.present, columns=self.columns, bounds=self.bounds)
+        write_json(folder / "settings.json", self.chosen)
 
     def load(self, folder: Path) -> None:
         self.booster = xgboost.Booster(model_file=bytearray((folder / "trees.json").read_bytes()))
-        layout = read_json(folder / "layout.json")
-        self.present, self.columns = np.array(layout["present"]), np.array(layout["columns"])
-        self.chosen = layout["chosen"]
+        with np.load(folder / "layout.npz") as layout:
+            self.present, self.columns, self.bounds = layout["present"], layout["columns"], layout["bounds"]
+        self.chosen = read_json(folder / "settings.json")
+
+
+def _bounds(features: Features) -> np.ndarray:
+    """Each column's lowest value, and under it each column's highest."""
+    if sparse.issparse(features):
+        return np.vstack([features.min(axis=0).toarray(), features.max(axis=0).toarray()])
+    return np.vstack([np.fmin.reduce(features), np.fmax.reduce(features)])
 
 
 def _threads(features: Features) -> int:

@@ -69,3 +69,10 @@ def test_the_published_search_stays_in_its_space():
     assert chosen["gamma"] in (1, 2, 3)
     assert chosen["stopped_after"] == learner.booster.num_boosted_rounds() <= chosen["n_estimators"]
     assert (learner.probabilities(features).argmax(axis=1) == labels).all()
+
+
+@pytest.mark.parametrize("form", [sparse.csr_matrix, lambda table: np.where(table == 0, np.nan, table)])
+def test_xgboost_does_not_take_an_unusually_large_value_for_a_missing_one(form):
+    labels = np.arange(60) % 2
+    learner = fitted("xgboost", form(0.1 * labels[:, None]), labels, "ab")
+    assert learner.probabilities(form(np.array([[0], [0.001], [0.1], [5]]))).argmax(axis=1).tolist() == [0, 1, 1, 1]

@@ -71,7 +71,9 @@ def test_figures_are_scikit_learns(size):
     }
     assert {name: found[name]["value"] for name in expected} == pytest.approx(expected)
     each = reference.precision_recall_fscore_support(truth, predicted)
-    assert [found["classes"]["b"][name]["value"] for name in metrics.PER_CLASS] == pytest.approx([x[1] for x in each[:3]])
+    assert [found["classes"]["b"][name]["value"] for name in metrics.PER_CLASS] == pytest.approx(
+        [x[1] for x in each[:3]]
+    )
     assert found["confusion"] == reference.confusion_matrix(truth, predicted).tolist()
     assert found["calibration"]["brier"] == pytest.approx(reference.brier_score_loss(truth, auc_of))
 

@@ -41,12 +41,16 @@ def test_training_is_repeatable_and_never_overwrites_unasked(train_coat, home):
 def test_other_departments_and_later_notes_are_only_tested(train_coat, home):
     train_coat("--model", "svm", "--department", "cardiology", "--until", "2020-12-31")
     assert record(home)["data"]["training_examples"] == 16
-    slices = {name: {s["slice"]: s["examples"] for s in rows} for name, rows in record(home)["held_out"]["slices"].items()}
+    slices = {
+        name: {s["slice"]: s["examples"] for s in rows} for name, rows in record(home)["held_out"]["slices"].items()
+    }
     assert slices["department"] == {"Cardiology": 24, "Surgery": 20}
     assert slices["date"]["later"] == 40
 
 
-def test_evaluate_leaves_out_the_patients_and_texts_that_were_trained_on(train_coat, afqi, home, saved, notes, tmp_path):
+def test_evaluate_leaves_out_the_patients_and_texts_that_were_trained_on(
+    train_coat, afqi, home, saved, notes, tmp_path
+):
     train_coat("--model", "logistic")
     held_out = record(home)["data"]["held_out_examples"]
     assert f"| {held_out} examples" in afqi("evaluate", "coat").stdout

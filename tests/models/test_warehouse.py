@@ -71,7 +71,11 @@ def test_a_better_model_joins_the_night_until_it_is_undone(workspace, afqi):
         return pl.read_parquet(workspace.home / "published" / "af_flags.parquet").drop_nulls(["af_text", "af_coded"])
 
     afqi("train", "af")
-    assert list(read_json(workspace.trained / "af" / "metrics.json")["held_out"]["readers"]) == ["model", "rules", "majority"]
+    assert list(read_json(workspace.trained / "af" / "metrics.json")["held_out"]["readers"]) == [
+        "model",
+        "rules",
+        "majority",
+    ]
     output = afqi("promote", "af").stdout
     assert "score_documented" in output
     assert "only agreement with the codes" in output
