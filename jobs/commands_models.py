@@ -103,12 +103,13 @@ def evaluate(workspace: Workspace, /, name: str, output: Path | None, **given: A
 @click.argument("name")
 @click.argument("file", type=PATH)
 @click.option("--output", type=PATH, required=True, help="A .csv, .parquet or .xlsx file.")
+@click.option("--text-column", metavar="HEADER", help="The notes' column, if its header is unusual.")
 @click.pass_obj
-def predict(workspace: Workspace, name: str, file: Path, output: Path) -> None:
+def predict(workspace: Workspace, name: str, file: Path, output: Path, text_column: str | None) -> None:
     """Write a model's label for each note in FILE, with its probability."""
     from jobs import predict as job
 
-    click.echo(job.predict(workspace, name, file, output))
+    click.echo(job.predict(workspace, name, file, output, text_column))
 
 
 @click.command()

@@ -12,11 +12,11 @@ from models.examples import is_readable, with_readings
 from models.store import load_model, model_folder
 
 
-def predict(workspace: Workspace, name: str, path: Path, output: Path) -> str:
+def predict(workspace: Workspace, name: str, path: Path, output: Path, text_column: str | None) -> str:
     check_output(output)
     model = load_model(model_folder(workspace, name))
     answers = []
-    for notes in track(read_notes_table(path), "predicting"):
+    for notes in track(read_notes_table(path, text_column=text_column), "predicting"):
         examples = with_readings(notes, model.options.task, model.options.language, workspace.rules)
         readable = examples.select(is_readable()).to_series()
         answers.append(model.predict(examples).with_columns(pl.when(readable).then(pl.col("label", "probability"))))

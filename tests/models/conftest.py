@@ -27,7 +27,7 @@ def notes():
         {
             "note_id": f"n{row}",
             "patient_id": f"patient{row // 2}",
-            "text": f"Visit {row} for {words[row % 7]} and {words[row % 5]}. Saw a {'zebra' if row % 3 == 0 else 'horse'}.",
+            "text": f"Visit {row} for {words[row % 7]} and {words[row % 5]}. Saw a {'horse' if row % 3 else 'zebra'}.",
             "coat": "striped" if row % 3 == 0 else "plain",
             "department": "Cardiology" if row < 40 else "Surgery",
             "discharge_date": f"{2020 + row // 20}-03-{row % 20 + 1:02}",

@@ -20,7 +20,8 @@ def test_train_then_predict(train_coat, afqi, home, saved, tmp_path):
     assert list(record(home)["held_out"]["readers"]) == ["model", "majority"]
 
     new = pl.DataFrame({"note_id": ["007", "b", "b"], "text": ["Then I saw a zebra.", "I saw a horse.", ""]})
-    afqi("predict", "coat", saved(new, "new.csv"), "--output", tmp_path / "answers.parquet")
+    unusual = saved(new.rename({"text": "inhoud"}), "new.csv"), "--text-column", "inhoud"
+    afqi("predict", "coat", *unusual, "--output", tmp_path / "answers.parquet")
     answers = pl.read_parquet(tmp_path / "answers.parquet")
     assert answers["note_id", "label"].rows() == [("007", "striped"), ("b", "plain"), ("b", None)]
     assert answers["probability"].min() > 0.8
