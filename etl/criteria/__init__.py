@@ -1,0 +1,1 @@
+"""Eligibility criteria, and the dates in a text that place an event in or out of their windows."""
