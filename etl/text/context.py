@@ -2,38 +2,45 @@
 
 import polars as pl
 
-from etl.text.cues import FAR, Scope, after, apply_scopes, before
+from etl.text.cues import Scope, after, apply_scopes, before
 
 NEGATIONS = ("negation", "negation_list", "negation_near")
-DOUBTS = ("doubt", "doubt_near")
-BREAKS = ("clause", "verb")
+DOUBTS = ("doubt", "doubt_list", "doubt_near")
+BREAKS = ("clause", "verb", "which")
 PAUSES = ("comma", "and")
+ELSEWHERE = (*BREAKS, "link", "definite")
 
 
-def along_a_list(role: str) -> pl.Expr:
+def along_a_list(role: str, reach: int = 7) -> pl.Expr:
     """A cue passes a comma only in a list that `or` closes: `no stroke, TIA or bleed`, but not `no stroke, AF`."""
-    closes_later = (after("or") <= 16) & (after("or") < after(*BREAKS, *NEGATIONS, "link"))
-    return ((before(role) <= 7) & (before(role) < before(*PAUSES))) | (before("or") <= 4) | closes_later
+    closes_later = (after("or") <= 24) & (after("or") <= after(*BREAKS, *NEGATIONS, "link"))
+    return ((before(role) <= reach) & (before(role) < before(*PAUSES))) | (before("or") <= 4) | closes_later
 
 
-BARE_ITEM = (before("comma") <= 3) & ((after("comma") == 1) | (after("and") == 1) & (before("and") == FAR))
+# `No findings suggestive of AF` is a denial.
+DOUBT_DENIED = (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS, *PAUSES))
+NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
+# In `with his known AF, ischaemia was excluded`, the cue has a subject of its own.
+IS_SUBJECT = before("link", "definite") > 2
 
 PRESENCE = (
     Scope("absent", "answer_no_after", 2, (*PAUSES, "verb")),
     Scope("hypothetical", "purpose_after", 1),
     Scope("uncertain", "doubt_near_after", 1),
     Scope("uncertain", "unclear_after", 2, PAUSES, when=before(*NEGATIONS) <= 5),
-    Scope("uncertain", "unclear", 4, PAUSES, when=before(*NEGATIONS) <= before("unclear") + 3),
-    Scope("uncertain", "doubt_near", 3, (*BREAKS, *PAUSES, *NEGATIONS, "link")),
-    Scope("uncertain", "doubt", 24, (*BREAKS, *NEGATIONS, "link"), when=along_a_list("doubt")),
+    Scope("uncertain", "unclear", 4, PAUSES, when=before(*NEGATIONS) <= before("unclear") + 4),
+    Scope("uncertain", "doubt_near", 3, (*ELSEWHERE, *PAUSES, *NEGATIONS), when=~DOUBT_DENIED),
+    Scope("uncertain", "doubt", 24, (*ELSEWHERE, *NEGATIONS), when=along_a_list("doubt") & ~DOUBT_DENIED),
+    Scope("uncertain", "doubt_list", 30, (*ELSEWHERE, *NEGATIONS)),
     Scope("absent", "negation_near", 1),
-    Scope("absent", "negation_list", 40, (*BREAKS, *DOUBTS, "link")),
-    Scope("absent", "negation", 40, (*BREAKS, *DOUBTS, "link"), when=along_a_list("negation")),
-    Scope("hypothetical", "purpose", 16, (*BREAKS, "link"), when=along_a_list("purpose") | (before("and") == 1)),
-    Scope("hypothetical", "condition", 30, ("clause",), when=before("condition") < before("comma")),
-    Scope("hypothetical", "condition", 40, BREAKS, when=along_a_list("condition")),
-    Scope("uncertain", "doubt_after", 6, ("clause", "comma", "link", "and", "negation_after")),
-    Scope("absent", "negation_after", 6, ("clause", "comma", "link", "and")),
+    Scope("absent", "negation_list", 150, ELSEWHERE, when=NOT_AFFIRMED),
+    Scope("absent", "negation", 60, ELSEWHERE, when=along_a_list("negation") & NOT_AFFIRMED),
+    Scope("hypothetical", "purpose", 16, ELSEWHERE, when=along_a_list("purpose") | (before("and") == 1)),
+    Scope("hypothetical", "purpose_list", 80, ELSEWHERE),
+    Scope("hypothetical", "condition", 30, ("clause", "definite"), when=before("condition") < before("comma")),
+    Scope("hypothetical", "condition", 60, ELSEWHERE, when=along_a_list("condition")),
+    Scope("uncertain", "doubt_after", 7, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),
+    Scope("absent", "negation_after", 7, ("clause", *PAUSES), when=IS_SUBJECT | (after("negation_after") <= 2)),
     Scope("hypothetical", "condition_after", 4, ("clause", "comma")),
 )
 

@@ -40,13 +40,12 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     def about(*concepts: str) -> pl.DataFrame:
         return mentions.filter(pl.col("concept").is_in(concepts))
 
-    drug_lists = sentences.filter(pl.col("section") == "discharge_drugs", ~pl.col("only_heading"))["note"].unique()
-    complete_lists = drug_lists.filter(~drug_lists.is_in(about("unchanged_drugs")["note"].implode()))
+    drug_lists = complete_lists(sentences, about("unchanged_drugs"))
     labs = read_labs(about(*lab_tests()), lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, "age"])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules),
-        read_status(about(*drug_classes()), cues, lower, complete_lists),
+        read_status(about(*drug_classes()), cues, lower, drug_lists),
         read_scores(about(*SCALES), lower, rules),
         read_ages(about("age"), lower),
         labs,
@@ -54,6 +53,13 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     )
     mentions = pl.concat(parts, how="diagonal").sort("first", maintain_order=True)
     return Parsed(lower, sentences, mentions.with_columns(cue=wording(cues, mentions["cue_at"])), drug_lists)
+
+
+def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:
+    """A list that says `the rest as before` or `see enclosure` is not the whole of the discharge drugs."""
+    on_list = pl.col("section") == "discharge_drugs"
+    notes = sentences.filter(on_list, ~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"].unique()
+    return notes.filter(~notes.is_in(unchanged.filter(on_list)["note"].implode()))
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

@@ -18,7 +18,12 @@ Section = Literal[
 
 Role = Literal[
     # A cue stands before its term, unless its name ends in `_after`.
-    "negation", "negation_list", "negation_near", "negation_after", "answer_no_after",
+    "negation", "negation_list",
+    "affirmed_after",
+    "definite",
+    "which",
+    "doubt_list",
+    "purpose_list", "negation_near", "negation_after", "answer_no_after",
     "doubt", "doubt_near", "doubt_after", "doubt_near_after", "unclear", "unclear_after",
     "condition", "purpose", "purpose_after", "condition_after",
     "past", "past_after", "present", "relative", "relative_after", "patient", "observation", "surgery",

@@ -1,10 +1,14 @@
 """The section that each sentence stands in."""
 
+from typing import get_args
+
 import polars as pl
 
 from etl.text.folding import cut, for_folded_text
+from etl.text.rule_file import Section
 from etl.text.rules import Rules
 
+SECTION = pl.Enum(["", *get_args(Section)])
 LONGEST_HEADING = 72
 LABEL = for_folded_text(r"^[\s#*=>\[_-]*(?:\d\)\s*)?([a-z][a-z\s,/&'().-]*)")
 BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
@@ -17,7 +21,7 @@ SHORT_SECTIONS = ("family", "allergies")
 
 def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `section`, and `only_heading` for a sentence that is nothing else."""
-    headings = find_headings(sentences.with_row_index("row"), cased, rules)
+    headings = find_headings(sentences.with_row_index("row"), cased, rules).pipe(place_drug_lists)
 
     def spread(column: str) -> pl.Series:
         blank = pl.repeat(None, sentences.height, dtype=headings[column].dtype, eager=True)
@@ -38,14 +42,10 @@ def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> 
         .otherwise(pl.col("opens_line") | ~from_heading(pl.col("opens_line")))
     )
     in_aside = pl.when(heading.is_not_null()).then("aside").when(aside_ends | pl.col("opens_note")).then(False)
-    none = pl.lit("", heading_type(rules))
+    none = pl.lit("", SECTION)
     around = pl.when(heading.is_not_null() & ~pl.col("aside")).then(heading).when("opens_note").then(none)
     section = pl.when(in_aside.forward_fill()).then(heading.forward_fill()).otherwise(around.forward_fill())
     return sentences.select("note", "start", "end", "text", "only_heading", section=section)
-
-
-def heading_type(rules: Rules) -> pl.Enum:
-    return pl.Enum(sorted({"", "other", *ASIDES, *rules.headings.values()}))
 
 
 def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -87,12 +87,25 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         "slashed",
         # A capital line without a colon, right under a heading, is that section's content.
         pl.when(unknown & pl.col("row").diff().ne_missing(1).or_(pl.col("colon"))).then(
-            pl.lit("other", heading_type(rules))
+            pl.lit("other", SECTION)
         ),
     )
-    return candidates.select("row", "alone", heading=heading).drop_nulls("heading")
+    return candidates.select("row", "note", "alone", heading=heading).drop_nulls("heading")
+
+
+def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
+    """A plain `Medication` holds the discharge drugs when it follows the conclusion, at the end of the letter."""
+    heading, row = pl.col("heading"), pl.col("row")
+
+    def last(*sections: str) -> pl.Expr:
+        return pl.when(heading.is_in(sections)).then(row.cast(pl.Int64)).otherwise(-1).max().over("note")
+
+    closes = (last("conclusion", "course") >= 0) & (last("discharge_drugs") < 0)
+    closes &= row > last("conclusion", "course", "complaint", "history", "home_drugs", "exam", "tests")
+    discharge = pl.lit("discharge_drugs", SECTION)
+    return headings.with_columns(heading=pl.when((heading == "drugs") & closes).then(discharge).otherwise(heading))
 
 
 def section_named(label: pl.Expr, rules: Rules) -> pl.Expr:
     words = label.str.replace_all(r"[^a-z]+", " ").str.strip_chars()
-    return words.replace_strict(rules.headings, default=None, return_dtype=heading_type(rules))
+    return words.replace_strict(rules.headings, default=None, return_dtype=SECTION)

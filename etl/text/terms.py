@@ -36,7 +36,26 @@ def pick_terms(
             value=pl.lit(pl.Series([term.value for term in rules.terms], dtype=pl.String)).gather("term"),
         )
         .drop("row", "node", "rivals")
+        .pipe(absorb_abbreviations, lower)
         .pipe(name_kinds, lower, rules)
+    )
+
+
+def absorb_abbreviations(mentions: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+    """`Atrial fibrillation (AF)` is one mention, and a cue after the brackets stands next to it."""
+    same = (pl.col("concept") == pl.col("concept").shift()) & (pl.col("first") == pl.col("last").shift() + 2)
+    around = cut(lower, (pl.col("start") - 1).clip(0), pl.col("end") + 1)
+    repeats = (same & around.str.contains(r"^[(\[].*[)\]]$")).fill_null(False)
+    absorbs = pl.col("repeats").shift(-1)
+    return (
+        mentions.with_columns(repeats=repeats)
+        .with_columns(
+            last=pl.when(absorbs).then(pl.col("last").shift(-1) + 1).otherwise("last"),
+            end=pl.when(absorbs).then(pl.col("end").shift(-1) + 1).otherwise("end"),
+            value=pl.coalesce("value", pl.when(absorbs).then(pl.col("value").shift(-1))),
+        )
+        .filter(~pl.col("repeats"))
+        .drop("repeats")
     )
 
 

@@ -1,0 +1,56 @@
+"""What a drug's own sentence says of it. The first scope that holds decides."""
+
+from etl.text.context import NEGATIONS
+from etl.text.cues import Scope, after, before
+
+ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
+OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
+CLAUSE = ("clause", "comma")
+BEFORE = (*CLAUSE, *ACTIONS)
+AFTER = (*CLAUSE, *OUTCOMES, "taking", "stop", "restart")
+
+# `No reason to stop`, `if it must be stopped`: the drug goes on.
+NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE, "and"))) | (
+    before("condition", "consider") < before(*CLAUSE)
+)
+# In `start apixaban and stop aspirin`, each drug has a verb of its own.
+OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
+OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
+UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
+RESUMED = (
+    (after("restart_after") <= 30)
+    & (after("restart_after") < after("consider", "consider_after", "avoid"))
+    & UNCONDITIONAL
+)
+
+STATUS = (
+    Scope("allergy", "allergy", 5, BEFORE),
+    Scope("allergy", "allergy_after", 2, AFTER),
+    Scope("refused", "refusal", 8, CLAUSE),
+    Scope("refused", "refusal_after", 14, ("taking", "switch"), when=after("refusal_after") < after("and")),
+    Scope("not_given", "avoid", 8, (*CLAUSE, "switch"), when=~OWN_VERB_AFTER),
+    Scope("not_given", "avoid_after", 8, AFTER),
+    Scope("active", "stop", 6, BEFORE, when=NOT_ACTED_ON),
+    Scope("active", "stop_after", 9, AFTER, when=NOT_ACTED_ON),
+    Scope("not_given", "negation", 7, (*CLAUSE, "and", "link")),
+    Scope("considered", "consider", 10, (*CLAUSE, "stop"), when=before("consider") < before("and")),
+    Scope("considered", "consider_after", 7, AFTER, when=~OWN_VERB_BEFORE),
+    Scope("paused", "stop", 6, BEFORE, when=RESUMED),
+    Scope("paused", "stop_after", 9, AFTER, when=RESUMED),
+    Scope("stopped", "stop", 6, BEFORE, when=~OWN_VERB_AFTER),
+    Scope("stopped", "stop_after", 14, AFTER, when=~OWN_VERB_BEFORE),
+    Scope("stopped", "stop_after", 16, (*CLAUSE, "and"), when=after("which") == 1),
+    Scope("considered", "condition", 20, ("clause",)),
+    Scope("resumed", "restart", 6, BEFORE, when=UNCONDITIONAL),
+    Scope("resumed", "restart_after", 9, AFTER, when=UNCONDITIONAL),
+    Scope("considered", "restart", 6, BEFORE),
+    Scope("considered", "restart_after", 9, AFTER),
+    Scope("considered", "condition", 5, CLAUSE, side="after"),
+    Scope("earlier", "earlier", 6, (*CLAUSE, "switch", "present")),
+    Scope("earlier", "earlier_after", 4, AFTER),
+    Scope("active", "taking", 24, ("clause", *ACTIONS)),
+    Scope("active", "taking_after", 7, AFTER),
+)
+
+# `Anticoagulation with warfarin`
+LINKED = (Scope("yes", "link", 1), Scope("yes", "open", 1))
