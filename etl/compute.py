@@ -41,7 +41,9 @@ def on_cluster(address: str, home: Path, parts: Sequence[str], work: Work) -> It
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, ValueError):
-        raise UserError(f"No Ray cluster answers at {address}. Start it, or remove ray_address from afqi.toml.") from None
+        raise UserError(
+            f"No Ray cluster answers at {address}. Start it, or remove ray_address from afqi.toml."
+        ) from None
     try:
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         ray.data.DataContext.get_current().enable_progress_bars = False

@@ -19,6 +19,7 @@ from etl.store.mart import build_mart
 from etl.store.reviews import Reviews
 from etl.store.status import update_status
 from etl.store.warehouse import Connection, get_meta, open_warehouse, scalar, set_meta, transaction
+from etl.validation.tables import add_validation
 from etl.workspace import Workspace
 from expectations.freshness import check_freshness
 from expectations.nightly import check_loaded, check_results
@@ -128,6 +129,7 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
     inputs, fresh = readers.read(con)
     log.info("building the indicators")
     build_mart(con, readers.settings, run.run_id, inputs)
+    add_validation(con, readers.workspace)
     con.register("fresh_texts", fresh.to_arrow())
     for name, totals in run.sources.items():
         totals["af_stays"] = scalar(con, "SELECT count(*) FROM af_stays WHERE source = ?", name)
@@ -137,7 +139,9 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
 
 
 def logic_version() -> str:
-    return code_fingerprint("sql/**/*.sql", "sql/lists/*.csv", "etl/store/mart.py", "jobs/reading.py")
+    return code_fingerprint(
+        "sql/**/*.sql", "sql/lists/*.csv", "etl/store/mart.py", "etl/validation/*.py", "jobs/reading.py"
+    )
 
 
 def inputs_version(readers: Readers) -> str:

@@ -13,7 +13,17 @@ from etl.store.readings import ReadingCaches
 from etl.store.warehouse import Connection
 from etl.workspace import Workspace
 
-TABLES = ("stay_findings", "stay_notes", "af_flags", "scores", "score_evidence", "qi_stays", "coding_audit")
+TABLES = (
+    "stay_findings",
+    "stay_notes",
+    "af_flags",
+    "scores",
+    "score_evidence",
+    "qi_stays",
+    "coding_audit",
+    "validation",
+    "qi_corrected",
+)
 
 
 def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[str, str]) -> None:

@@ -37,7 +37,7 @@ def test_reading_and_a_model_on_two_nodes_with_a_killed_worker(cluster, afqi_at,
     alone, spread, visits = tmp_path / "alone", tmp_path / "spread", tmp_path / "visits"
     configure_export(alone, tmp_path / "export.csv")
     afqi_at(alone, "run")
-    afqi_at(alone, "train", "af", "--source", "jessa", "--name", "ours", "--learner", "logistic")
+    afqi_at(alone, "train", "af", "--source", "jessa", "--name", "ours", "--model", "tfidf+logistic")
     afqi_at(alone, "promote", "ours", "--force")
     afqi_at(alone, "run")
     configure_export(spread, tmp_path / "export.csv", f"[compute]\nray_address = '{cluster.address}'")
