@@ -1,0 +1,101 @@
+"""Reading a criteria file, and refusing one that cannot mean what its writer intended."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+from pydantic import ValidationError
+
+from etl.criteria.criteria_file import Concept, CriteriaFile, Test
+from etl.criteria.targets import Target, Vocabulary
+from etl.errors import UserError
+from etl.text.version import LANGUAGES
+
+SHIPPED = Path(__file__).with_name("shipped")
+HELP = "docs/screening.md shows the format."
+
+
+@dataclass(frozen=True)
+class Criteria:
+    name: str
+    file: CriteriaFile
+    vocabulary: Vocabulary
+
+    def tests(self) -> Iterator[Test]:
+        return (test for criterion in self.file.criteria.values() for test in criterion.walk())
+
+    def targets(self, tests: Iterable[Test]) -> list[Target]:
+        return [self.vocabulary.targets[name] for test in tests for name in test.names]
+
+    def concepts(self, tests: Iterable[Test]) -> list[str]:
+        return sorted({concept for target in self.targets(tests) for concept in target.concepts})
+
+
+def load_criteria(given: str, own_rules: Path | None = None, languages: Iterable[str] = LANGUAGES) -> Criteria:
+    """`given` is a file, or the name of a shipped one."""
+    shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+    path = shipped.get(given, Path(given))
+    if not path.is_file():
+        raise UserError(f"{given}: no such criteria file. Name a TOML file, or one of: {', '.join(shipped)}.")
+    file = parse(path)
+    criteria = Criteria(path.stem, file, Vocabulary(file, own_rules, tuple(languages)))
+    if faults := [*unknown_names(criteria), *circles(file)]:
+        raise UserError("\n".join([*(f"{path}, {fault}." for fault in faults), HELP]))
+    return criteria
+
+
+def parse(path: Path) -> CriteriaFile:
+    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    try:
+        return CriteriaFile.model_validate(tomllib.loads(str(text or "").removeprefix("\ufeff")))
+    except ValidationError as error:
+        raise UserError("\n".join([*(f"{path}, {describe(fault)}." for fault in error.errors()), HELP])) from None
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: this is not valid TOML: {error}. {HELP}") from None
+
+
+def describe(fault: Any) -> str:
+    steps = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"] if step != "[key]"]
+    if steps == ["criteria"]:
+        return "criteria: the file needs at least one table such as [criteria.NAME]"
+    place = " ".join([{"criteria": "criterion", "concepts": "concept"}.get(steps[0], steps[0]), *steps[1:]])
+    if fault["type"] != "extra_forbidden":
+        return f"{place}: {fault['msg'].removeprefix('Value error, ')}"
+    model = {"criteria": Test, "concepts": Concept}.get(steps[0], CriteriaFile)
+    return f"{place}: unknown key{suggestion(steps[-1], model.model_fields)}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    return "".join(f"; perhaps `{match}`" for match in get_close_matches(name.lower(), list(known), n=1))
+
+
+def unknown_names(criteria: Criteria) -> Iterator[str]:
+    targets = criteria.vocabulary.targets
+    values = [name for name, target in targets.items() if target.is_value]
+    for place, criterion in criteria.file.criteria.items():
+        for test in criterion.walk():
+            for name in (name for name in test.concept if name not in targets):
+                yield f"criterion {place}: no concept `{name}`{suggestion(name, targets)}. Add [concepts.{name}]"
+            if test.value and test.value not in values:
+                yield f"criterion {place}: no value `{test.value}`. Choose from {', '.join(values)}"
+            if test.criterion is not None and test.criterion not in criteria.file.criteria:
+                yield f"criterion {place}: no criterion `{test.criterion}` in this file"
+            found = [targets[name] for name in test.concept if name in targets]
+            if test.different > 1 and any(target.coded_kinds != {"medication"} for target in found):
+                yield f"criterion {place}: `different` counts drugs. For other concepts, use `at_least` with `of`"
+            if test.records == "coded" and found and not any(target.coded_kinds for target in found):
+                yield f"criterion {place}: it reads coded records, but its concept has no codes"
+
+
+def circles(file: CriteriaFile) -> Iterator[str]:
+    needs = {name: [test.criterion for test in top.walk() if test.criterion] for name, top in file.criteria.items()}
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        circle = error.args[1]
+        yield f"criterion {circle[0]}: it depends on itself ({' > '.join(circle)})"

@@ -1,0 +1,134 @@
+"""`screen`: which patients meet which criteria, in the warehouse or in a folder of n2c2 files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from pathlib import Path
+
+import polars as pl
+
+from etl.compute import for_each_part
+from etl.criteria import n2c2_xml
+from etl.criteria.criteria import Criteria, load_criteria
+from etl.criteria.facts import Chart, chart_of_notes, combined
+from etl.criteria.judge import judge
+from etl.criteria.metric import score
+from etl.errors import UserError
+from etl.progress import log
+from etl.publish.table_file import check_output, write_table
+from etl.settings import Compute
+from etl.workspace import Workspace
+
+Batch = tuple[pl.DataFrame, pl.DataFrame]  # Notes, and their texts.
+
+
+def screen_warehouse(
+    workspace: Workspace, given: str, source: str | None, as_of: date | None, output: Path | None
+) -> Iterator[str]:
+    from etl.criteria.warehouse_chart import coded_chart, notes_of, patients_of, with_reviews
+    from etl.store.letters import read_part
+    from jobs.studies import open_study
+
+    if output:
+        check_output(output)
+    criteria = load_criteria(given, workspace.rules)
+    with open_study(workspace) as study:
+
+        def screen(name: str) -> pl.DataFrame:
+            parts = {str(part): rows for (part,), rows in notes_of(study.con, name).group_by("part")}
+            language = study.settings.sources[name].language
+            charts = read(criteria, language, list(parts), lambda part: (parts[part], read_part(workspace, part)))
+            chart = with_reviews(study.con, name, combined([*charts, coded_chart(study.con, name, criteria)]))
+            answers = judge(criteria, patients_of(study.con, name), chart, as_of)
+            return answers.select(pl.lit(name).alias("source"), pl.lit(criteria.name).alias("criteria"), pl.all())
+
+        answers = {name: screen(name) for name in study.sources(source)}
+        rows = pl.concat(answers.values())
+        study.save({"eligibility": rows}, criteria=criteria.name, **({"source": source} if source else {}))
+        if output:
+            write_table(rows, output)
+        yield from (counts(name, each) for name, each in answers.items())
+        study.publish()
+
+
+def screen_files(
+    workspace: Workspace,
+    given: str,
+    folder: Path,
+    language: str | None,
+    as_of: date | None,
+    output: Path | None,
+    baselines: Sequence[str],
+) -> Iterator[str]:
+    criteria = load_criteria(given, workspace.rules)
+    language = language or criteria.file.language or "en"
+    files = n2c2_xml.patient_files(folder)
+    if output and output.resolve() == files[0].parent.resolve():
+        raise UserError(f"{output}: this would overwrite the input files. Name another folder.")
+    as_xml = output is not None and (output.is_dir() or not output.suffix)
+    if output and not as_xml:
+        check_output(output)
+    batches, tags = {batch[0].name: batch for batch in n2c2_xml.in_batches(files)}, []
+
+    def load(name: str) -> Batch:
+        patients, their_tags = n2c2_xml.read_patients(batches[name])
+        tags.append(their_tags)
+        notes = n2c2_xml.split_notes(patients)
+        return notes.drop("text").with_columns(text_id="note_id"), notes.select("note_id", "text")
+
+    chart = combined(read(criteria, language, list(batches), load))
+    answers = judge(criteria, pl.Series([file.stem for file in files]), chart, as_of)
+    if output and as_xml:
+        n2c2_xml.write_patients(files, answers, output)
+    elif output:
+        write_table(answers, output)
+    yield counts(criteria.name, answers)
+    tagged = answers.join(pl.concat(tags), on=["patient_id", "criterion"], maintain_order="left")
+    if baselines and tagged.is_empty():
+        raise UserError(f"{folder}: baselines learn from the files' tags, and these have none for these criteria.")
+    if tagged.height:
+        scores = {"criteria": tagged}
+        if baselines:
+            from jobs.screen_baselines import candidates, cross_validated
+
+            patients = n2c2_xml.read_patients(files)[0]
+            scores |= cross_validated(patients, tagged, candidates(baselines, language), language)
+        yield score_table(scores)
+
+
+def read(criteria: Criteria, language: str, batches: list[str], load: Callable[[str], Batch]) -> list[Chart]:
+    if batches and not any(language in target.languages for target in criteria.targets(criteria.tests())):
+        log.warning("the criteria have no words in `%s`, so those notes tell nothing", language)
+    rules, charts = criteria.vocabulary.rules(language), dict[str, Chart]()
+
+    def work(name: str) -> None:
+        charts[name] = chart_of_notes(*load(name), criteria, rules)
+
+    for_each_part(Compute(), Path(), batches, work, "reading")  # Never on a cluster: the facts stay in memory.
+    return [charts[name] for name in batches]
+
+
+def counts(title: str, answers: pl.DataFrame) -> str:
+    met = pl.col("met")
+    totals = answers.group_by("criterion", maintain_order=True).agg(
+        met.sum(), (~met).sum().alias("not met"), unknown=met.null_count()
+    )
+    return f"{title}: {answers['patient_id'].n_unique():,} patients\n{plain(totals)}\n"
+
+
+def score_table(answers: dict[str, pl.DataFrame]) -> str:
+    scores = {name: score(rows) for name, rows in answers.items()}
+    table = scores["criteria"].criteria.select(
+        pl.col("criterion"), pl.col("truly_met", "missed", "wrongly_met").name.replace("_", " ")
+    )
+    table = pl.concat([table, pl.DataFrame({"criterion": ["micro", "macro"]})], how="diagonal")
+    columns = {f"F1 {name}": [*each.criteria["f1"], each.micro, each.macro] for name, each in scores.items()}
+    return f"Against the files' tags, by the n2c2 metric\n{plain(table.hstack(pl.DataFrame(columns)))}"
+
+
+def plain(table: pl.DataFrame) -> str:
+    def shown(cell: object) -> str:
+        return "" if cell is None else f"{cell:.4f}" if isinstance(cell, float) else str(cell)
+
+    rows = [table.columns, *([*map(shown, row)] for row in table.iter_rows())]
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join("  ".join(["", name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows)
