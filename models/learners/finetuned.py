@@ -43,12 +43,10 @@ class FineTuned(Learner):
 
     def pretrained(self) -> Encoder:
         torch.manual_seed(self.options.seed)
-        loaded = load_pretrained(
-            encoder_name(self.options),
-            AutoModelForSequenceClassification,
-            id2label=dict(enumerate(self.classes)),
-            ignore_mismatched_sizes=True,
-        )
+        settings: dict[str, Any] = {"id2label": dict(enumerate(self.classes))}
+        if not self.options.published:
+            settings["attention_probs_dropout_prob"] = 0.0  # It keeps a CPU from its fast attention: 1.7 times slower.
+        loaded = load_pretrained(encoder_name(self.options), AutoModelForSequenceClassification, **settings)
         return Encoder(*loaded, self.options)
 
     def fit(self, features: pl.DataFrame, labels: np.ndarray, groups: np.ndarray) -> None:

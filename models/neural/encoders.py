@@ -40,7 +40,11 @@ def encoder_name(options: Options) -> str:
 def load_pretrained(name: str, kind: Any = transformers.AutoModel, **settings: Any) -> tuple[Any, Any]:
     """The tokenizer and the network. Code that comes with a model is never run."""
     try:
-        network = kind.from_pretrained(name, trust_remote_code=False, dtype=torch.float32, **settings)
+        config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False, **settings)
+        # The encoder may come with a head for other classes, which is then replaced.
+        network = kind.from_pretrained(
+            name, config=config, trust_remote_code=False, dtype=torch.float32, ignore_mismatched_sizes=True
+        )
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except Exception as error:  # The libraries raise many kinds, from the network down to the weights file.
         raise unusable(name, type(error).__name__) from error
@@ -53,7 +57,7 @@ def load_pretrained(name: str, kind: Any = transformers.AutoModel, **settings: A
 def load_saved(folder: Path, kind: Any = transformers.AutoModel) -> tuple[Any, Any]:
     """Load what training saved. Unlike a name, a missing folder must not be looked for on the hub."""
     (folder / "config.json").stat()
-    return load_pretrained(str(folder), kind, use_safetensors=True)
+    return load_pretrained(str(folder), kind)
 
 
 def unusable(name: str, cause: str) -> UserError:
