@@ -56,7 +56,7 @@ def held_out_answers(examples: pl.DataFrame, models: list[Options], prepared: di
         else:
             answers[:, split.test] = truth[split.train].any()
     labelled = examples.with_columns(label=pl.col("truth").cast(pl.String))
-    comparison = Comparison(labelled, learnable, oversample=False, prepared=prepared)
+    comparison = Comparison(labelled, learnable, oversample=True, prepared=prepared)
     for row, outcomes in zip(answers, comparison.run(models), strict=True):
         for split, outcome in zip(learnable, outcomes, strict=True):
             row[split.test] = outcome.predicted

@@ -109,9 +109,9 @@ class Test(Strict):
     time: Literal["current", "past"] | None = None
     sections: Some[Section] = []
     not_sections: OneOrMore[Section] = []
-    status: Some[Literal["active", "stopped", "dropped", "earlier", "considered", "refused", "not_given", "allergy"]] = [
-        "active"
-    ]
+    status: Some[
+        Literal["active", "stopped", "dropped", "earlier", "considered", "refused", "not_given", "allergy"]
+    ] = ["active"]
     within: Annotated[str, AfterValidator(as_offset)] | None = None
     records: Literal["notes", "coded"] | None = None
     needs_proof: StrictBool | None = None

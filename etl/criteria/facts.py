@@ -49,7 +49,9 @@ def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria,
     """`texts` has `note_id` and `text`. In `notes`, that id is `text_id`, as several may share a text."""
     reading = read_notes(texts, rules)
     wanted = criteria.concepts(criteria.tests())
-    windowed = pl.col("concept").is_in(criteria.concepts(test for test in criteria.tests() if test.within or test.latest))
+    windowed = pl.col("concept").is_in(
+        criteria.concepts(test for test in criteria.tests() if test.within or test.latest)
+    )
     mentions = reading.mentions.filter(pl.col("concept").is_in(set(wanted) - set(STATED_ONCE))).with_columns(
         lowest=pl.when(pl.col("value") == "<").then(float("-inf")).otherwise("number"),
         highest=pl.when(pl.col("value") == ">").then(float("inf")).otherwise("number"),
@@ -70,5 +72,9 @@ def stated(readings: pl.DataFrame, concept: str) -> pl.DataFrame:
         return readings.select("note_id", concept=pl.lit(concept), value="sex").drop_nulls()
     lowest, highest = map(pl.col, ("score_min", "score_max") if concept == "score" else (concept, concept))
     return readings.filter(lowest.is_not_null()).select(
-        "note_id", concept=pl.lit(concept), number=pl.when(lowest == highest).then(lowest), lowest=lowest, highest=highest
+        "note_id",
+        concept=pl.lit(concept),
+        number=pl.when(lowest == highest).then(lowest),
+        lowest=lowest,
+        highest=highest,
     )

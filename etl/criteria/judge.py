@@ -73,7 +73,16 @@ class Judge:
         facts = with_event_days(facts) if test.within or test.latest else facts.with_columns(happened="recorded")
         facts = facts.with_columns(inside=is_within(test.within) if test.within else True)
         facts = facts.filter(pl.col("inside").fill_null(True)).sort(
-            "happened", "recorded", "position", "note_id", "stay_id", "start", "code", "number", descending=True, nulls_last=True
+            "happened",
+            "recorded",
+            "position",
+            "note_id",
+            "stay_id",
+            "start",
+            "code",
+            "number",
+            descending=True,
+            nulls_last=True,
         )
         if test.latest or test.sex or test.value == "age":
             facts = facts.filter(pl.col("patient").is_first_distinct())
@@ -138,6 +147,8 @@ def has_value(test: Test) -> pl.Expr:
         return pl.col("value") == test.sex
     limits = ((operator.ge, test.min), (operator.gt, test.above), (operator.le, test.max), (operator.lt, test.below))
     ends = [
-        (holds(pl.col("lowest"), limit), holds(pl.col("highest"), limit)) for holds, limit in limits if limit is not None
+        (holds(pl.col("lowest"), limit), holds(pl.col("highest"), limit))
+        for holds, limit in limits
+        if limit is not None
     ]
     return pl.all_horizontal(True, *(pl.when(low == high).then(low) for low, high in ends))

@@ -1,36 +1,73 @@
 -- The coded facts about the concepts that the criteria name. `prefixes` has each concept's codes, where _ is any
 -- one character. `position` orders the facts of a day, after its notes.
-WITH codes AS (
+WITH used AS (
+    SELECT DISTINCT
+        kind,
+        item
+    FROM screen_coded
+    WHERE starts_with(kind, 'icd')
+),
+
+codes AS (
     SELECT DISTINCT
         used.kind,
         item,
         concept
-    FROM (SELECT DISTINCT kind, item FROM screen_coded WHERE kind IN (SELECT prefixes.kind FROM prefixes)) AS used
+    FROM used
     INNER JOIN prefixes ON used.kind = prefixes.kind AND left(item, 1) = left(prefix, 1) AND item LIKE prefix || '%'
 ),
 
 stays AS (
     SELECT
-        core.stays.*,
+        own.*,
         coalesce(discharged_at, admitted_at) AS recorded_at,
         computed_score,
         computed_va
-    FROM core.stays
+    FROM core.stays AS own
     LEFT JOIN mart.scores USING (source, stay_id)
     WHERE source = getvariable('source')
 ),
 
 facts AS (
-    SELECT patient_id, stay_id, recorded_at, kind, concept, item AS code
+    SELECT
+        patient_id,
+        stay_id,
+        recorded_at,
+        kind,
+        concept,
+        item AS code
     FROM screen_coded INNER JOIN codes USING (kind, item)
     UNION ALL BY NAME
-    SELECT patient_id, stay_id, recorded_at, kind, item AS concept, drug AS value, drug AS code, number
+    SELECT
+        patient_id,
+        stay_id,
+        recorded_at,
+        kind,
+        item AS concept,
+        drug AS value,
+        drug AS code,
+        number
     FROM screen_coded
     WHERE kind IN ('medication', 'lab')
     UNION ALL BY NAME
-    SELECT patient_id, stay_id, recorded_at, 'af_label' AS kind, 'af' AS concept FROM stays WHERE af_label
+    SELECT
+        patient_id,
+        stay_id,
+        recorded_at,
+        'af_label' AS kind,
+        'af' AS concept
+    FROM stays
+    WHERE af_label
     UNION ALL BY NAME
-    SELECT patient_id, stay_id, recorded_at, 'stay' AS kind, 'sex' AS concept, sex AS value FROM stays WHERE sex > ''
+    SELECT
+        patient_id,
+        stay_id,
+        recorded_at,
+        'stay' AS kind,
+        'sex' AS concept,
+        sex AS value
+    FROM stays
+    WHERE sex > ''
     UNION ALL BY NAME
     SELECT
         patient_id,

@@ -12,7 +12,12 @@ WITH coded AS MATERIALIZED (
 
 SELECT * FROM coded
 UNION ALL
-SELECT * REPLACE (kind || '_procedures' AS kind) FROM coded
+SELECT
+    patient_id,
+    stay_id,
+    kind || '_procedures' AS kind,
+    recorded
+FROM coded
 WHERE kind || '_procedures' IN (SELECT DISTINCT recorded_kinds.kind FROM coded AS recorded_kinds)
 UNION ALL
 SELECT
