@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.cues import Scope, after, apply_scopes, before
+from etl.text.folding import cut
 
 NEGATIONS = ("negation", "negation_list", "negation_near")
 DOUBTS = ("doubt", "doubt_list", "doubt_near")
@@ -17,6 +18,12 @@ def along_a_list(role: str, reach: int = 7) -> pl.Expr:
     return ((before(role) <= reach) & (before(role) < before(*PAUSES))) | (before("or") <= 4) | closes_later
 
 
+def in_one_clause(role: str) -> pl.Expr:
+    return (before(role) < before("verb")) | (before(role) < before("comma"))
+
+
+# `If her AF returns` takes the AF as read.
+NOT_TAKEN_AS_READ = before("definite") > 1
 # `No findings suggestive of AF` is a denial.
 DOUBT_DENIED = (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS, *PAUSES))
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
@@ -24,24 +31,32 @@ NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("com
 IS_SUBJECT = before("link", "definite") > 2
 
 PRESENCE = (
-    Scope("absent", "answer_no_after", 2, (*PAUSES, "verb")),
+    Scope("absent", "answer_no_after", 3, (*PAUSES, "verb", "link"), when=IS_SUBJECT),
+    Scope("absent", "retraction_after", 14, ("and", "verb", "link"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "purpose_after", 1),
     Scope("uncertain", "doubt_near_after", 1),
     Scope("uncertain", "unclear_after", 2, PAUSES, when=before(*NEGATIONS) <= 5),
     Scope("uncertain", "unclear", 4, PAUSES, when=before(*NEGATIONS) <= before("unclear") + 4),
     Scope("uncertain", "doubt_near", 3, (*ELSEWHERE, *PAUSES, *NEGATIONS), when=~DOUBT_DENIED),
     Scope("uncertain", "doubt", 24, (*ELSEWHERE, *NEGATIONS), when=along_a_list("doubt") & ~DOUBT_DENIED),
-    Scope("uncertain", "doubt_list", 30, (*ELSEWHERE, *NEGATIONS)),
+    Scope("uncertain", "doubt_list", 30, ("clause", *NEGATIONS), when=NOT_TAKEN_AS_READ & in_one_clause("doubt_list")),
     Scope("absent", "negation_near", 1),
     Scope("absent", "negation_list", 150, ELSEWHERE, when=NOT_AFFIRMED),
     Scope("absent", "negation", 60, ELSEWHERE, when=along_a_list("negation") & NOT_AFFIRMED),
     Scope("hypothetical", "purpose", 16, ELSEWHERE, when=along_a_list("purpose") | (before("and") == 1)),
     Scope("hypothetical", "purpose_list", 80, ELSEWHERE),
-    Scope("hypothetical", "condition", 30, ("clause", "definite"), when=before("condition") < before("comma")),
+    Scope("hypothetical", "condition", 30, ("clause", "comma"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition", 60, ELSEWHERE, when=along_a_list("condition")),
-    Scope("uncertain", "doubt_after", 7, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),
-    Scope("absent", "negation_after", 7, ("clause", *PAUSES), when=IS_SUBJECT | (after("negation_after") <= 2)),
-    Scope("hypothetical", "condition_after", 4, ("clause", "comma")),
+    Scope("uncertain", "doubt_after", 10, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),
+    Scope(
+        "absent",
+        "negation_after",
+        7,
+        ("clause", *PAUSES),
+        when=IS_SUBJECT | ((after("negation_after") <= 2) & NOT_TAKEN_AS_READ),
+    ),
+    Scope("uncertain", "doubt_far_after", 14, ("and",)),
+    Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
 )
 
 TIME = (
@@ -55,21 +70,42 @@ SUBJECT = (
     Scope("other", "relative_after", 4, ("clause", "comma", "patient")),
 )
 
-# `No AF on the Holter` speaks of a recording, and does not contradict a diagnosis.
-OBSERVED = (Scope("yes", "observation", 20), Scope("yes", "observation", 12, side="after"))
-SURGICAL = (Scope("yes", "surgery", 14), Scope("yes", "surgery", 8, side="after"))
+
+def anywhere(role: str, reach: int) -> tuple[Scope, Scope]:
+    return Scope("yes", role, reach), Scope("yes", role, reach, side="after")
 
 
-def read_context(mentions: pl.DataFrame, cues: pl.DataFrame) -> pl.DataFrame:
-    mentions = apply_scopes(
-        mentions, cues, presence=PRESENCE, time=TIME, subject=SUBJECT, observed=OBSERVED, surgical=SURGICAL
+# What else a sentence holds, which the note's fields need to know.
+SIGNS = {
+    "observed": anywhere("observation", 20),  # `No AF on the Holter` does not contradict a diagnosis.
+    "surgical": anywhere("surgery", 12),
+    "corrects": anywhere("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
+    "general": (*anywhere("rule", 16), Scope("yes", "condition", 20)),
+    "supposed": (Scope("yes", "condition", 4), Scope("yes", "purpose", 2)),
+    "told": (Scope("yes", "patient", 20),),
+}
+
+MINUS_BEFORE = r"(?:[,:] ?-|\(-\) ?)$"
+MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
+
+
+def read_context(mentions: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+    mentions = apply_scopes(mentions, cues, presence=PRESENCE, time=TIME, subject=SUBJECT, **SIGNS)
+    section, start, end = pl.col("section"), pl.col("start"), pl.col("end")
+    minus = cut(lower, (start - 4).clip(pl.col("sentence_start")), start).str.contains(MINUS_BEFORE)
+    minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)
+    by_layout = (
+        pl.when(minus | (section == "denied"))
+        .then(pl.lit("absent"))
+        .when((section == "instructions") & pl.col("told").is_null())  # Mostly warnings of what may come.
+        .then(pl.lit("hypothetical"))
+        .otherwise(pl.lit("present"))
     )
-    section = pl.col("section")
     return mentions.with_columns(
-        pl.col("presence").fill_null("present"),
+        pl.col("presence").fill_null(by_layout),
         pl.col("time").fill_null(pl.when(section == "history").then(pl.lit("past")).otherwise(pl.lit("current"))),
         pl.col("subject").fill_null(pl.when(section == "family").then(pl.lit("other")).otherwise(pl.lit("patient"))),
-        observed=pl.col("observed").is_not_null() | section.is_in(["tests", "exam"]),
+        pl.col(*SIGNS).is_not_null(),
         cue_at=pl.coalesce("presence_cue", "subject_cue", "time_cue"),
         placed_in_past=pl.col("time").eq_missing("past"),
-    ).drop("presence_cue", "time_cue", "subject_cue", "observed_cue", "surgical_cue")
+    ).drop(f"{axis}_cue" for axis in ("presence", "time", "subject", *SIGNS))

@@ -9,7 +9,7 @@ import polars as pl
 from etl.text.phrases import SENTENCE_GAP
 from etl.text.rules import ROLE_BITS, Rules
 
-FAR = SENTENCE_GAP
+FAR = NEXT_SENTENCE = SENTENCE_GAP
 Side = Literal["before", "after"]
 
 
@@ -28,6 +28,11 @@ def before(*roles: str) -> pl.Expr:
 
 def after(*roles: str) -> pl.Expr:
     return pl.col(f"after {' '.join(sorted(roles))}")
+
+
+def onwards(*roles: str) -> pl.Expr:
+    """As `after`, but also into the next sentence, which adds NEXT_SENTENCE."""
+    return pl.col(f"onwards {' '.join(sorted(roles))}")
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ def distances(mentions: pl.DataFrame, cues: pl.DataFrame, name: str) -> pl.Serie
     else:
         places = cues["first"].filter(wanted).append(pl.Series([2**62])).rechunk()
         gaps = places.gather(places.search_sorted(mentions["last"], "right")) - mentions["last"]
-    return gaps.clip(upper_bound=FAR).cast(pl.Int16).alias(name)
+    return gaps.clip(upper_bound=2 * FAR if side == "onwards" else FAR).cast(pl.Int16).alias(name)
 
 
 def wording(cues: pl.DataFrame, position: pl.Series) -> pl.Series:

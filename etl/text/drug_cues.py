@@ -1,7 +1,7 @@
 """What a drug's own sentence says of it. The first scope that holds decides."""
 
 from etl.text.context import NEGATIONS
-from etl.text.cues import Scope, after, before
+from etl.text.cues import NEXT_SENTENCE, Scope, after, before, onwards
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
@@ -18,9 +18,10 @@ OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OU
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 RESUMED = (
-    (after("restart_after") <= 30)
-    & (after("restart_after") < after("consider", "consider_after", "avoid"))
-    & UNCONDITIONAL
+    (onwards("restart_after") < NEXT_SENTENCE + 30)
+    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "stop", *NEGATIONS))
+    & (onwards("condition") > onwards("restart_after") + 12)
+    & (before("condition") > 16)
 )
 
 STATUS = (

@@ -48,10 +48,13 @@ def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists
         .then(pl.lit("vascular_dose"))
         .otherwise(pl.coalesce(said, inherited))
     )
+    by_section = pl.col("section").cast(pl.String).replace_strict(WEIGHTS, default=DURING_STAY, return_dtype=pl.Int64)
+    # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
+    struck_out = pl.col("section").is_in(["home_drugs", "drugs"]) & verdict.eq_missing("stopped")
     return drugs.with_columns(
         said=verdict,
         is_named=is_named,
-        weight=pl.col("section").cast(pl.String).replace_strict(WEIGHTS, default=DURING_STAY, return_dtype=pl.Int64),
+        weight=pl.when(struck_out).then(DURING_STAY).otherwise(by_section),
         dosed=following.str.contains(DOSE),
         cue_at=pl.coalesce("said_cue", "cue_at"),
     ).pipe(settle, lists)

@@ -85,16 +85,21 @@ def currency() -> pl.Expr:
 
 
 def af_fields(mentions: pl.DataFrame) -> pl.DataFrame:
-    af = mentions.filter(about("af")).sort(currency())
+    af = mentions.filter(about("af") | (about("af_type") & affirmed)).sort(currency())
     kind = value.filter(affirmed & value.is_in(list(AF_TYPES))).last()
-    flutter_only = value.filter(affirmed).is_in(FLUTTERS).fill_null(False).all()
+    flutter_only = value.filter(affirmed & about("af")).is_in(FLUTTERS).fill_null(False).all()
     flutter = value.filter(affirmed & value.is_in(SUBTYPES)).last()
     in_past = pl.col("time") == "past"
-    denied = (presence == "absent") & ~pl.col("observed") & ~value.is_in(FLUTTERS).fill_null(False)
-    after_surgery = affirmed & pl.col("surgical").is_not_null()
+    denied = (
+        (presence == "absent")
+        & ~pl.col("observed")
+        & ~section.is_in(["tests", "exam"])
+        & ~value.is_in(FLUTTERS).fill_null(False)
+    )
+    after_surgery = affirmed & pl.col("surgical")
     known_before = affirmed & ~after_surgery & (in_past | value.is_in(["permanent", "chronic", "long_standing"]))
     notes = af.group_by("note").agg(
-        found=affirmed.any(),
+        found=(affirmed & about("af")).any(),
         kind=kind,
         flutter_only=flutter_only,
         flutter=flutter,
@@ -130,7 +135,8 @@ def score_fields(mentions: pl.DataFrame) -> pl.DataFrame:
 def person_fields(mentions: pl.DataFrame) -> pl.DataFrame:
     person = mentions.filter(about("age", "sex") & (section != "family"))
     return person.group_by("note").agg(
-        age=pl.col("number").filter(about("age")).first().cast(pl.Int32), sex=value.filter(about("sex")).first()
+        age=pl.col("number").sort_by(value.eq_missing("bare"), maintain_order=True).drop_nulls().first().cast(pl.Int32),
+        sex=value.filter(about("sex")).first(),
     )
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from etl.text.af import attach_af_types, take_back_af
+from etl.text.ages import read_ages
 from etl.text.context import read_context
 from etl.text.cues import pick_cues, wording
 from etl.text.drugs import drug_classes, read_status
@@ -14,7 +16,7 @@ from etl.text.scores import read_scores
 from etl.text.sections import assign_sections
 from etl.text.sentences import split_sentences
 from etl.text.terms import pick_terms
-from etl.text.values import read_ages, read_labs, read_own_numbers
+from etl.text.values import read_labs, read_own_numbers
 
 REDUCED_LVEF = 40
 
@@ -35,7 +37,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     matches = match_phrases(sentences, rules.trie)
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules)
-    mentions = read_context(terms, cues)
+    mentions = read_context(terms, cues, lower)
 
     def about(*concepts: str) -> pl.DataFrame:
         return mentions.filter(pl.col("concept").is_in(concepts))
@@ -47,11 +49,12 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         read_own_numbers(mentions.filter(~special), lower, rules),
         read_status(about(*drug_classes()), cues, lower, drug_lists),
         read_scores(about(*SCALES), lower, rules),
-        read_ages(about("age"), lower),
+        read_ages(about("age"), lower, rules),
         labs,
         reduced_ejection_fraction(labs),
     )
     mentions = pl.concat(parts, how="diagonal").sort("first", maintain_order=True)
+    mentions = mentions.pipe(attach_af_types).pipe(take_back_af)
     return Parsed(lower, sentences, mentions.with_columns(cue=wording(cues, mentions["cue_at"])), drug_lists)
 
 

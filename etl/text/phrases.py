@@ -15,7 +15,7 @@ Words = tuple[str, ...]
 EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start or the end of one.
 BLANKS = "-\n\r\t\x0b\x0c\"'"
 MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + "\x0e\x0f"
-SPACED = {blank: " " for blank in BLANKS} | {mark: f" {mark} " for mark in MARKS}
+SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
 SPACING = str.maketrans(SPACED)
 
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
@@ -105,7 +105,8 @@ def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
         found.append(walking.filter(pl.col("node").is_in(ends)).with_columns(last=pl.col("first") + depth))
         if walking.is_empty():
             break
-    return place(pl.concat(reversed(found)).sort("first", maintain_order=True), words, sentences)
+    longest_first = pl.col("first") * (len(trie.steps) + 1) - (pl.col("last") - pl.col("first"))
+    return place(pl.concat(found), words, sentences).sort(longest_first)
 
 
 def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
@@ -115,7 +116,7 @@ def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -
     last = matches["last"] - is_edge.gather(matches["last"]).cast(pl.UInt32)
     sentence = words["sentence"].gather(first)
     shift = (sentences["start"] - words["end"].filter(is_edge).head(sentences.height) - 1).gather(sentence)
-    gap = sentence.cast(pl.Int64) * SENTENCE_GAP
+    gap = (sentence + 2 * sentences["note"].gather(sentence)).cast(pl.Int64) * SENTENCE_GAP
     return matches.select(
         "node",
         sentence=sentence,

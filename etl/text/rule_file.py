@@ -13,13 +13,17 @@ from etl.text.phrases import expand
 
 Section = Literal[
     "title", "complaint", "history", "family", "social", "allergies", "home_drugs", "drugs", "exam", "tests",
-    "course", "conclusion", "plan", "discharge_drugs", "instructions", "other",
+    "course", "conclusion", "plan", "discharge_drugs", "instructions", "denied", "other",
 ]  # fmt: skip
 
 Role = Literal[
     # A cue stands before its term, unless its name ends in `_after`.
     "negation", "negation_list",
     "affirmed_after",
+    "retraction_after",
+    "doubt_far_after",
+    "correction",
+    "rule",
     "definite",
     "which",
     "doubt_list",
@@ -36,7 +40,7 @@ Role = Literal[
 ]  # fmt: skip
 
 WordList = Literal[
-    "abbreviations", "unfinished", "female", "male", "digits", "score_links", "score_of", "above", "below", "at_least",
+    "abbreviations", "unfinished", "female", "male", "digits", "tens", "score_leads", "score_links", "score_of", "above", "below", "at_least",
     "at_most", "or_more", "or_less", "from", "to", "not_units",
 ]  # fmt: skip
 

@@ -11,7 +11,7 @@ from typing import get_args
 import polars as pl
 
 from etl.errors import UserError
-from etl.text.folding import for_folded_text
+from etl.text.folding import fold_rule, for_folded_text
 from etl.text.phrases import Trie, Words, build_trie, expand
 from etl.text.rule_file import Role, RuleFile, Term, Unless, WordList, read_rule_file
 from etl.text.version import FOLDER, LANGUAGES, rule_files
@@ -50,6 +50,11 @@ class Rules:
     def words(self, name: WordList) -> str:
         """A pattern for any word of a list."""
         return for_folded_text(any_of(word for file in self.files for word in file.words.get(name, ())))
+
+    def counted(self, name: WordList, first: int) -> dict[str, int]:
+        """Number words, which a rule file lists in order."""
+        lists = (file.words.get(name, ()) for file in self.files)
+        return {fold_rule(word): number for words in lists for number, word in enumerate(words, first)}
 
     @cached_property
     def terms(self) -> list[Term]:

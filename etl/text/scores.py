@@ -7,6 +7,7 @@ from etl.text.rules import Rules, any_of
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW = 130
+NEXT_ITEM = r"(?s)\n[ \t]*[0-9][.)] +[a-z].*"
 
 
 def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -16,9 +17,11 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
-    scores = share_values(scores.with_columns(pl.col("window").str.replace_all(r"[ \t\r]*\n[ \t]*", " \n")), rules)
-    parts = scores.select(pl.col("window").str.extract_groups(stated_value(rules))).unnest("window")
-    digits = digit_words(rules)
+    scores = share_values(
+        scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules
+    )
+    parts = scores.select(value_text(rules).str.extract_groups(stated_value(rules))).unnest("window")
+    digits = {word: str(number) for word, number in rules.counted("digits", 0).items()}
 
     def number(name: str) -> pl.Expr:
         return pl.col(name).replace(digits).cast(pl.Int32, strict=False)
@@ -49,7 +52,10 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         .then(pl.format("<{}", high + 1))
         .otherwise(pl.format("{}-{}", low, high))
     )
-    return scores.drop("window", "leading").with_columns(
+    # A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule.
+    supposed = pl.col("supposed") | (pl.col("general") & (pl.col("low") != pl.col("high")))
+    presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(pl.lit("hypothetical"))
+    scores = scores.drop("window", "leading").with_columns(
         bounds.select(
             low=pl.when(valid).then(low),
             high=pl.when(valid).then(high),
@@ -57,18 +63,27 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
             value=pl.when(valid).then(label).when(has("blank")).then(pl.lit("blank")),
         )
     )
+    return scores.with_columns(presence=presence.otherwise(pl.lit("present")))
 
 
-def digit_words(rules: Rules) -> dict[str, str]:
-    words = [word for file in rules.files for word in file.words.get("digits", ())]
-    return {word: str(at % 10) for at, word in enumerate(words)}
+def value_text(rules: Rules) -> pl.Expr:
+    """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
+    window = pl.col("window")
+    names = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
+    sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{names}).*", "")
+    total = sentence.str.extract(
+        for_folded_text(r"^[\s:=(]*(?:[a-z][^=]*\d\)?|\d(?:\s?\+\s?\d)+)\s*(=\s*\d(?:\D.*)?)$")
+    )
+    leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
+    later = sentence.str.extract(for_folded_text(rf"^\D*?{leads}((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)"))
+    return pl.coalesce(total, pl.when(window.str.contains(stated_value(rules))).then(window), later).alias("window")
 
 
 def stated_value(rules: Rules) -> str:
     words = rules.words
-    digit = rf"(?:\d+|{any_of(digit_words(rules))}\b)"
+    digit = rf"(?:\d+|{any_of(rules.counted('digits', 0))}\b)"
     # Brackets before the value hold its breakdown, as in `CHA2DS2-VASc (age 2, hypertension 1) = 3`.
-    links = rf"(?:[ \t:=(\[~*'\x22-]|\n|,[ ]|{words('score_links')}\b|\([a-z][^()]*\))*?"
+    links = rf"(?:[ \t:=(\[~*'\x22-]|,[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
     signs = (
         rf"(?P<at_least>>\s*/?\s*=|=>|{AT_LEAST}|{words('at_least')})|(?P<at_most><\s*/?\s*=|{AT_MOST}|{words('at_most')})"
         rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"

@@ -16,7 +16,7 @@ BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
 # Opened in mid-line, these end with the line, and the section around them goes on.
 ASIDES = ("family", "social", "allergies", "exam", "tests", "home_drugs")
 # These silence what they hold, so they end with their paragraph at the latest.
-SHORT_SECTIONS = ("family", "allergies")
+SHORT_SECTIONS = ("family", "allergies", "denied")
 
 
 def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -43,7 +43,8 @@ def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> 
     )
     in_aside = pl.when(heading.is_not_null()).then("aside").when(aside_ends | pl.col("opens_note")).then(False)
     none = pl.lit("", SECTION)
-    around = pl.when(heading.is_not_null() & ~pl.col("aside")).then(heading).when("opens_note").then(none)
+    around = pl.when(heading == "title").then(none).when(heading.is_not_null() & ~pl.col("aside")).then(heading)
+    around = around.when("opens_note").then(none)
     section = pl.when(in_aside.forward_fill()).then(heading.forward_fill()).otherwise(around.forward_fill())
     return sentences.select("note", "start", "end", "text", "only_heading", section=section)
 
@@ -86,11 +87,11 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         pl.when(pl.col("plain") & set_apart & ~pl.col("name").str.contains(r"\.\s*$")).then("first_part"),
         "slashed",
         # A capital line without a colon, right under a heading, is that section's content.
-        pl.when(unknown & pl.col("row").diff().ne_missing(1).or_(pl.col("colon"))).then(
-            pl.lit("other", SECTION)
-        ),
+        pl.when(unknown & pl.col("row").diff().ne_missing(1).or_(pl.col("colon"))).then(pl.lit("other", SECTION)),
     )
-    return candidates.select("row", "note", "alone", heading=heading).drop_nulls("heading")
+    return candidates.select("row", "note", "alone", heading=heading).filter(
+        pl.col("heading").is_not_null(), (pl.col("heading") != "denied") | pl.col("alone")
+    )
 
 
 def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:

@@ -26,6 +26,7 @@ def split_sentences(cased: pl.Series, lower: pl.Series, rules: Rules) -> pl.Data
         shortened=ends(rf"(?i-u:\b{rules.words('abbreviations')})\.\s*"),
         initial=ends(r"(?:^|[\s(])[A-Za-z]\. ?"),
         unfinished=ends(rf"(?:[,(]|(?i-u:\b{rules.words('unfinished')}))\s*"),
+        queries=ends(r"(?:^|[\s(,:])\? ?"),  # As in `? AF`.
         in_number=ends(r"\d[.,]"),
         spaced=ends(r"\s"),
         following=piece.cast(pl.Binary).bin.get(0, null_on_oob=True).shift(-1, fill_value=0).fill_null(0),
@@ -73,6 +74,9 @@ def ends_sentence() -> pl.Expr:
         .when("flattened")
         .then(pl.col("closed") | capital | pl.col("item_follows"))
         .otherwise(
-            ~(pl.col("in_number") & digit) & ~pl.col("shortened") & ~(pl.col("initial") & ~(capital & pl.col("spaced")))
+            ~(pl.col("in_number") & digit)
+            & ~pl.col("shortened")
+            & ~pl.col("queries")
+            & ~(pl.col("initial") & ~(capital & pl.col("spaced")))
         )
     )

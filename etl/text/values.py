@@ -1,4 +1,4 @@
-"""Measured values in prose and in pseudo-tables, in each test's canonical unit; and the patient's age."""
+"""Measured values in prose and in pseudo-tables, in each test's canonical unit."""
 
 import polars as pl
 
@@ -9,7 +9,6 @@ WINDOW = 110
 NUMBER = r"\d+(?:[.,]\d+)?"
 NEARBY = 14  # Further from its name, a number counts only with a unit.
 NAMES_NEED_A_VALUE = 3  # Letters. Shorter names mean too many other things.
-OLDEST = 120
 
 
 def read_labs(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -111,20 +110,6 @@ def table_cells(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     cell = pl.col("values").list.get(-1 - pl.col("names").list.len().cast(pl.Int32), null_on_oob=True)
     rows = rows.filter(~has_values).select("row", cell=cell).drop_nulls()
     return labs.with_columns(labs["window"].clone().scatter(rows["row"], rows["cell"]))
-
-
-def read_ages(ages: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
-    """The number before the term, as in `74-year-old`, or after it, as in `aged 74`."""
-    leading = cut(lower, (pl.col("start") - 8).clip(0), pl.col("end")).str.extract(r"([0-9]+)(?:[.,]5)?[^0-9]*$")
-    following = cut(lower, pl.col("end"), pl.col("end") + 12).str.extract("([0-9]+)")
-    years = (
-        pl.when(pl.col("value") == "follows")
-        .then(as_number(following))
-        .when(pl.col("value") == "months")
-        .then(as_number(leading) // 12)
-        .otherwise(as_number(leading))
-    )
-    return ages.with_columns(number=years, value=pl.lit(None, pl.String)).filter(pl.col("number") <= OLDEST)
 
 
 def read_own_numbers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:

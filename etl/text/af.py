@@ -1,0 +1,28 @@
+"""What a note says of its AF across sentences."""
+
+import polars as pl
+
+SENTENCES_ON = 2
+is_af = pl.col("concept") == "af"
+
+
+def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
+    """A type on its own, as in `It has since become permanent`, counts only shortly after a mention of AF."""
+    last_af = pl.when(is_af).then(pl.col("sentence", "note", "subject")).forward_fill().name.prefix("af_")
+    nearby = (pl.col("sentence") - pl.col("af_sentence") <= SENTENCES_ON) & (pl.col("note") == pl.col("af_note"))
+    same_person = pl.col("subject") == pl.col("af_subject")
+    return mentions.with_columns(last_af).filter((pl.col("concept") != "af_type") | (nearby & same_person))
+
+
+def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
+    """A correction, as in `On review this is MAT and not AF`, makes the untyped mentions before it uncertain."""
+    af = mentions.with_row_index("row").filter(is_af, pl.col("subject") == "patient")
+    affirmed, start = pl.col("presence") == "present", pl.col("start")
+    corrects = (pl.col("presence") == "absent") & pl.col("corrects") & pl.col("value").is_null()
+    firm = (
+        pl.col("value").is_not_null() | pl.col("section").is_in(["history", "conclusion"]) | (pl.col("time") == "past")
+    )
+    corrected_at = start.filter(corrects).max().over("note")
+    af = af.with_columns(corrected_at=corrected_at).filter(affirmed, pl.col("corrected_at").is_not_null())
+    rows = af.filter(~(firm | (start > pl.col("corrected_at"))).any().over("note"))["row"]
+    return mentions.with_columns(mentions["presence"].clone().scatter(rows, "uncertain"))
