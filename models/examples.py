@@ -9,7 +9,7 @@ from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from models.score_labels import score_label
 
-NOTES_AT_ONCE = 2000
+NOTES_AT_ONCE = 4000
 AF_TYPES = ("paroxysmal", "persistent", "permanent", "flutter", "unspecified")
 
 
@@ -21,7 +21,9 @@ def with_readings(notes: pl.DataFrame, task: str, language: str, own_rules: Path
         numbered = batch.select("text", note_id=pl.int_range(pl.len()).cast(pl.String))
         return batch.hstack(as_examples(numbered, read_notes(numbered, rules), task).drop("note_id", "text"))
 
-    return pl.concat(map(read, track(list(notes.iter_slices(NOTES_AT_ONCE)) or [notes], "reading")))
+    if len(notes) <= NOTES_AT_ONCE:
+        return read(notes)
+    return pl.concat(map(read, track(list(notes.iter_slices(NOTES_AT_ONCE)), "reading")))
 
 
 def as_examples(notes: pl.DataFrame, reading: Reading, task: str) -> pl.DataFrame:

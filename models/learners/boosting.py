@@ -33,6 +33,7 @@ SEARCH_FOLDS = 5
 STOPPING_SHARE = 0.15
 PATIENCE = 20
 SPARSE_COLUMNS = 1000
+FEWEST_ROWS_IN_LEAF = 4  # With two classes and XGBoost's usual min_child_weight. A rarer term can split nothing.
 CELLS_WORTH_THREADS = 200_000
 
 
@@ -42,7 +43,10 @@ class Boosting(Learner):
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
         self.present, labels = np.unique(labels, return_inverse=True)
         self.columns = np.arange(features.shape[1])
-        if sparse.issparse(features) and not self.options.published:
+        if sparse.issparse(features) and self.options.published:
+            rows = features.getnnz(axis=0)
+            self.columns = np.flatnonzero(rows >= min(FEWEST_ROWS_IN_LEAF, rows.max()))
+        elif sparse.issparse(features):
             self.columns = telling_columns(features, labels, SPARSE_COLUMNS)
         features = features[:, self.columns]
         self.bounds = _bounds(features)

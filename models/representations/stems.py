@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from models.options import Options
 
@@ -54,34 +56,17 @@ def stem_notes(texts: pl.Series, settings: dict[str, Any]) -> tuple[list[str], p
     """The distinct stems, and each note as a list of positions among them."""
     position: dict[str, int] = {}
     notes = [pl.Series(dtype=pl.List(pl.UInt32))]
-    for batch in texts.to_frame("text").iter_slices(NOTES_AT_ONCE):
-        pieces = _pieces(batch, settings["clutter"])
-        # Cutting at spaces is several times quicker than a pattern, which then runs on the distinct pieces only.
-        distinct = pieces.select(pl.col("piece").unique()).with_columns(
-            word=pl.col("piece").cast(pl.String).str.to_lowercase().str.normalize("NFKC").str.extract_all(WORD)
-        )
-        distinct = distinct.explode("word").drop_nulls()
-        words = distinct["word"].unique()
-        numbers = [stem and position.setdefault(stem, len(position)) for stem in stems_of(words.to_list(), settings)]
-        distinct = distinct.select("piece", stem=pl.col("word").replace_strict(words, numbers, return_dtype=pl.UInt32))
-        found = (
-            pieces.join(distinct.drop_nulls(), on="piece", maintain_order="left_right")
-            .group_by(pl.col("row").set_sorted())
-            .agg("stem")
-        )
-        rows = batch.with_row_index("row").select("row")
-        notes.append(rows.join(found, on="row", how="left", maintain_order="left")["stem"].fill_null([]))
+    for start in range(0, len(texts), NOTES_AT_ONCE):
+        batch = texts.slice(start, NOTES_AT_ONCE).fill_null("")
+        if clutter := "|".join(f"(?:{pattern})" for pattern in settings["clutter"]):
+            batch = batch.str.to_lowercase().str.replace_all(clutter, " ")
+        # Cutting at white space is several times quicker than a pattern, which then runs on the distinct pieces only.
+        pieces = pc.ascii_split_whitespace(batch.to_arrow().cast(pa.large_string()))
+        numbered = pieces.values.dictionary_encode()
+        words = pl.Series(numbered.dictionary).str.normalize("NFKC").str.to_lowercase().str.extract_all(WORD)
+        distinct = words.explode().drop_nulls().unique()
+        numbers = [stem and position.setdefault(stem, len(position)) for stem in stems_of(distinct.to_list(), settings)]
+        as_number = pl.element().replace_strict(distinct, numbers, default=None, return_dtype=pl.UInt32)
+        stems = words.list.eval(as_number).list.drop_nulls().to_arrow().take(numbered.indices)
+        notes.append(pl.Series(pa.LargeListArray.from_arrays(stems.offsets.take(pieces.offsets), stems.values)))
     return list(position), pl.concat(notes)
-
-
-def _pieces(notes: pl.DataFrame, clutter: list[str]) -> pl.DataFrame:
-    text = pl.col("text").fill_null("")
-    if clutter:
-        text = text.str.to_lowercase().str.replace_all("|".join(f"(?:{pattern})" for pattern in clutter), " ")
-    return (
-        notes.lazy()
-        .with_row_index("row")
-        .select("row", piece=text.str.replace_all("\n", " ", literal=True).str.split(" "))
-        .explode("piece")
-        .collect()
-    )
