@@ -9,7 +9,7 @@ from scipy import sparse
 
 BITS = 21
 LONGEST = 3
-NOTES_AT_ONCE = 1000
+NOTES_AT_ONCE = 250
 FEWEST_NOTES = 2
 
 
@@ -55,16 +55,19 @@ class TermCounter:
         self.longest = max(map(len, runs), default=1)
         number = {word: place for place, word in enumerate(self.words, 1)}
         keys = [sum(number[word] << BITS * place for place, word in enumerate(run)) for run in runs]
-        self.columns = pl.Series("key", keys, pl.Int64).to_frame().with_row_index("column")
+        self.columns = pl.Series("key", keys, pl.Int64).to_frame().with_row_index("column").cast({"column": pl.Int32})
 
     def count(self, stemmed: Stemmed) -> Iterator[sparse.csr_matrix]:
         """Notes by terms, a batch of notes at a time."""
         for batch, runs in enumerate(_runs(stemmed, self.words, self.longest)):
             found = runs.join(self.columns.lazy(), on="key").select("row", "column").collect()
             shape = min(NOTES_AT_ONCE, len(stemmed.notes) - batch * NOTES_AT_ONCE), len(self.columns)
-            cells = found["row"].to_numpy(), found["column"].to_numpy()
-            # By columns first: that conversion sorts in linear time, since rows mostly arrive in order.
-            yield sparse.csc_matrix((np.ones(len(found), np.float32), cells), shape).tocsr()
+            # One sort of integers both orders the cells and counts them.
+            cells, counts = np.unique(
+                found["row"].to_numpy() * shape[1] + found["column"].to_numpy(), return_counts=True
+            )
+            starts = np.searchsorted(cells, np.arange(shape[0] + 1) * shape[1])
+            yield sparse.csr_matrix((counts.astype(np.float32), cells % shape[1], starts), shape)
 
 
 def _runs(stemmed: Stemmed, words: list[str], longest: int) -> Iterator[pl.LazyFrame]:
