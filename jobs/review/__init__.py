@@ -1,0 +1,1 @@
+"""The review page: queues, letters with their evidence, decisions and the blind audit."""

@@ -1,0 +1,55 @@
+"""What all requests share: the workspace's stores, the night in memory, and who is working on what."""
+
+import time
+from threading import Lock
+
+import polars as pl
+from flask import current_app
+
+from etl.store.audits import Audits
+from etl.store.reviewers import Reviewers
+from etl.store.reviews import Reviews
+from etl.store.snapshot import Snapshot
+from etl.workspace import Workspace
+from jobs.review.night import Night, NightInProgress, Nights, Stay
+from jobs.review.queues import still_open
+
+CLAIM_SECONDS = 15 * 60
+
+
+class Desk:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self.snapshot = workspace, Snapshot(workspace)
+        self.reviews, self.audits, self.reviewers = Reviews(workspace), Audits(workspace), Reviewers(workspace)
+        self.nights = Nights(self.snapshot)
+        self.lock = Lock()
+        self.claims: dict[str, tuple[int, float]] = {}
+        self.entries, self.entries_version = pl.DataFrame(), ""
+
+    def open_entries(self, night: Night) -> pl.DataFrame:
+        with self.lock:
+            version = f"{night.written_at} {self.reviews.version()}"
+            if version != self.entries_version:
+                self.entries = still_open(night.entries, night.stays, self.reviews.decisions())
+                self.entries_version = version
+            return self.entries
+
+    def letters(self, night: Night, stay: Stay) -> pl.DataFrame:
+        notes = night.notes_of(stay)
+        letters = self.snapshot.letters(notes)
+        if letters.height != notes.height:  # Never let somebody judge a stay on part of its letters.
+            raise NightInProgress
+        return letters
+
+    def claim(self, items: list[int], reviewer: str) -> int:
+        """The first of these audit items that no colleague has on screen."""
+        with self.lock:
+            now = time.monotonic()
+            taken = {item for name, (item, until) in self.claims.items() if name != reviewer and until > now}
+            item = next((item for item in items if item not in taken), items[0])
+            self.claims[reviewer] = item, now + CLAIM_SECONDS
+            return item
+
+
+def desk() -> Desk:
+    return current_app.extensions["desk"]
