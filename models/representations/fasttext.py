@@ -1,6 +1,7 @@
 """fastText vectors: pooled to one a note, or word by word for the LSTM."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,10 @@ from models.neural.word_table import WordTable, pretrained, read_vectors, self_t
 from models.parts import Representation
 
 MOST_WORDS = 4000  # Of a note, for the LSTM. A discharge letter has one or two thousand.
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
 
 
 class FromWordTable(Representation):
@@ -45,7 +50,10 @@ class FromWordTable(Representation):
 
 class WordVectors(FromWordTable):
     def transform(self, prepared: pl.DataFrame) -> Sequences:
-        return self.sequences(prepared["words"].list.head(self.options.max_tokens or MOST_WORDS))
+        found = self.sequences(prepared["words"].list.head(self.options.max_tokens or MOST_WORDS))
+        # Vectors from few notes all point nearly the same way, and an LSTM cannot tell them apart until that is gone.
+        centred = found.vectors - self.table.vectors.mean(axis=0)
+        return replace(found, vectors=unit_rows(centred) * found.vectors.any(axis=1, keepdims=True))
 
 
 class FastText(FromWordTable):
@@ -72,7 +80,7 @@ class FastText(FromWordTable):
         columns = np.concatenate(found.notes)
         starts = np.cumsum([0, *map(len, found.notes)])
         shares = sparse.csr_matrix((weights[columns], columns, starts), shape=(len(found), len(found.words)))
-        vectors = normalize(found.vectors) if self.options.pooling == "sentence" else found.vectors
+        vectors = unit_rows(found.vectors) if self.options.pooling == "sentence" else found.vectors
         return normalize(shares, norm="l1") @ vectors
 
     def save(self, folder: Path) -> None:
