@@ -61,10 +61,12 @@ class FineTuned(Learner):
         self.unread = self.answer_without_reading(labels[~read])
         notes, labels, groups = [note for note in notes if note], labels[read], groups[read]
         schedule = self.usual_schedule(len(notes))
+        self.chosen = {"encoder": encoder_name(self.options), "max_tokens": self.encoder.limit}
         if self.options.search_trials:
             schedule = self.search(schedule, notes, labels, groups)
+            self.chosen["trials"] = self.options.search_trials
+        self.chosen |= asdict(schedule)
         self.train(self.encoder, notes, labels, schedule)
-        self.chosen = {"encoder": encoder_name(self.options), "max_tokens": self.encoder.limit, **asdict(schedule)}
 
     def answer_without_reading(self, labels: np.ndarray) -> list[float]:
         """The shares of the classes among such notes in training, with one more note that says the obvious."""

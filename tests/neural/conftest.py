@@ -1,4 +1,6 @@
 import random
+import shutil
+from functools import cache
 
 import polars as pl
 import pytest
@@ -60,3 +62,27 @@ def as_examples():
         return pl.DataFrame(rows, schema={"text": pl.String, "mentions": pl.List(MENTION)})
 
     return examples
+
+
+@pytest.fixture(scope="session")
+def trained(request, afqi_at, planted, tmp_path_factory):
+    """A workspace with the model `coat` of a given pair, trained once on the planted notes."""
+
+    @cache
+    def home_of(pair):
+        home = tmp_path_factory.mktemp("home")
+        planted(200).write_csv(home / "notes.csv")
+        options = ["--data", home / "notes.csv", "--language", "en", "--model", pair]
+        if pair.startswith(("lstm", "fasttext", "doc2vec")):
+            pytest.importorskip("gensim")
+        if pair.startswith(("lstm", "finetuned", "frozen")):
+            encoder = shutil.copytree(request.getfixturevalue("tiny_encoder"), home / "encoder")
+            options += ["--encoder", encoder] * (pair != "lstm") + [
+                "--learning-rate",
+                0.01 if pair == "lstm" else 0.003,
+            ]
+        afqi_at(home, "train", "coat", *options)
+        shutil.rmtree(home / "encoder", ignore_errors=True)  # A trained model needs its encoder no more.
+        return home
+
+    return home_of

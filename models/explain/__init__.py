@@ -1,0 +1,1 @@
+"""Which words of a note made a model give its answer."""
