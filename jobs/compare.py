@@ -1,6 +1,5 @@
 """`compare`: several models on the same folds, as one table and one chart."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -21,7 +20,6 @@ from models.evaluation import splits
 from models.evaluation.card import label_caveat
 from models.evaluation.comparison import Comparison
 from models.evaluation.ranking import as_markdown, draw, rank
-from models.examples import with_readings
 from models.labelled.dataset import Dataset, Origin, for_training, load_dataset
 from models.model import encode
 from models.options import Options
@@ -30,7 +28,6 @@ USUAL_PAIRS = ("majority", "rules", "logistic", "svm", "forest", "xgboost")
 VARIED = ("recipe", "ngrams", "encoder", "long_notes", "vectors", "pooling")
 LATEST_SHARE = 0.2
 MOST_LEFT_OUT_IN_TURN = 2000
-NOTES_TO_TIME_READING = 500
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def compare(
         log.info("taking up the results that an earlier run left in %s", kept_in)
     comparison = Comparison(examples, folds, design.oversample, kept_in)
     outcomes = dict(zip(candidates, comparison.run(list(candidates.values())), strict=True))
-    ranking = rank(comparison, outcomes, _reading_seconds(workspace, task, dataset))
+    ranking = rank(comparison, outcomes, dataset.reading_seconds)
 
     how = {"folds": f"{len(folds)} folds by patient", "leave-one-out": "leave-one-out", "date": "tested on the latest"}
     title = f"{task} in {dataset.name}: {len(examples):,} examples, {how[design.split]}"
@@ -137,10 +134,3 @@ def _identity(workspace: Workspace, dataset: Dataset, folds: list[splits.Split])
     rows = dataset.examples["text_key", "label", "group"].write_csv()
     code = code_fingerprint("models/**/*.py", "models/**/*.toml"), reader_version(dataset.language, workspace.rules)
     return fingerprint(rows, [fold.test.tolist() for fold in folds], code)
-
-
-def _reading_seconds(workspace: Workspace, task: str, dataset: Dataset) -> float:
-    """What the rules take for a note. They read it before any model does."""
-    notes, started = dataset.examples["note_id", "text"].head(NOTES_TO_TIME_READING), time.perf_counter()
-    with_readings(notes, task, dataset.language, workspace.rules)
-    return (time.perf_counter() - started) / len(notes)

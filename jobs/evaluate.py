@@ -4,6 +4,8 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+import polars as pl
+
 from etl.errors import UserError
 from etl.files import replacing
 from etl.workspace import Workspace
@@ -27,6 +29,11 @@ def evaluate(workspace: Workspace, name: str, origin: Origin, output: Path | Non
         examples = unseen(dataset.examples, folder)
         if examples.is_empty():
             raise UserError(f"{dataset.name}: {name} was trained on all of these patients. Evaluate it on others.")
+        spellings = {label.lower(): label for label in model.classes}
+        known = examples["label"].str.to_lowercase().replace_strict(spellings, default=None, return_dtype=pl.String)
+        if known.is_null().all():
+            raise UserError(f"{dataset.name}: none of its labels is one of {name}'s: {', '.join(model.classes)}.")
+        examples = examples.with_columns(label=known.fill_null(examples["label"]))
         seen, until = len(dataset.examples) - len(examples), record["data"]["last_date"]
         heading = f"{name}, on {dataset.name}, without {seen:,} examples whose patient or text it was trained on."
         caveat = label_caveat(dataset.labels)

@@ -18,7 +18,7 @@ from models.catalogue import check_parts, new_options, pair_name, parts_of
 from models.evaluation.assessment import assess, top_features
 from models.evaluation.card import card, label_caveat, overview
 from models.evaluation.splits import Split, hold_out, unseen_by
-from models.labelled.dataset import Dataset, Origin, class_sizes, for_training, load_dataset
+from models.labelled.dataset import FEWEST_EXAMPLES, Dataset, Origin, class_sizes, for_training, load_dataset
 from models.model import Model, encode
 from models.options import Options
 from models.promotions import NIGHTLY_TASKS, read_promotions
@@ -53,6 +53,8 @@ def train(
     options = dataset.suited(options)
     split = _split(dataset, scope, options.seed)
     training, held_out = dataset.examples[split.train], dataset.examples[split.test]
+    if held_out.is_empty():
+        raise UserError(f"{dataset.name}: each class has one patient, so none is left to test on. Check the labels.")
     check_parts(options, encode(training["label"])[0])
 
     log.info("training %s on %s examples: %s", pair_name(options), f"{len(training):,}", class_sizes(training))
@@ -92,7 +94,7 @@ def _split(dataset: Dataset, scope: Scope, seed: int) -> Split:
     if scope.until:
         wanted &= pl.col("date") <= scope.until
     inside = examples.with_row_index().filter(wanted)
-    if inside["label"].n_unique() < 2:
+    if inside["label"].n_unique() < 2 or inside["group"].n_unique() < FEWEST_EXAMPLES:
         departments = ", ".join(examples["department"].drop_nulls().unique().sort().head(30)) or "none"
         raise UserError(
             f"{dataset.name}: --department and --until leave too little to train on: {class_sizes(inside)}.\n"

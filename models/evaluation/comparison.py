@@ -59,7 +59,7 @@ class Comparison:
         for fold, split in enumerate(self.splits):
             features: dict[tuple[object, ...], FoldFeatures] = {}
             for place, options in enumerate(candidates):
-                path = self.kept_in and self.kept_in / f"{fingerprint(repr(options), self.oversample)}-{fold}.npz"
+                path = self.kept_in and self.kept_in / f"{fingerprint(_identity(options), self.oversample)}-{fold}.npz"
                 if path and path.exists():
                     with np.load(path) as saved:
                         yield place, Outcome(**saved)
@@ -106,6 +106,13 @@ class Comparison:
         rows, learner = oversampled(labels, options.seed), new_learner(options, self.classes)
         learner.fit(features[rows], labels[rows], groups[rows])
         return learner, Calibration()
+
+
+def _identity(options: Options) -> object:
+    """An encoder's folder or a file of vectors may be replaced under the same name."""
+    named = [Path(name).expanduser() for name in (options.encoder, options.vectors) if name]
+    files = sorted(file for path in named for file in (path, *path.glob("*")) if file.is_file())
+    return options, [file.stat().st_mtime_ns for file in files]
 
 
 def _representation_key(options: Options) -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """The examples that a command was pointed at: read, grouped for splitting, and checked before any training."""
 
+import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class Dataset:
     name: str
     labels: list[str]  # Where they came from, the first that has one winning. Empty for a file.
     left_out: dict[str, int] = field(default_factory=dict)
+    reading_seconds: float = 0  # What the rules took for a note.
 
     def keep(self, wanted: pl.Expr | pl.Series, otherwise: str) -> "Dataset":
         kept = self.examples.filter(wanted)
@@ -76,7 +78,9 @@ def load_dataset(workspace: Workspace, task: str, origin: Origin) -> Dataset:
         dataset = Dataset(notes, origin.language, origin.data.name, [])
     if "rules" not in dataset.labels:
         dataset = dataset.keep(pl.col("label").is_not_null(), "no label")
+    started = time.perf_counter()
     examples = with_readings(dataset.examples, task, dataset.language, workspace.rules)
+    dataset = replace(dataset, reading_seconds=(time.perf_counter() - started) / max(len(examples), 1))
     if "rules" in dataset.labels:
         examples = examples.with_columns(label=pl.coalesce("label", "rules_label"))
     dataset = replace(dataset, examples=examples).keep(pl.col("label").is_not_null(), "no label")

@@ -51,7 +51,10 @@ def read_labelled_file(
 
 
 def _examples(path: Path, table: pl.DataFrame, labels: pl.Series, language: str) -> pl.DataFrame:
-    day_first = language != "en" or infer_day_first(path, table, DATES)
+    try:
+        day_first = language != "en" or infer_day_first(path, table, DATES)
+    except UserError:
+        raise UserError(f"{path}: its dates could be day first or month first. Write them as 2021-12-31.") from None
     known = [pl.when(values.cell(name).is_not_null()).then(name) for name in ("patient_id", "stay_id", "note_id")]
     return table.select(
         "note_id",
@@ -72,6 +75,7 @@ def _labels(path: Path, table: pl.DataFrame, column: str, task: str) -> pl.Serie
     if task != "score":
         too_long = written.str.len_chars() > LONGEST_LABEL
         values.refuse(path, table, column, too_long, f"expected a label of at most {LONGEST_LABEL} characters.")
+        written = written.str.to_lowercase() if task == "af_type" else written
         return table.select(written.str.normalize("NFC").str.replace(r"^(-?\d+)[.,]0+$", "$1")).to_series()
     score = parse_score_labels(written)
     values.refuse(path, table, column, written.is_not_null() & score.is_null(), "expected a score: 4, >2, <2 or none.")

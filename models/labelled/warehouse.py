@@ -68,7 +68,7 @@ def with_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.Data
         "cardiology",
         "reviews",
         codes=coded_label(task, stays),
-        date=pl.col("discharged_at").cast(pl.Date),
+        date="discharge_date",  # Null in MIMIC, whose shifted dates do not say which stay came later.
     )
 
 

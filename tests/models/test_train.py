@@ -39,7 +39,8 @@ def test_training_is_repeatable_and_never_overwrites_unasked(train_coat, home):
     assert record(home)["settings"]["learner"] == "majority"
 
 
-def test_other_departments_and_later_notes_are_only_tested(train_coat, home):
+def test_other_departments_and_later_notes_are_only_tested(train_coat, home, monkeypatch):
+    monkeypatch.setattr("jobs.train.FEWEST_EXAMPLES", 10)
     train_coat("--model", "svm", "--department", "cardiology", "--until", "2020-12-31")
     assert record(home)["data"]["training_examples"] == 16
     slices = {
@@ -56,10 +57,13 @@ def test_evaluate_leaves_out_the_patients_and_texts_that_were_trained_on(
     held_out = record(home)["data"]["held_out_examples"]
     assert f"| {held_out} examples" in afqi("evaluate", "coat").stdout
     same_texts = notes.with_columns(pl.col("text").str.replace_all(" ", "  "), patient_id="other" + pl.col("note_id"))
-    same_patients = notes.with_columns(pl.col("text") + " Again.")
+    same_patients = notes.with_columns(pl.col("text") + " Again.", pl.col("coat").str.to_uppercase())
     for table in (same_texts, same_patients):
         afqi("evaluate", "coat", "--data", saved(table), "--output", tmp_path / "figures.json")
         assert read_json(tmp_path / "figures.json")["readers"]["model"]["examples"] == held_out
+        assert read_json(tmp_path / "figures.json")["readers"]["model"]["errors"] == 0
+    other_labels = saved(notes.with_columns(coat=pl.lit("spotted")))
+    assert "none of its labels" in afqi("evaluate", "coat", "--data", other_labels, exit_code=1).output
     seen = [bool(trained_on(Workspace(home), "jessa", f"patient{number}")) for number in range(30)]
     assert 2 * seen.count(False) == held_out
     assert not any(b"patient1" in path.read_bytes() for path in home.rglob("*.*"))
@@ -90,6 +94,9 @@ def test_labels_as_people_type_them(task, written, classes, afqi, home, saved, n
         (lambda t: t.with_columns(coat=pl.col("text") + "x" * 80), [], "row 2 (and 59 more), column coat"),
         (lambda t: t, ["--model", "tfidf+lstm"], "Use words+lstm"),
         (lambda t: t, ["--model", "rules"], "The rules do not read coat"),
+        (lambda t: t.with_columns(coat="patient_id"), ["--min-class-size", "2"], "none is left to test on"),
+        (lambda t: t.with_columns(discharge_date=pl.lit("03/04/2021")), [], "Write them as 2021-12-31"),
+        (lambda t: t, ["--until", "2020-03-10"], "too little to train on"),
         (lambda t: t, ["--name", "../elsewhere"], "cannot name a model"),
         (lambda t: t, ["--department", "Dermatology"], "Departments: Cardiology, Surgery"),
     ],
