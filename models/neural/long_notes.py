@@ -41,13 +41,15 @@ def passages(examples: pl.DataFrame, options: Options) -> list[str]:
         return examples["text"].to_list()
     about_task = pl.element().struct.field("concept") == CONCEPT_OF_TASK[options.task]
     notes = examples.select("text", pl.col("mentions").list.filter(about_task))
-    if options.task != "score":
-        return [windows(text, mentions, USUAL_REACH) if mentions else text for text, mentions in notes.iter_rows()]
+    is_score = options.task == "score"
+    worth_reading = pl.col("mentions").list.len() > 0
+    if is_score:
+        worth_reading |= pl.col("text").str.contains(SCORE_LIKE)
     found = [""] * notes.height
-    worth_reading = (pl.col("mentions").list.len() > 0) | pl.col("text").str.contains(SCORE_LIKE)
     for row, text, mentions in notes.with_row_index().filter(worth_reading).iter_rows():
-        lookalikes = [{"start": match.start(), "end": match.end()} for match in re.finditer(SCORE_LIKE, text)]
-        found[row] = windows(text, [*(mentions or []), *lookalikes], SCORE_REACH)
+        if is_score:
+            mentions += [{"start": match.start(), "end": match.end()} for match in re.finditer(SCORE_LIKE, text)]
+        found[row] = windows(text, mentions, SCORE_REACH if is_score else USUAL_REACH)
     return found
 
 

@@ -60,11 +60,11 @@ def test_windows_keep_each_mention_and_its_section(as_examples, filler):
         {"concept": "af", "start": len(text) - 7, "end": len(text), "section": "conclusion"},
     ]
     examples = as_examples([text, "Nothing found here."], [mentions, []])
-    windowed, whole = passages(examples, Options("af", "en"))
+    windowed, unmentioned = passages(examples, Options("af", "en"))
     assert windowed.startswith("[history] old AF")
     assert windowed.endswith("no AF and no flutter")
     assert (windowed.count("[conclusion]"), windowed.count("flutter"), windowed.count("stroke")) == (1, 1, 0)
-    assert whole == "Nothing found here."
+    assert unmentioned == ""
     assert passages(examples, Options("a_task_without_rules", "en"))[0] == text
 
 
