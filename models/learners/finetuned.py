@@ -55,8 +55,8 @@ class FineTuned(Learner):
         read = np.array([bool(note) for note in notes])
         if not read.any():
             raise UserError(
-                "No training note holds anything for the encoder to read, such as a score.\n"
-                "Check the language and the text column, or choose another --long-notes."
+                f"No training note mentions {self.options.task}, so the encoder has nothing to read.\n"
+                "Check the language and the text column, or have it read whole notes with --long-notes segments."
             )
         self.unread = self.answer_without_reading(labels[~read])
         notes, labels, groups = [note for note in notes if note], labels[read], groups[read]
