@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from etl.text.cues import Scope, after, apply_scopes, before
+from etl.text.cues import Questions, Scope, after, before
 from etl.text.folding import cut
+from etl.text.rules import SCALES
 
 NEGATIONS = ("negation", "negation_list", "negation_near")
 DOUBTS = ("doubt", "doubt_list", "doubt_near")
@@ -85,12 +86,15 @@ SIGNS = {
     "told": (Scope("yes", "patient", 20),),
 }
 
+WHETHER, WHEN_AND_WHO, WHAT_ELSE = Questions(presence=PRESENCE), Questions(time=TIME, subject=SUBJECT), Questions(**SIGNS)
+
 MINUS_BEFORE = r"(?:[,:] ?-|\(-\) ?)$"
 MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
 
 
 def read_context(mentions: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
-    mentions = apply_scopes(mentions, cues, presence=PRESENCE, time=TIME, subject=SUBJECT, **SIGNS)
+    needs_signs = pl.col("concept").is_in(["af", *SCALES]) | (pl.col("section") == "instructions")
+    mentions = mentions.pipe(WHETHER.ask, cues).pipe(WHEN_AND_WHO.ask, cues).pipe(WHAT_ELSE.ask, cues, needs_signs)
     section, start, end = pl.col("section"), pl.col("start"), pl.col("end")
     minus = cut(lower, (start - 4).clip(pl.col("sentence_start")), start).str.contains(MINUS_BEFORE)
     minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)

@@ -1,7 +1,8 @@
 """How far each mention stands from the nearest cue of each role, and which cue reaches it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import polars as pl
@@ -15,7 +16,7 @@ Side = Literal["before", "after"]
 
 def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Words inside a longer cue or inside a term are no cue: `no change in`, `non-ST-elevation infarct`."""
-    cues = matches.select("node", "first", "last").join(rules.cue_table, on="node", maintain_order="left")
+    cues = matches.select("node", "sentence", "first", "last").join(rules.cue_table, on="node", maintain_order="left")
     cues = cues.filter(pl.col("last") > pl.col("last").cum_max().shift(fill_value=-1))
     terms = mentions.filter(pl.col("last") > pl.col("first")).select("first", term_end=pl.col("last").cum_max())
     return cues.join_asof(terms, on="first").filter(pl.col("last") > pl.col("term_end").fill_null(-1))
@@ -69,34 +70,69 @@ class Scope:
         return -(pl.col("last") + self.distance) if self.looks_after else pl.col("first") - self.distance
 
 
-def apply_scopes(mentions: pl.DataFrame, cues: pl.DataFrame, **axes: Sequence[Scope]) -> pl.DataFrame:
-    """For each axis, the label of the first scope that holds, and in AXIS_cue the position of its cue."""
-    holds = {f"holds {axis} {at}": scope.holds() for axis, scopes in axes.items() for at, scope in enumerate(scopes)}
-    needed = {name for test in holds.values() for name in test.meta.root_names()} - set(mentions.columns)
-    measured = mentions.with_columns(distances(mentions, cues, name) for name in needed).with_columns(**holds)
-    columns = {}
-    for axis, scopes in axes.items():
-        chosen = pl.coalesce(pl.when(f"holds {axis} {at}").then(at) for at in range(len(scopes)))
-        columns[axis] = pl.lit(pl.Series([scope.label for scope in scopes])).gather(chosen)
-        columns[f"{axis}_cue"] = pl.coalesce(
-            pl.when(f"holds {axis} {at}").then(scope.position()) for at, scope in enumerate(scopes)
+class Questions:
+    """Questions asked together, which share the distances that they need."""
+
+    def __init__(self, **scopes: Sequence[Scope]) -> None:
+        self.scopes = scopes
+        self.triggers = bits(scope.role for answers in scopes.values() for scope in answers)
+
+    @cached_property
+    def steps(self) -> tuple[list[pl.Expr], dict[str, pl.Expr], dict[str, pl.Expr]]:
+        holds, answers = {}, {}
+        for name, scopes in self.scopes.items():
+            tests = {f"{name} {at}": scope for at, scope in enumerate(scopes)}
+            holds |= {test: scope.holds() for test, scope in tests.items()}
+            first = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
+            answers[name] = pl.lit(pl.Series([scope.label for scope in scopes])).gather(first)
+            answers[f"{name}_cue"] = pl.coalesce(pl.when(test).then(scope.position()) for test, scope in tests.items())
+        needed = {name for test in holds.values() for name in test.meta.root_names()}
+        return [distance(name) for name in sorted(needed)], holds, answers
+
+    def ask(self, mentions: pl.DataFrame, cues: pl.DataFrame, where: pl.Expr | bool = True) -> pl.DataFrame:
+        """Adds each answer or null, and in NAME_cue the position of its cue."""
+        distances, holds, answers = self.steps
+        sentence = pl.col("sentence")
+        # Most sentences have no cue that could answer, and need no measuring.
+        triggered = cues.filter((pl.col("roles") & self.triggers) != 0)["sentence"]
+        asked = mentions.select("sentence", "first", "last").with_row_index("row").filter(
+            mentions.select(sentence.is_in(triggered.implode()) & where).to_series()
         )
-    return measured.select(*mentions.columns, **columns)
+        near = asked["sentence"].append(asked["sentence"] + 1).implode()
+        cues = pl.concat([FIRST_CUE, cues.filter(sentence.is_in(near)).select(FIRST_CUE.columns), LAST_CUE])
+        both = pl.concat([cues.select(pl.all().name.prefix("cue_").implode()), asked.select(pl.all().implode())], how="horizontal")
+        found = both.select(distances).hstack(asked).with_columns(**holds).select(**answers)
+        rows = pl.repeat(None, mentions.height, dtype=pl.UInt32, eager=True).scatter(asked["row"], pl.int_range(asked.height, eager=True))
+        return mentions.hstack(found.select(pl.all().gather(rows)))
 
 
-def distances(mentions: pl.DataFrame, cues: pl.DataFrame, name: str) -> pl.Series:
+def bits(roles: Iterable[str]) -> int:
+    return sum(ROLE_BITS[role] for role in set(roles))
+
+
+# With a cue of every role at each end, there is always a nearest one.
+FIRST_CUE, LAST_CUE = (
+    pl.DataFrame([(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt64}, orient="row")
+    for place in (-2 * FAR, 2**62)
+)
+
+
+def distance(name: str) -> pl.Expr:
     side, *roles = name.split()
-    wanted = (cues["roles"] & sum(ROLE_BITS[role] for role in roles)) != 0
+    wanted = (pl.col("cue_roles").explode() & bits(roles)) != 0
     if side == "before":
-        places = pl.Series([-FAR]).append(cues["last"].filter(wanted)).rechunk()
-        gaps = mentions["first"] - places.gather(places.search_sorted(mentions["first"], "left") - 1)
+        places, first = pl.col("cue_last").explode().filter(wanted), pl.col("first").explode()
+        gap = first - places.gather(places.search_sorted(first, "left") - 1)
     else:
-        places = cues["first"].filter(wanted).append(pl.Series([2**62])).rechunk()
-        gaps = places.gather(places.search_sorted(mentions["last"], "right")) - mentions["last"]
-    return gaps.clip(upper_bound=2 * FAR if side == "onwards" else FAR).cast(pl.Int16).alias(name)
+        places, last = pl.col("cue_first").explode().filter(wanted), pl.col("last").explode()
+        gap = places.gather(places.search_sorted(last, "right")) - last
+    return gap.clip(upper_bound=2 * FAR if side == "onwards" else FAR).cast(pl.Int16).alias(name)
 
 
 def wording(cues: pl.DataFrame, position: pl.Series) -> pl.Series:
-    places = pl.concat([cues.select("cue", at="last"), cues.select("cue", at=-pl.col("first"))])
-    places = places.filter(pl.col("at").is_in(position.drop_nulls().implode())).unique("at", keep="first")
-    return position.replace_strict(places["at"], places["cue"], default=None, return_dtype=pl.String)
+    """The cue at each position."""
+    follows = position < 0
+    rows = pl.select(
+        pl.when(follows).then(cues["first"].search_sorted(-position)).otherwise(cues["last"].search_sorted(position))
+    ).to_series()
+    return cues["cue"].gather(rows.set(position.is_null(), None))

@@ -1,7 +1,7 @@
 """What a drug's own sentence says of it. The first scope that holds decides."""
 
 from etl.text.context import NEGATIONS
-from etl.text.cues import NEXT_SENTENCE, Scope, after, before, onwards
+from etl.text.cues import NEXT_SENTENCE, Questions, Scope, after, before, onwards
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
@@ -53,5 +53,4 @@ STATUS = (
     Scope("active", "taking_after", 7, AFTER),
 )
 
-# `Anticoagulation with warfarin`
-LINKED = (Scope("yes", "link", 1), Scope("yes", "open", 1))
+WHAT_HAPPENED = Questions(said=STATUS)

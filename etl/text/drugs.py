@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from etl.text.cues import apply_scopes
-from etl.text.drug_cues import LINKED, STATUS
+from etl.text.drug_cues import WHAT_HAPPENED
 from etl.text.folding import cut, for_folded_text
 from etl.text.rules import listed
 
@@ -11,6 +10,7 @@ ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
 ANTIARRHYTHMICS = ("class_ia", "class_ic", "class_iii")
 
 DOSE = for_folded_text(r"^[\s(:]*\d")
+NAMING = for_folded_text(r"^\s*(?:[(:]|(?:\w+\s+)?(?:with|met|con))\s*$")  # `No anticoagulation with warfarin`
 VASCULAR_DOSE = for_folded_text(r"^[^\d;\n]{0,16}(?:2 ?(?:x|dd) ?)?2[.,]5")
 
 # The nearer a section is to the discharge, the more its word weighs.
@@ -33,10 +33,11 @@ def drug_classes() -> list[str]:
 
 def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
     """`lists` holds the notes that have a complete list of discharge drugs."""
-    drugs = apply_scopes(drugs, cues, said=STATUS, linked=LINKED)
+    drugs = WHAT_HAPPENED.ask(drugs, cues)
     following = cut(lower, pl.col("end"), pl.col("end") + 30)
     is_named = oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False)
-    inherited = pl.when(is_named.shift() & pl.col("linked").is_not_null()).then(said.shift())
+    between = cut(lower, pl.when(is_named).then("end"), pl.col("start").shift(-1))
+    inherited = pl.when(between.str.contains(NAMING)).then(said).shift()
     verdict = (
         pl.when(pl.col("subject") == "other")
         .then(pl.lit("not_given"))

@@ -34,7 +34,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     cased = fold(texts)
     lower = cased.str.to_lowercase()
     sentences = split_sentences(cased, lower, rules).pipe(assign_sections, cased, rules)
-    matches = match_phrases(sentences, rules.trie)
+    matches = match_phrases(worth_reading(sentences, rules), rules.trie)
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules)
     mentions = read_context(terms, cues, lower)
@@ -56,6 +56,10 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     mentions = pl.concat(parts, how="diagonal").sort("first", maintain_order=True)
     mentions = mentions.pipe(attach_af_types).pipe(take_back_af)
     return Parsed(lower, sentences, mentions.with_columns(cue=wording(cues, mentions["cue_at"])), drug_lists)
+
+
+def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    return sentences.with_row_index("sentence").filter(pl.col("text").str.contains(rules.clue))
 
 
 def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:

@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 
 import polars as pl
 
@@ -19,6 +20,7 @@ SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
 SPACING = str.maketrans(SPACED)
 
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
+OPENING_WORDS = 2
 MOST_WORDINGS = 5000
 SENTENCE_GAP = 1000  # Added to word positions at each sentence, which puts other sentences out of any cue's reach.
 
@@ -43,17 +45,36 @@ def expand(phrase: str) -> list[Words]:
     return list(wordings)
 
 
+def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> str:
+    """A pattern for the first words of any phrase. Shared beginnings are written once, to keep its automaton small."""
+    openings = {" ".join([word for word in words if word.isalnum()][:OPENING_WORDS]) for words in phrases}
+
+    def tree(texts: Iterable[str], starts_word: bool) -> str:
+        texts, branches = sorted(texts), []
+        for word in spellings if starts_word else ():
+            if rests := [text[len(word) :] for text in texts if text.partition(" ")[0] == word]:
+                branches.append(for_folded_text(spellings[word]) + tree(rests, False))
+        for letter, group in groupby(texts, key=lambda text: text[:1]):
+            step = "[[:^alnum:]&&[:ascii:]]+" if letter == " " else letter
+            branches.append(step + tree((text[1:] for text in group), letter == " ") if letter else r"(?-u:\b)")
+        return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+    return r"(?-u:\b)" + tree(openings, True)
+
+
 @dataclass(frozen=True)
 class Trie:
-    vocabulary: pl.Series
+    vocabulary: pl.Enum  # EDGE, then the marks, then the words.
     spellings: Mapping[str, str]  # A word of the vocabulary, and a pattern for other ways to write it.
-    steps: list[pl.DataFrame]  # For each depth: `edge` (node and word), and the `node` that it leads to.
+    openings: pl.Series  # For each word, the node that it leads to from the root.
+    steps: list[pl.DataFrame]  # For each further depth: `edge` (node and word), and the `node` that it leads to.
     nodes: dict[Words, int]  # Where each phrase ends.
+    is_end: pl.Series  # For each node.
 
 
 def build_trie(phrases: Iterable[Words], spellings: Mapping[str, str]) -> Trie:
     phrases = list(dict.fromkeys(phrases))
-    vocabulary = dict.fromkeys(["", EDGE, *spellings, *(word for words in phrases for word in words)])
+    vocabulary = dict.fromkeys([EDGE, *MARKS, *spellings, *(word for words in phrases for word in words)])
     codes = {word: code for code, word in enumerate(vocabulary)}
     levels: list[dict[int, int]] = [{} for _ in range(max(map(len, phrases)))]
     nodes, count = {}, 0
@@ -63,65 +84,76 @@ def build_trie(phrases: Iterable[Words], spellings: Mapping[str, str]) -> Trie:
             node = level.setdefault(node * len(codes) + codes[word], count + 1)
             count = max(count, node)
         nodes[words] = node
-    steps = [pl.DataFrame({"edge": list(level), "node": list(level.values())}) for level in levels]
-    return Trie(pl.Series(list(codes)), spellings, steps, nodes)
+    openings = pl.Series([levels[0].get(code) for code in codes.values()], dtype=pl.UInt32)
+    schema = {"edge": pl.Int64, "node": pl.UInt32}
+    steps = [pl.DataFrame({"edge": list(level), "node": list(level.values())}, schema) for level in levels[1:]]
+    is_end = pl.repeat(False, count + 1, eager=True).scatter(list(nodes.values()), True)
+    return Trie(pl.Enum(list(codes)), spellings, openings, steps, nodes, is_end)
 
 
-def split_words(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
-    """One row a word or mark: its `code` in the vocabulary, its `sentence`, and where it ends in that sentence."""
-    spaced = (sentences["text"] + f" {EDGE}").str.replace_many(SPACED)
-    words = pl.concat([pl.Series([EDGE]), spaced.str.split(" ").explode()]).alias("word").to_frame()
-    word, vocabulary = pl.col("word"), pl.Enum(trie.vocabulary)
-    length = word.str.len_bytes().cast(pl.Int32)
-    is_mark = (length == 1) & word.is_in(list(MARKS))  # Spacing gave these two blanks that the text lacks.
-    words = words.with_columns(length=length, is_mark=is_mark.cast(pl.Int32)).with_columns(
-        end=(pl.col("length") + 1 - 2 * pl.col("is_mark")).cum_sum() + pl.col("is_mark")
+def split_words(texts: pl.Series, trie: Trie) -> pl.DataFrame:
+    """One row a word, mark or EDGE: its `code` in the vocabulary, its `length`, and its `end` in the joined texts."""
+    spaced = (texts + f" {EDGE}").str.replace_many(SPACED)
+    words = pl.Series("word", [EDGE]).append(spaced.str.split(" ").explode()).rechunk().to_frame()
+    word, code, length = pl.col("word"), pl.col("code"), pl.col("length")
+    words = words.with_columns(
+        length=word.str.len_bytes().cast(pl.Int32),
+        code=word.cast(trie.vocabulary, strict=False).to_physical().cast(pl.UInt32),
     )
-    words = words.filter(pl.col("length") > 0).with_columns(code=word.cast(vocabulary, strict=False).to_physical())
-    code = respell(words, trie)
-    return words.select("length", "end", code=code, sentence=(code == 1).cum_sum().cast(pl.Int32) - 1)
+    is_mark = code.is_between(1, len(MARKS)).fill_null(False).cast(pl.Int32)  # Spacing gave each two extra blanks.
+    words = words.select("length", code=respell(words, trie), end=(length + 1 - 2 * is_mark).cum_sum() + is_mark)
+    return words.filter(length > 0)
 
 
 def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
-    patterns = {word: f"^(?:{for_folded_text(pattern)})$" for word, pattern in trie.spellings.items()}
-    unknown = words.select("word").with_row_index().filter(words["code"].is_null())
-    odd = unknown.filter(pl.col("word").str.contains("|".join(patterns.values())))
-    usual = pl.coalesce(
-        pl.when(pl.col("word").str.contains(pattern)).then(trie.vocabulary.index_of(word))
-        for word, pattern in patterns.items()
-    )
-    return words["code"].cast(pl.Int64).scatter(odd["index"], odd.select(usual).to_series())
+    """The codes, with that of the usual word for each other spelling."""
+    patterns = {word: f"^{for_folded_text(pattern)}$" for word, pattern in trie.spellings.items()}
+    word = pl.col("word")
+    unknown = pl.when(pl.col("code").is_null() & (pl.col("length") > 2)).then(word)
+    rows = words.select(unknown.str.contains(f"^(?:{for_folded_text('|'.join(trie.spellings.values()))})$").arg_true())
+    usual = pl.coalesce(pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in patterns.items())
+    codes = words[rows.to_series()].select(usual.cast(trie.vocabulary).to_physical())
+    return words["code"].clone().scatter(rows.to_series(), codes.to_series())
 
 
 def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
-    """Every phrase, and every beginning of one, as its `node`; `first` and `last` are positions in words."""
-    words = split_words(sentences, trie)
-    codes = words["code"].append(pl.Series([None], dtype=pl.Int64))
-    walking = pl.DataFrame({"first": codes.is_not_null().arg_true()}).with_columns(node=pl.lit(0, pl.Int64))
-    ends, found = pl.Series(list(trie.nodes.values())).implode(), []
-    for depth, step in enumerate(trie.steps):
-        edge = pl.col("node") * trie.vocabulary.len() + pl.lit(codes).gather(pl.col("first") + depth)
-        walking = walking.select("first", edge=edge).join(step, on="edge").select("first", "node")
-        found.append(walking.filter(pl.col("node").is_in(ends)).with_columns(last=pl.col("first") + depth))
+    """Every phrase, as its `node`, in the order of the text and longest first. `first` and `last` count words."""
+    words = split_words(sentences["text"], trie)
+    codes = words["code"].extend_constant(None, 1).rechunk()
+    walking = trie.openings.gather(codes).alias("node").to_frame().with_row_index("first").drop_nulls()
+    is_end = pl.lit(trie.is_end).gather("node")
+    found = [walking.filter(is_end).with_columns(last="first")]
+    for depth, step in enumerate(trie.steps, 1):
+        last = pl.col("first") + depth
+        edge = pl.col("node").cast(pl.Int64) * trie.openings.len() + pl.lit(codes).gather(last)
+        walking = walking.select("first", node=edge.replace_strict(step["edge"], step["node"], default=None)).drop_nulls()
         if walking.is_empty():
             break
-    longest_first = pl.col("first") * (len(trie.steps) + 1) - (pl.col("last") - pl.col("first"))
-    return place(pl.concat(found), words, sentences).sort(longest_first)
+        found.append(walking.filter(is_end).with_columns(last=last))
+    return place(pl.concat(found), words, sentences)
 
 
 def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
-    """Offsets in the note. The edge of a sentence is no part of the phrase that asks for it."""
-    is_edge = words["code"].eq_missing(1)
-    first = matches["first"] + is_edge.gather(matches["first"]).cast(pl.UInt32)
-    last = matches["last"] - is_edge.gather(matches["last"]).cast(pl.UInt32)
-    sentence = words["sentence"].gather(first)
-    shift = (sentences["start"] - words["end"].filter(is_edge).head(sentences.height) - 1).gather(sentence)
-    gap = (sentence + 2 * sentences["note"].gather(sentence)).cast(pl.Int64) * SENTENCE_GAP
+    """Adds offsets in the note. The edge of a sentence is no part of the phrase that asks for it."""
+    is_edge = words["code"].eq_missing(0)
+    first, last = pl.col("first"), pl.col("last")
+    matches = matches.with_columns(
+        first=first + pl.lit(is_edge).gather(first).cast(pl.UInt32),
+        last=last - pl.lit(is_edge).gather(last).cast(pl.UInt32),
+    ).sort(first.cast(pl.Int64) * 2**32 - last)
+    edges = is_edge.arg_true()
+    sentences = sentences.select(
+        "sentence",
+        shift=pl.col("start") - words["end"].gather(edges.head(-1)) - 1,
+        gap=(pl.col("sentence") + 2 * pl.col("note")).cast(pl.Int64) * SENTENCE_GAP,
+    )
+    matches = matches.hstack(sentences[is_edge.cum_sum().gather(matches["first"]) - 1])
+    ends, shift, gap = pl.lit(words["end"]), pl.col("shift"), pl.col("gap")
     return matches.select(
         "node",
-        sentence=sentence,
+        "sentence",
         first=first + gap,
         last=last + gap,
-        start=words["end"].gather(first) - words["length"].gather(first) + shift,
-        end=words["end"].gather(last) + shift,
+        start=ends.gather(first) - pl.lit(words["length"]).gather(first) + shift,
+        end=ends.gather(last) + shift,
     )

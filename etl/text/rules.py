@@ -12,7 +12,7 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.text.folding import fold_rule, for_folded_text
-from etl.text.phrases import Trie, Words, build_trie, expand
+from etl.text.phrases import Trie, Words, build_trie, expand, openings_pattern
 from etl.text.rule_file import Role, RuleFile, Term, Unless, WordList, read_rule_file
 from etl.text.version import FOLDER, LANGUAGES, rule_files
 from sql import list_path
@@ -101,9 +101,16 @@ class Rules:
         return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()})
 
     @cached_property
+    def clue(self) -> str:
+        """A pattern for the sentences that may hold a term, or restart a drug of the sentence before."""
+        restarts = (words for words, roles in self.cues.items() if roles & ROLE_BITS["restart_after"])
+        terms = (words for words, _, term in self.meanings if term is not None)
+        return openings_pattern((*terms, *restarts), self.trie.spellings)
+
+    @cached_property
     def cue_table(self) -> pl.DataFrame:
         rows = [(self.trie.nodes[words], roles, " ".join(words).strip("¶ ")) for words, roles in self.cues.items()]
-        return pl.DataFrame(rows, schema={"node": pl.Int64, "roles": pl.UInt64, "cue": pl.String}, orient="row")
+        return pl.DataFrame(rows, schema={"node": pl.UInt32, "roles": pl.UInt64, "cue": pl.String}, orient="row")
 
     @cached_property
     def term_table(self) -> pl.DataFrame:
@@ -114,7 +121,7 @@ class Rules:
             (self.trie.nodes[words], at, rivals.setdefault("" if concept in measures else concept, len(rivals)))
             for words, concept, at in self.meanings
         ]
-        schema = {"node": pl.Int64, "term": pl.UInt32, "rivals": pl.Int64}
+        schema = {"node": pl.UInt32, "term": pl.UInt32, "rivals": pl.Int64}
         return pl.DataFrame(rows, schema=schema, orient="row").unique(maintain_order=True)
 
 
