@@ -1,37 +1,45 @@
 """Findings for a table of notes, with no warehouse."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import duckdb
 import polars as pl
 
 import sql
 from etl.errors import UserError
+from etl.files import replacing
 from etl.progress import log, track
-from etl.publish.table_file import check_output, write_table
+from etl.publish.table_file import check_output, without_formulas, write_table
 from etl.sources.notes_table import read_notes_table
 from etl.text.fields import RISK_FACTORS
-from etl.text.reader import read_notes
+from etl.text.reader import read_stream
 from etl.text.rules import load_rules
 from etl.workspace import Workspace
+
+OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
 
 def annotate(workspace: Workspace, source: Path, language: str, output: Path, mentions: Path | None) -> None:
     check_paths(source, [path for path in (output, mentions) if path])
     rules = load_rules(language, workspace.rules)
-    notes, found = [], []
-    for batch in track(read_notes_table(source), "Batches of notes read"):
-        reading = read_notes(batch, rules)
-        notes.append(reading.notes)
+    readings = track(read_stream(read_notes_table(source), rules), "batches of notes")
+    # Mentions outnumber notes a hundred to one, so they wait on disk.
+    with TemporaryDirectory() as scratch:
+        notes, parts = [], []
+        for reading in readings:
+            notes.append(reading.notes)
+            if mentions:
+                parts.append(Path(scratch) / f"{len(parts)}.parquet")
+                reading.mentions.write_parquet(parts[-1], compression="lz4")
+        findings = with_computed_scores(pl.concat(notes))
         if mentions:
-            found.append(reading.mentions)
-    findings = with_computed_scores(pl.concat(notes))
-    if mentions:
-        write_table(pl.concat(found), mentions)
+            write_parts(pl.scan_parquet(parts, glob=False), mentions)
     write_table(findings, output)
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
-        log.warning("Set aside as %s: %s", reason, f"{count:,}")
-    log.info("Notes read: %s, of which with AF: %s", f"{findings.height:,}", f"{findings['af'].sum():,}")
+        log.warning("set aside as %s: %s", reason, f"{count:,}")
+    log.info("notes read: %s, of which with AF: %s", f"{findings.height:,}", f"{findings['af'].sum():,}")
 
 
 def check_paths(source: Path, outputs: list[Path]) -> None:
@@ -44,7 +52,20 @@ def check_paths(source: Path, outputs: list[Path]) -> None:
 
 
 def with_computed_scores(notes: pl.DataFrame) -> pl.DataFrame:
-    with duckdb.connect(config={"autoinstall_known_extensions": False, "autoload_known_extensions": False}) as database:
-        database.register("risk_factors", notes.select("age", "sex", *RISK_FACTORS))
+    factors = notes.select("age", "sex", *RISK_FACTORS)
+    with duckdb.connect(config=dict(OFFLINE)) as database:
+        # Given the frame itself, DuckDB imports PyArrow, which takes longer than reading a note.
+        database.register("risk_factors", SimpleNamespace(__arrow_c_stream__=factors.__arrow_c_stream__))
         points = database.sql(sql.query("findings/score_points")).select("computed_score", "computed_va")
         return notes.hstack(pl.DataFrame(points))
+
+
+def write_parts(parts: pl.LazyFrame, path: Path) -> None:
+    if path.suffix.lower() == ".xlsx":
+        write_table(parts.collect(), path)
+        return
+    with replacing(path) as draft:
+        if path.suffix.lower() == ".parquet":
+            parts.sink_parquet(draft)
+        else:
+            without_formulas(parts).sink_csv(draft)

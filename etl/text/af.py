@@ -11,7 +11,10 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
     last_af = pl.when(is_af).then(pl.col("sentence", "note", "subject")).forward_fill().name.prefix("af_")
     nearby = (pl.col("sentence") - pl.col("af_sentence") <= SENTENCES_ON) & (pl.col("note") == pl.col("af_note"))
     same_person = pl.col("subject") == pl.col("af_subject")
-    return mentions.with_columns(last_af).filter((pl.col("concept") != "af_type") | (nearby & same_person))
+    attached = mentions.select("concept", "sentence", "note", "subject", last_af).select(
+        (pl.col("concept") != "af_type") | (nearby & same_person)
+    )
+    return mentions.filter(attached.to_series())
 
 
 def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:

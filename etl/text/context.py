@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.cues import Questions, Scope, after, before
+from etl.text.cues import Questions, Scope, after, answer, before
 from etl.text.folding import cut
 from etl.text.rules import SCALES
 
@@ -86,7 +86,11 @@ SIGNS = {
     "told": (Scope("yes", "patient", 20),),
 }
 
-WHETHER, WHEN_AND_WHO, WHAT_ELSE = Questions(presence=PRESENCE), Questions(time=TIME, subject=SUBJECT), Questions(**SIGNS)
+WHETHER, WHEN_AND_WHO, WHAT_ELSE = (
+    Questions(presence=PRESENCE),
+    Questions(time=TIME, subject=SUBJECT),
+    Questions(**SIGNS),
+)
 
 MINUS_BEFORE = r"(?:[,:] ?-|\(-\) ?)$"
 MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
@@ -100,15 +104,15 @@ def read_context(mentions: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series) -
     minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)
     by_layout = (
         pl.when(minus | (section == "denied"))
-        .then(pl.lit("absent"))
+        .then(answer("absent"))
         .when((section == "instructions") & pl.col("told").is_null())  # Mostly warnings of what may come.
-        .then(pl.lit("hypothetical"))
-        .otherwise(pl.lit("present"))
+        .then(answer("hypothetical"))
+        .otherwise(answer("present"))
     )
     return mentions.with_columns(
         pl.col("presence").fill_null(by_layout),
-        pl.col("time").fill_null(pl.when(section == "history").then(pl.lit("past")).otherwise(pl.lit("current"))),
-        pl.col("subject").fill_null(pl.when(section == "family").then(pl.lit("other")).otherwise(pl.lit("patient"))),
+        pl.col("time").fill_null(pl.when(section == "history").then(answer("past")).otherwise(answer("current"))),
+        pl.col("subject").fill_null(pl.when(section == "family").then(answer("other")).otherwise(answer("patient"))),
         pl.col(*SIGNS).is_not_null(),
         cue_at=pl.coalesce("presence_cue", "subject_cue", "time_cue"),
         placed_in_past=pl.col("time").eq_missing("past"),

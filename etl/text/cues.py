@@ -11,6 +11,13 @@ from etl.text.phrases import SENTENCE_GAP
 from etl.text.rules import ROLE_BITS, Rules
 
 FAR = NEXT_SENTENCE = SENTENCE_GAP
+ANSWER = pl.Enum(
+    [
+        *("yes", "present", "absent", "uncertain", "hypothetical", "current", "past", "patient", "other"),
+        *("active", "resumed", "paused", "dropped", "stopped", "refused", "not_given", "considered", "earlier"),
+        *("allergy", "vascular_dose"),
+    ]
+)
 Side = Literal["before", "after"]
 
 
@@ -20,6 +27,10 @@ def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, rules: Rules) -> pl
     cues = cues.filter(pl.col("last") > pl.col("last").cum_max().shift(fill_value=-1))
     terms = mentions.filter(pl.col("last") > pl.col("first")).select("first", term_end=pl.col("last").cum_max())
     return cues.join_asof(terms, on="first").filter(pl.col("last") > pl.col("term_end").fill_null(-1))
+
+
+def answer(label: str) -> pl.Expr:
+    return pl.lit(label, ANSWER)
 
 
 def before(*roles: str) -> pl.Expr:
@@ -84,7 +95,7 @@ class Questions:
             tests = {f"{name} {at}": scope for at, scope in enumerate(scopes)}
             holds |= {test: scope.holds() for test, scope in tests.items()}
             first = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
-            answers[name] = pl.lit(pl.Series([scope.label for scope in scopes])).gather(first)
+            answers[name] = pl.lit(pl.Series([scope.label for scope in scopes], dtype=ANSWER)).gather(first)
             answers[f"{name}_cue"] = pl.coalesce(pl.when(test).then(scope.position()) for test, scope in tests.items())
         needed = {name for test in holds.values() for name in test.meta.root_names()}
         return [distance(name) for name in sorted(needed)], holds, answers
@@ -95,15 +106,21 @@ class Questions:
         sentence = pl.col("sentence")
         # Most sentences have no cue that could answer, and need no measuring.
         triggered = cues.filter((pl.col("roles") & self.triggers) != 0)["sentence"]
-        asked = mentions.select("sentence", "first", "last").with_row_index("row").filter(
-            mentions.select(sentence.is_in(triggered.implode()) & where).to_series()
+        asked = (
+            mentions.select("sentence", "first", "last")
+            .with_row_index("row")
+            .filter(mentions.select(sentence.is_in(triggered.implode()) & where).to_series())
         )
         near = asked["sentence"].append(asked["sentence"] + 1).implode()
         cues = pl.concat([FIRST_CUE, cues.filter(sentence.is_in(near)).select(FIRST_CUE.columns), LAST_CUE])
-        both = pl.concat([cues.select(pl.all().name.prefix("cue_").implode()), asked.select(pl.all().implode())], how="horizontal")
+        both = pl.concat(
+            [cues.select(pl.all().name.prefix("cue_").implode()), asked.select(pl.all().implode())], how="horizontal"
+        )
         found = both.select(distances).hstack(asked).with_columns(**holds).select(**answers)
-        rows = pl.repeat(None, mentions.height, dtype=pl.UInt32, eager=True).scatter(asked["row"], pl.int_range(asked.height, eager=True))
-        return mentions.hstack(found.select(pl.all().gather(rows)))
+        rows = pl.repeat(None, mentions.height, dtype=pl.UInt32, eager=True).scatter(
+            asked["row"], pl.int_range(asked.height, eager=True)
+        )
+        return mentions.hstack(found[rows])
 
 
 def bits(roles: Iterable[str]) -> int:
@@ -112,7 +129,9 @@ def bits(roles: Iterable[str]) -> int:
 
 # With a cue of every role at each end, there is always a nearest one.
 FIRST_CUE, LAST_CUE = (
-    pl.DataFrame([(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt64}, orient="row")
+    pl.DataFrame(
+        [(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt64}, orient="row"
+    )
     for place in (-2 * FAR, 2**62)
 )
 

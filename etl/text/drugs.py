@@ -2,9 +2,11 @@
 
 import polars as pl
 
+from etl.text.cues import answer
 from etl.text.drug_cues import WHAT_HAPPENED
 from etl.text.folding import cut, for_folded_text
 from etl.text.rules import listed
+from etl.text.sections import SECTION
 
 ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
 ANTIARRHYTHMICS = ("class_ia", "class_ic", "class_iii")
@@ -40,16 +42,18 @@ def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists
     inherited = pl.when(between.str.contains(NAMING)).then(said).shift()
     verdict = (
         pl.when(pl.col("subject") == "other")
-        .then(pl.lit("not_given"))
+        .then(answer("not_given"))
         .when(pl.col("section") == "allergies")
-        .then(pl.lit("allergy"))
+        .then(answer("allergy"))
         .when(said.is_null() & (pl.col("presence") == "absent"))
-        .then(pl.lit("not_given"))
+        .then(answer("not_given"))
         .when((pl.col("value") == "rivaroxaban") & following.str.contains(VASCULAR_DOSE))
-        .then(pl.lit("vascular_dose"))
+        .then(answer("vascular_dose"))
         .otherwise(pl.coalesce(said, inherited))
     )
-    by_section = pl.col("section").cast(pl.String).replace_strict(WEIGHTS, default=DURING_STAY, return_dtype=pl.Int64)
+    by_section = pl.lit(pl.Series([WEIGHTS.get(name, DURING_STAY) for name in SECTION.categories])).gather(
+        pl.col("section").to_physical()
+    )
     # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
     struck_out = pl.col("section").is_in(["home_drugs", "drugs"]) & verdict.eq_missing("stopped")
     return drugs.with_columns(
@@ -70,6 +74,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
     """A mention that says a drug is taken becomes `dropped` when a weightier or later one says otherwise."""
     taken, ended = pl.col("taken"), pl.col("ended")
     own = pl.col("subject") == "patient"
+    given = [name for name in drugs.columns if name not in ("said", "said_cue", "is_named", "weight", "dosed")]
     drugs = drugs.with_columns(
         taken=said.is_null() | said.is_in(["active", "resumed", "paused"]),
         ended=said.is_in(["stopped", "refused", "not_given", "vascular_dose"]).fill_null(False) & own,
@@ -94,8 +99,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
     )
     by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | pl.col("to_resume")
     at_discharge = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)
-    status = pl.when(~taken).then(said).when(at_discharge).then(pl.lit("active")).otherwise(pl.lit("dropped"))
+    status = pl.when(~taken).then(said).when(at_discharge).then(answer("active")).otherwise(answer("dropped"))
     unopposed = ~whole_class & (pl.col("last_ended") < 0) & (pl.col("all_ended") < 0)
-    return drugs.with_columns(
-        status=status, contradicted=oral & taken & firm & (weight == AT_DISCHARGE) & ~at_discharge & unopposed
-    )
+    contradicted = oral & taken & firm & (weight == AT_DISCHARGE) & ~at_discharge & unopposed
+    return drugs.select(*given, status=status, contradicted=contradicted)

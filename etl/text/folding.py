@@ -57,6 +57,15 @@ def for_folded_text(pattern: str) -> str:
     return re.sub(r"\\(.)", lambda escape: ASCII_CLASSES.get(escape[1], escape[0]), fold_rule(pattern))
 
 
+def across_lines(pattern: str) -> str:
+    """As `for_folded_text`, and each blank in the pattern matches any run of blanks and line breaks."""
+
+    def widen(part: re.Match[str]) -> str:
+        return {" ": r"(?:\s+)", " ?": r"\s*"}.get(part[0]) or part[0].replace(" ", r"\s")
+
+    return for_folded_text(re.sub(r"\\[^ ]|\[(?:\\.|[^\]])*\]| \??", widen, pattern))
+
+
 def cut(texts: pl.Series, start: pl.Expr, end: pl.Expr) -> pl.Expr:
     """Part of the folded text of each row's `note`. Slicing bytes takes the same time anywhere in a long note."""
     text = pl.lit(texts.cast(pl.Binary)).gather(pl.col("note"))

@@ -7,7 +7,7 @@ import polars as pl
 from etl.text.af import attach_af_types, take_back_af
 from etl.text.ages import read_ages
 from etl.text.context import read_context
-from etl.text.cues import pick_cues, wording
+from etl.text.cues import pick_cues
 from etl.text.drugs import drug_classes, read_status
 from etl.text.folding import fold
 from etl.text.phrases import match_phrases
@@ -26,7 +26,8 @@ class Parsed(NamedTuple):
 
     lower: pl.Series
     sentences: pl.DataFrame
-    mentions: pl.DataFrame
+    mentions: pl.DataFrame  # In the order of the text within each concept.
+    cues: pl.DataFrame
     drug_lists: pl.Series  # The notes that list their discharge drugs.
 
 
@@ -46,16 +47,14 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     labs = read_labs(about(*lab_tests()), lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, "age"])
     parts = (
-        read_own_numbers(mentions.filter(~special), lower, rules),
+        read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
         read_status(about(*drug_classes()), cues, lower, drug_lists),
         read_scores(about(*SCALES), lower, rules),
         read_ages(about("age"), lower, rules),
         labs,
         reduced_ejection_fraction(labs),
     )
-    mentions = pl.concat(parts, how="diagonal").sort("first", maintain_order=True)
-    mentions = mentions.pipe(attach_af_types).pipe(take_back_af)
-    return Parsed(lower, sentences, mentions.with_columns(cue=wording(cues, mentions["cue_at"])), drug_lists)
+    return Parsed(lower, sentences, pl.concat(parts, how="diagonal", rechunk=True), cues, drug_lists)
 
 
 def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -126,7 +126,9 @@ def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
     for depth, step in enumerate(trie.steps, 1):
         last = pl.col("first") + depth
         edge = pl.col("node").cast(pl.Int64) * trie.openings.len() + pl.lit(codes).gather(last)
-        walking = walking.select("first", node=edge.replace_strict(step["edge"], step["node"], default=None)).drop_nulls()
+        walking = walking.select(
+            "first", node=edge.replace_strict(step["edge"], step["node"], default=None)
+        ).drop_nulls()
         if walking.is_empty():
             break
         found.append(walking.filter(is_end).with_columns(last=last))

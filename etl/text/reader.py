@@ -1,19 +1,22 @@
 """The batch functions: notes in, findings out. They serve one machine and a cluster alike."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 import polars as pl
 
+from etl.text.cues import wording
 from etl.text.fields import RISK_FACTORS, VALUES, note_fields
 from etl.text.folding import for_folded_text
 from etl.text.mentions import Parsed, parse
 from etl.text.rules import Rules
 
 LONGEST_NOTE = 2_000_000  # Characters.
-SHARE_BYTES = 12_000_000  # The most text that one thread reads at a time, which bounds memory.
-LEAST_SHARE_BYTES = 500_000
+SHARE_BYTES = 30_000_000  # The most text that one thread reads at a time, which bounds memory.
+LEAST_SHARE_BYTES = 1_000_000  # A share has a fixed cost of about this much text.
+MOST_THREADS = 6
 
 NOTE_COLUMNS = (
     *("set_aside", "af", "af_type", "af_subtype", "af_uncertain", "af_conflict", "af_postoperative"),
@@ -36,14 +39,17 @@ class Reading(NamedTuple):
     mentions: pl.DataFrame
 
 
-def read_notes(notes: pl.DataFrame, rules: Rules) -> Reading:
-    """For a frame with `note_id` and `text`: one row a note, in order, and one row a mention."""
+def read_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) -> Reading:
+    """For a frame with `note_id` and `text`: one row a note, in order, and one row a mention.
+
+    It uses every core, unless `threads` says otherwise: give 1 where several batches are read at once.
+    """
 
     def read(share: pl.DataFrame) -> Reading:
         parsed = parse(readable(share), rules)
         return Reading(notes_table(share, parsed, rules), mentions_table(share, parsed))
 
-    return Reading(*map(pl.concat, zip(*in_shares(notes, read), strict=True)))
+    return Reading(*map(pl.concat, zip(*in_shares(notes, read, threads), strict=True)))
 
 
 def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -51,16 +57,28 @@ def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return pl.concat(in_shares(notes, lambda share: mentions_table(share, parse(readable(share), rules))))
 
 
-def in_shares(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result]) -> list[Result]:
+def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Reading]:
+    """Each batch's reading, in order. A few are read at once, a core each, so memory stays flat."""
+    threads = min(pl.thread_pool_size(), MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Reading]] = deque()
+        for batch in batches:
+            running.append(pool.submit(read_notes, batch, rules, 1))
+            if len(running) > threads:
+                yield running.popleft().result()
+        yield from (reading.result() for reading in running)
+
+
+def in_shares(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:
     """Polars gives a column of text one core, so each core gets notes of its own."""
     notes = notes.select("note_id", pl.col("text").cast(pl.String).fill_null(""))
     sizes = notes["text"].str.len_bytes().cast(pl.Int64)
-    threads, total = pl.thread_pool_size(), int(sizes.sum())
+    threads, total = threads or min(pl.thread_pool_size(), MOST_THREADS), int(sizes.sum())
     rounds = total // (threads * SHARE_BYTES) + 1
     size = max(total // (threads * rounds) + 1, LEAST_SHARE_BYTES)
-    shares = notes.with_columns(share=(sizes.cum_sum() - sizes) // size).partition_by("share", include_key=False)
-    if len(shares) < 2:
+    if total < size:
         return [read(notes)]
+    shares = notes.with_columns(share=(sizes.cum_sum() - sizes) // size).partition_by("share", include_key=False)
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(read, shares))
 
@@ -74,10 +92,12 @@ def readable(notes: pl.DataFrame) -> pl.Series:
 
 
 def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
-    mentions = parsed.mentions.with_columns(
-        pl.col("concept").cast(pl.String), pl.col("section").cast(pl.String).replace("", None)
+    mentions = parsed.mentions.with_columns(cue=wording(parsed.cues, parsed.mentions["cue_at"]))
+    mentions = mentions.select("note", *MENTION_COLUMNS)[mentions["first"].arg_sort()]
+    return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS).with_columns(
+        pl.col("concept", "presence", "time", "subject", "status").cast(pl.String),
+        pl.when(pl.col("section") != "").then("section").cast(pl.String),
     )
-    return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS)
 
 
 def notes_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFrame:

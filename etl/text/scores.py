@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.cues import answer
 from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
 from etl.text.rules import Rules, any_of
 
@@ -54,7 +55,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     )
     # A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule.
     supposed = pl.col("supposed") | (pl.col("general") & (pl.col("low") != pl.col("high")))
-    presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(pl.lit("hypothetical"))
+    presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(answer("hypothetical"))
     scores = scores.drop("window", "leading").with_columns(
         bounds.select(
             low=pl.when(valid).then(low),
@@ -63,7 +64,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
             value=pl.when(valid).then(label).when(has("blank")).then(pl.lit("blank")),
         )
     )
-    return scores.with_columns(presence=presence.otherwise(pl.lit("present")))
+    return scores.with_columns(presence=presence.otherwise(answer("present")))
 
 
 def value_text(rules: Rules) -> pl.Expr:

@@ -5,7 +5,7 @@ import polars as pl
 from etl.text.folding import cut, for_folded_text
 from etl.text.rules import Rules
 
-POSSIBLE_END = for_folded_text(r"[.!?]+\s*(?:,\s*)?|[\n\r]\s*|:[ \t]*,\s*|,\b")
+POSSIBLE_END = for_folded_text(r"[.!?][.!?\s]*(?:,\s*)?|[\n\r]\s*|:[ \t]*,\s*|,\b")
 WRAPPED_LINE = 40  # A shorter line was ended on purpose.
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules, any_of
 
 SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
@@ -76,8 +76,8 @@ def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Dat
 
 def surroundings(lower: pl.Series) -> dict[str, pl.Expr]:
     start, end, number = pl.col("start"), pl.col("end"), pl.col("term").cast(pl.String)
-    before = one_line(cut(lower, pl.max_horizontal("sentence_start", start - SURROUNDINGS), start))
-    after = one_line(cut(lower, end, pl.min_horizontal("sentence_end", end + SURROUNDINGS)))
+    before = cut(lower, pl.max_horizontal("sentence_start", start - SURROUNDINGS), start)
+    after = cut(lower, end, pl.min_horizontal("sentence_end", end + SURROUNDINGS))
     return {"before": before + FENCE + number, "after": number + FENCE + after}
 
 
@@ -106,15 +106,11 @@ def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rule
 Guards = Sequence[tuple[list[int], list[str]]]
 
 
-def one_line(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_all(for_folded_text(r"\s\s+|[\n\r\t]"), " ")
-
-
 def preceded(guards: Guards) -> pl.Expr:
     options = (f"{any_of(patterns)}[ -]*{FENCE}{any_of(map(str, ats))}" for ats, patterns in guards if patterns)
-    return pl.col("before").str.contains(r"(?-u:\b{start-half})" + for_folded_text(any_of(options)) + "$")
+    return pl.col("before").str.contains(rf"(?s)(?-u:\b{{start-half}}){across_lines(any_of(options))}$")
 
 
 def followed(guards: Guards) -> pl.Expr:
     options = (f"{any_of(map(str, ats))}{FENCE}[ -]*{any_of(patterns)}" for ats, patterns in guards if patterns)
-    return pl.col("after").str.contains("^" + for_folded_text(any_of(options)) + r"(?-u:\b{end-half})")
+    return pl.col("after").str.contains(rf"(?s)^{across_lines(any_of(options))}(?-u:\b{{end-half}})")
