@@ -1,0 +1,41 @@
+"""Writes tables.md from the file that also gives PostgreSQL its keys and comments."""
+
+import tomllib
+from pathlib import Path
+
+DOCS = Path(__file__).parent
+CATALOGUE = DOCS.parent / "etl" / "publish" / "tables.toml"
+INTRODUCTION = """\
+# Published tables
+
+<!-- Written by `python docs/write_tables.py` from etl/publish/tables.toml. Edit that file. -->
+
+Each table is published under the same name as a Parquet file, in `afqi.duckdb` and in PostgreSQL; see
+[BI tools](bi-tools.md). Ids are text, and unknown is NULL. No table holds a letter's words, a name or a birth date,
+but those with a `stay_id` or `patient_id` are patient data, and small counts are not hidden.
+
+## Shared columns
+
+Every table has `source` and `run_id`. These columns mean the same wherever they stand, unless a table says otherwise.
+"""
+
+
+def column_table(columns):
+    return ["| Column | Meaning |", "|---|---|", *(f"| `{name}` | {text} |" for name, text in columns.items()), ""]
+
+
+def reference():
+    catalogue = tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
+    lines = [INTRODUCTION, *column_table(catalogue["shared"])]
+    for name, table in catalogue["tables"].items():
+        lines += [f"## `{name}`", "", table["about"], ""]
+        for label, part in (("Key", "key"), ("Shared columns", "shared")):
+            if part in table:
+                lines += [f"{label}: {', '.join(f'`{column}`' for column in table[part])}.", ""]
+        if "columns" in table:
+            lines += column_table(table["columns"])
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    (DOCS / "tables.md").write_text(reference(), encoding="utf-8", newline="\n")
