@@ -1,18 +1,19 @@
 """What follows a committed night. Each step remembers which mart it last served, so a failed one catches up."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from etl.errors import NeedsAttention
-from etl.fingerprint import fingerprint
+from etl.errors import NeedsAttention, UserError, require_extra, safe_message
+from etl.fingerprint import code_fingerprint, fingerprint
 from etl.progress import log
-from etl.publish.files import all_present, publish_files
+from etl.publish.files import KEPT, all_present, publish_files
 from etl.settings import Settings
 from etl.store.cache import drop_other_files
 from etl.store.history import HISTORY_TABLES
 from etl.store.letters import letter_index, sweep
 from etl.store.mart import published_tables
 from etl.store.snapshot import Snapshot, write_snapshot
-from etl.store.warehouse import Connection, get_meta, set_meta
+from etl.store.warehouse import Connection, get_meta, scalar, set_meta
 from etl.workspace import Workspace
 from jobs.reading import Readers, texts_in_use
 
@@ -41,7 +42,47 @@ def to_files(con: Connection, workspace: Workspace, settings: Settings) -> None:
     log.info("published to %s", settings.publish.folder)
 
 
-TARGETS: tuple[Target, ...] = (to_files,)
+def to_report(con: Connection, workspace: Workspace, settings: Settings) -> None:
+    """Of all that it shows, only a feed's freshness can change while the mart does not."""
+    path = workspace.reports / "report.html"
+    freshness = con.execute(
+        "SELECT source, status FROM mart.data_checks WHERE table_name = 'feed' "
+        "QUALIFY run_id = max(run_id) OVER () ORDER BY source"
+    ).fetchall()
+    code = code_fingerprint("jobs/report/*.py", "jobs/report/words/*", "jobs/report/templates/*")
+    inputs = get_meta(con, "mart_version"), freshness, settings.report, code
+    try:
+        if get_meta(con, "report") == fingerprint(inputs, contents(path)):
+            return
+        from jobs.report.job import tables_in_mart, write_report
+
+        write_report(tables_in_mart(con), settings.report, path)
+        set_meta(con, "report", fingerprint(inputs, contents(path)))
+    except OSError as error:
+        raise NeedsAttention(f"{path}: the report was not written. {safe_message(error)}\n{KEPT}") from None
+    log.info("wrote %s", path)
+
+
+def contents(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
+
+
+def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> None:
+    if not settings.publish.postgres:
+        return
+    try:
+        require_extra("postgres", "psycopg")
+    except UserError as missing:
+        raise NeedsAttention(f"PostgreSQL: {missing}\n{KEPT}") from None
+    from etl.publish.postgres import publish_postgres
+
+    mart, last_run = get_meta(con, "mart_version"), scalar(con, "SELECT max(run_id) FROM mart.runs")
+    versions = {table: fingerprint(mart, table in HISTORY_TABLES and last_run) for table in published_tables(con)}
+    loaded = publish_postgres(con, settings.publish.postgres_schema, versions)
+    log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(versions))
+
+
+TARGETS: tuple[Target, ...] = (to_files, to_report, to_postgres)
 
 
 def publish(con: Connection, workspace: Workspace, settings: Settings) -> list[str]:

@@ -1,0 +1,43 @@
+"""Mentions in the form of OMOP 5.4's NOTE_NLP. Its `snippet` and `lexical_variant` are note text."""
+
+import polars as pl
+
+from etl.store.history import now
+
+LONGEST_TEXT = 250
+NO_MATCHING_CONCEPT = 0  # afqi carries no OMOP vocabulary: its own concept is in `term_modifiers`.
+MODIFIERS = ("concept", "presence", "subject", "section", "value", "number", "status")
+
+
+def note_numbers(ids: pl.Series) -> pl.Series:
+    """OMOP's note_id is an integer: the source's own where all are, else a count from 1."""
+    own = ids.cast(pl.Int32, strict=False)
+    if own.null_count() == 0 and own.n_unique() == len(ids):
+        return own
+    return pl.int_range(1, len(ids) + 1, dtype=pl.Int32, eager=True)
+
+
+def note_nlp(mentions: pl.DataFrame, letters: pl.DataFrame, rule_version: str, first_id: int) -> pl.DataFrame:
+    """Both frames have `note_number`."""
+    start, end, text, moment = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64), pl.col("text"), now()
+    # The sentence, or as much of a long one as fits around the mention.
+    begin = pl.max_horizontal(pl.min_horizontal("sentence_start", start), start - LONGEST_TEXT // 2)
+    length = (pl.max_horizontal("sentence_end", end) - begin).clip(upper_bound=LONGEST_TEXT)
+    affirmed = (pl.col("presence") == "present") & (pl.col("subject") == "patient")
+    modifiers = [f"{name}=" + pl.col(name).cast(pl.String) for name in MODIFIERS]
+    return mentions.join(letters.select("note_number", "text"), on="note_number", maintain_order="left").select(
+        note_nlp_id=pl.int_range(first_id, first_id + pl.len(), dtype=pl.Int64),
+        note_id="note_number",
+        section_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
+        snippet=text.str.slice(begin, length).str.strip_chars(),
+        offset=start.cast(pl.String),
+        lexical_variant=text.str.slice(start, (end - start).clip(upper_bound=LONGEST_TEXT)),
+        note_nlp_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
+        note_nlp_source_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
+        nlp_system=pl.lit(f"afqi {rule_version}"),
+        nlp_date=pl.lit(moment.date()),
+        nlp_datetime=pl.lit(moment),
+        term_exists=pl.when(affirmed).then(pl.lit("Y")).otherwise(pl.lit("N")),
+        term_temporal=pl.col("time").cast(pl.String),
+        term_modifiers=pl.concat_str(modifiers, separator=";", ignore_nulls=True),
+    )
