@@ -1,8 +1,9 @@
 """The leading indicators by period and by department."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import groupby
 from math import sqrt
 from operator import add
 
@@ -12,7 +13,6 @@ from jobs.report.disclosure import Count, Ledger, total
 from jobs.report.joining import absorb_last, join_neighbours
 from jobs.report.shares import ANTICOAGULATED, DOCUMENTED, Share
 
-PERIOD_TYPES = ("month", "quarter", "year", "window")
 MOST_PERIODS, MOST_DEPARTMENTS = 36, 12
 LEAST_SHARE_UNJOINED = 0.75
 SIGMAS = 3
@@ -93,16 +93,28 @@ def groups_of(rows: pl.DataFrame, by: str) -> list[Group]:
 
 
 def periods(rows: pl.DataFrame, ledger: Ledger) -> list[Group]:
-    """In the shortest kind of period of which most can stand alone."""
-    joined: list[Group] = []
-    for period_type in PERIOD_TYPES:
-        own = rows.filter(period_type=period_type)
-        if own.height and (period_type == "year" or own["period"].n_unique() <= MOST_PERIODS):
-            single = groups_of(own, "period")
-            joined = max(join_neighbours(single, ledger), joined, key=len)
-            if len(joined) >= max(2, LEAST_SHARE_UNJOINED * len(single)):
-                break
-    return joined
+    """In the shortest kind of period of which most can stand alone; failing that, in as many groups as can be."""
+    most: list[Group] = []
+    for single in period_series(rows):
+        joined = join_neighbours(single, ledger)
+        if len(joined) >= max(2, LEAST_SHARE_UNJOINED * len(single)):
+            return joined
+        most = max(joined, most, key=len)
+    return most
+
+
+def period_series(rows: pl.DataFrame) -> Iterator[list[Group]]:
+    """From short periods to long ones, without the series that are too long to draw."""
+    months = rows.filter(period_type="month")
+    if months["period"].n_unique() <= MOST_PERIODS:
+        yield groups_of(months, "period")
+    quarters = groups_of(rows.filter(period_type="quarter"), "period")
+    halves = groupby(quarters, lambda quarter: (quarter.names[0][:4], quarter.names[0][-1] in "34"))
+    for series in (quarters, [reduce(add, half) for _, half in halves]):
+        if len(series) <= MOST_PERIODS:
+            yield series
+    for period_type in ("year", "window"):
+        yield groups_of(rows.filter(period_type=period_type), "period")
 
 
 def departments(rows: pl.DataFrame, ledger: Ledger) -> list[Group]:

@@ -29,7 +29,7 @@ STYLE: Any = {
     "ytick.left": False,
     "grid.color": GRID,
 }
-MOST_LABELS = 5
+MOST_LABELS = 6
 
 
 @contextmanager
@@ -71,10 +71,9 @@ def twice(values: Sequence[float]) -> list[float]:
 
 
 def axis_label(names: tuple[str, ...], words: Words) -> str:
-    """On two lines, so that the last one stays inside the picture."""
-    if len(names) == 1:
-        return words.period(names[0]).replace(" ", "\n")
-    return f"{words.period(names[0])}–\n{words.period(names[-1])}"
+    """Months or quarters above their years, such as Q1–Q2 above 2021."""
+    first, last = (words.period(name).split() for name in (names[0], names[-1]))
+    return "\n".join("–".join(dict.fromkeys(ends)) for ends in zip(first, last, strict=True))
 
 
 def score_chart(scores: Mapping[str, int | None], words: Words) -> str:

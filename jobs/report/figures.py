@@ -78,8 +78,7 @@ def figures_of(source: str, all_tables: Tables, min_count: int) -> Figures:
     compared = shown_groups(inside, shares, ledger) + shown_groups(outside, None, ledger)
 
     stays = count_stays(tables, rows[DOCUMENTED], af_stays, shares[DOCUMENTED].stays)
-    if DOCUMENTED in divided:
-        ledger.protect([stays.elsewhere - total(group.shares[DOCUMENTED].stays for group in outside)])
+    ledger.protect(stays.elsewhere - total(group.shares[name].stays for group in outside) for name in divided)
     has_codes = tables["cohort"].filter("has_note")["af_coded"].count() > 0
     distribution, checks = tables["score_distribution"], tables["data_checks"]
     return Figures(

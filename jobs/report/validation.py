@@ -11,6 +11,7 @@ from jobs.report.headlines import Headline
 from jobs.report.shares import Row
 
 BOUND_STEP, SAMPLE_STEP = 0.05, 10
+HIGHEST_BELOW_ONE = 0.99
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def shown_validation(
 def estimate(value: float | None, row: Row, ledger: Ledger) -> Estimate:
     if ledger.is_small(row["disagreements"]):
         return Estimate(None, rounded_down(row["ci_low"]), -rounded_down(-row["ci_high"]))
+    if value is not None and HIGHEST_BELOW_ONE < value < 1:  # Rounded to 100%, it would claim that there is no error.
+        value = HIGHEST_BELOW_ONE
     return Estimate(value, row["ci_low"], row["ci_high"])
 
 

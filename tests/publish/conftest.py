@@ -102,7 +102,7 @@ def finished_night(afqi_at, tmp_path_factory):
     rows = [
         {"note_id": f"n{at}", "patient_id": f"00{at}", "text": text, "department": department, "icd_codes": "J18.9"}
         | {"discharge_date": "2021-03-04"}
-        for at, (text, department) in enumerate(zip(texts, ("=1+1", "Cardiología", 'A, "B"\n\\.\n'), strict=True))
+        for at, (text, department) in enumerate(zip(texts, ("=1+1", "Cardiología", 'Cardio, "B"\n\\.\n'), strict=True))
     ]
     configure_export(home, "export.csv", "max_age_days = 0\n")
     write_rows(home / "export.csv", rows)

@@ -33,9 +33,10 @@ def test_a_large_hospital_loses_nothing():
     assert None not in [*figures.scores.values(), *figures.audit.values(), *(step.stays for step in figures.flow)]
 
 
-def with_only(count, kind):
-    has = ~kind
-    has[np.flatnonzero(kind & column("cardiology") & counted("score_documented"))[:count]] = True
+def with_only(count, *kinds):
+    has = ~np.any(kinds, axis=0)
+    for kind in kinds:
+        has[np.flatnonzero(kind & column("cardiology") & counted("score_documented"))[:count]] = True
     return figures_of("s", Hospital(has).tables(), 5)
 
 
@@ -45,6 +46,11 @@ def test_small_groups_are_joined_to_their_neighbours():
     departments = [line.names for line in with_only(3, among("department", "Cardio C")).departments]
     assert [len(names) for names in departments] == [1, 2, 1, 1, 1]
     assert "Cardio C" not in str(departments)
+
+
+def test_periods_grow_longer_when_many_are_small():
+    trend = with_only(2, *(among("quarter", name) for name in ("2021-Q2", "2021-Q4", "2022-Q2"))).trend
+    assert [line.names for line in trend] == [("2021-Q1", "2021-Q2"), ("2021-Q3", "2021-Q4"), ("2022-Q1", "2022-Q2")]
 
 
 def test_a_few_undated_stays_cost_the_oldest_period():
