@@ -96,8 +96,8 @@ def screen_files(
 
 
 def read(criteria: Criteria, language: str, batches: list[str], load: Callable[[str], Batch]) -> list[Chart]:
-    if batches and not any(language in target.languages for target in criteria.targets(criteria.tests())):
-        log.warning("the criteria have no words in `%s`, so those notes tell nothing", language)
+    if batches and (unread := criteria.without_words(language)):
+        log.warning("notes in `%s` are not searched for these, which have no words in it: %s", language, unread)
     rules, charts = criteria.vocabulary.rules(language), dict[str, Chart]()
 
     def work(name: str) -> None:

@@ -14,7 +14,6 @@ from pydantic import ValidationError
 from etl.criteria.criteria_file import Concept, CriteriaFile, Test
 from etl.criteria.targets import Target, Vocabulary
 from etl.errors import UserError
-from etl.text.version import LANGUAGES
 
 SHIPPED = Path(__file__).with_name("shipped")
 HELP = "docs/screening.md shows the format."
@@ -35,15 +34,20 @@ class Criteria:
     def concepts(self, tests: Iterable[Test]) -> list[str]:
         return sorted({concept for target in self.targets(tests) for concept in target.concepts})
 
+    def without_words(self, language: str) -> str:
+        """The concepts that have words only in other languages."""
+        targets = {name: self.vocabulary.targets[name] for test in self.tests() for name in test.names}
+        return ", ".join(name for name, each in targets.items() if each.languages and language not in each.languages)
 
-def load_criteria(given: str, own_rules: Path | None = None, languages: Iterable[str] = LANGUAGES) -> Criteria:
+
+def load_criteria(given: str, own_rules: Path | None = None) -> Criteria:
     """`given` is a file, or the name of a shipped one."""
     shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
     path = shipped.get(given, Path(given))
     if not path.is_file():
         raise UserError(f"{given}: no such criteria file. Name a TOML file, or one of: {', '.join(shipped)}.")
     file = parse(path)
-    criteria = Criteria(path.stem, file, Vocabulary(file, own_rules, tuple(languages)))
+    criteria = Criteria(path.stem, file, Vocabulary(file, own_rules))
     if faults := [*unknown_names(criteria), *circles(file)]:
         raise UserError("\n".join([*(f"{path}, {fault}." for fault in faults), HELP]))
     return criteria

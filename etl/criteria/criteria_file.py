@@ -1,5 +1,7 @@
 """What a criteria file may hold. docs/screening.md explains each key."""
 
+# ruff: noqa: RUF012  (Pydantic copies these defaults.)
+
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, TypeVar

@@ -32,7 +32,6 @@ class Target:
 class Vocabulary:
     file: CriteriaFile
     own_rules: Path | None
-    languages: tuple[str, ...] = LANGUAGES  # Loading a language's rules takes time, so only those of the notes.
 
     @cached_property
     def targets(self) -> dict[str, Target]:
@@ -55,7 +54,7 @@ class Vocabulary:
             codes.setdefault(row["concept"], {}).setdefault(kind, []).extend(row["prefixes"].split())
         read = {
             language: {*STATED_ONCE, *(term.concept for term in load_rules(language, self.own_rules).terms)}
-            for language in self.languages
+            for language in LANGUAGES
         }
         loaded_as = OF_THE_STAY | dict.fromkeys(drug_classes(), "medication") | dict.fromkeys(lab_tests(), "lab")
 

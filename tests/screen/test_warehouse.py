@@ -4,6 +4,10 @@ import duckdb
 import polars as pl
 import pytest
 
+from etl.store.reviews import Decision, Reviews
+from etl.store.snapshot import Snapshot
+from etl.workspace import Workspace
+
 LETTERS = """note_id,patient_id,discharge_date,age,icd_codes,text
 n1,coded,2020-05-01,70,I21.4;I48.0,Seen for chest pain. MARKER.
 n2,written,2020-05-01,60,I10,History of MI two weeks ago. Takes apixaban. MARKER.
@@ -70,6 +74,18 @@ def test_results_are_kept_apart_and_survive_a_night(warehouse, afqi, write_crite
     }
     with duckdb.connect(warehouse / "published" / "afqi.duckdb", read_only=True) as con:
         assert con.sql("SELECT count(*), sum(met::INT) FROM mart.eligibility").fetchall() == [(8, 2)]
+
+
+def test_reviewers_overrule_and_a_forgotten_patient_goes(warehouse, afqi, screen, write_criteria):
+    workspace = Workspace(warehouse)
+    hashes = dict(Snapshot(workspace).scan("stay_findings").select("stay_id", "letters_hash").collect().rows())
+    for stay, patient, value in (("n1", "coded", "false"), ("n2", "written", "true")):
+        Reviews(workspace).decide(Decision("notes", stay, patient, "af", value, hashes[stay], "tester"))
+    afqi("run")
+    answers = screen(write_criteria('criteria.af = "af"'))
+    assert answers["af"] == {"coded": False, "written": True, "long_ago": False, "blank": None}
+    afqi("forget", "--source", "notes", "--patient", "written")
+    assert set(published(warehouse)["patient_id"]) == {"coded", "long_ago", "blank"}
 
 
 def test_nothing_loaded(afqi):
