@@ -27,11 +27,11 @@ def seconds(folder: Path, *arguments: str) -> float:
     return time.perf_counter() - start
 
 
-def prepare(folder: Path, notes: int) -> None:
+def prepare(folder: Path, notes: int, length: int) -> None:
     for name in ("table", "xml"):
         (folder / name).mkdir(parents=True)
     for first, size in parts(notes):
-        letters = export_table(make_hospital(size, "en", 1, NOTE_LENGTH, without_letter=0, tidy=True, first_id=first))
+        letters = export_table(make_hospital(size, "en", 1, length, without_letter=0, tidy=True, first_id=first))
         letters.write_parquet(folder / "table" / f"{first}.parquet")
         for (patient,), own in letters.group_by("patient_id"):
             root = Element("PatientMatching")
@@ -44,10 +44,11 @@ def prepare(folder: Path, notes: int) -> None:
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--notes", type=click.IntRange(100), default=100_000, show_default=True)
-def main(folder: Path, notes: int) -> None:
-    folder = folder / str(notes)
+@click.option("--length", type=click.IntRange(1000), default=NOTE_LENGTH, show_default=True, help="In characters.")
+def main(folder: Path, notes: int, length: int) -> None:
+    folder = folder / f"{notes}x{length}"
     if not folder.exists():
-        prepare(folder, notes)
+        prepare(folder, notes, length)
     times = {
         "annotate": seconds(folder, "annotate", "table", "--language", "en", "--output", "findings.parquet"),
         "screen, warehouse": seconds(folder, "screen", "n2c2"),

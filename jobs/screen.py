@@ -67,6 +67,10 @@ def screen_files(
     as_xml = output is not None and (output.is_dir() or not output.suffix)
     if output and not as_xml:
         check_output(output)
+    if baselines:
+        from jobs.screen_baselines import candidates, cross_validated
+
+        models = candidates(baselines, language)
     batches, tags = {batch[0].name: batch for batch in n2c2_xml.in_batches(files)}, []
 
     def load(name: str) -> Batch:
@@ -88,10 +92,7 @@ def screen_files(
     if tagged.height:
         scores = {"criteria": tagged}
         if baselines:
-            from jobs.screen_baselines import candidates, cross_validated
-
-            patients = n2c2_xml.read_patients(files)[0]
-            scores |= cross_validated(patients, tagged, candidates(baselines, language), language)
+            scores |= cross_validated(n2c2_xml.read_patients(files)[0], tagged, models, language)
         yield score_table(scores)
 
 

@@ -16,6 +16,7 @@ from etl.text.version import LANGUAGES
 
 EVIDENCE = ("concept", "stay_id", "note_id", "start", "end", "code", "number")
 EVIDENCE_A_TEST = 3
+ORDER = ("happened", "recorded", "position", "note_id", "stay_id", "start", "code", "number")
 
 
 class Answer(NamedTuple):
@@ -25,8 +26,8 @@ class Answer(NamedTuple):
 
 def judge(criteria: Criteria, patients: pl.Series, chart: Chart, as_of: date | None = None) -> pl.DataFrame:
     """One row for each patient and criterion, with `met` and its `evidence` as JSON."""
-    bench = Judge(criteria, *with_today(patients, chart, as_of))
-    rows = [bench.rows(name) for name in criteria.file.criteria]
+    judged = Judge(criteria, *with_today(patients, chart, as_of))
+    rows = [judged.rows(name) for name in criteria.file.criteria]
     return pl.concat(rows).sort("patient", maintain_order=True).drop("patient")
 
 
@@ -67,54 +68,52 @@ class Judge:
         return Answer(met, [rows for part in parts for rows in part.evidence])
 
     def search(self, test: Test) -> Answer:
-        """Not met takes a record that could have shown it; for a value, one that shows another value."""
-        targets = self.criteria.targets([test])
-        facts = pl.concat(self.facts_about(target, test) for target in targets).filter(fits_context(test))
-        facts = with_event_days(facts) if test.within or test.latest else facts.with_columns(happened="recorded")
-        facts = facts.with_columns(inside=is_within(test.within) if test.within else True)
-        facts = facts.filter(pl.col("inside").fill_null(True)).sort(
-            "happened",
-            "recorded",
-            "position",
-            "note_id",
-            "stay_id",
-            "start",
-            "code",
-            "number",
-            descending=True,
-            nulls_last=True,
-        )
-        if test.latest or test.sex or test.value == "age":
-            facts = facts.filter(pl.col("patient").is_first_distinct())
-        facts = facts.with_columns(passes=pl.col("inside") & has_value(test))
+        facts = self.candidates(test).with_columns(passes=pl.col("inside") & has_value(test))
         passing = facts.filter("passes")
         if test.different > 1:
-            named_drug = (pl.col("value") != pl.col("concept")) | (pl.len().over("patient", "concept") == 1)
-            passing = passing.filter(pl.struct("patient", "value").is_first_distinct()).filter(named_drug)
-        enough = passing.filter(pl.len().over("patient") >= test.different)
-        needs_proof = self.criteria.file.needs_proof if test.needs_proof is None else test.needs_proof
-        if needs_proof:
-            refuted = self.searched(targets, test) | self.among(facts.filter("inside"))
-        else:
-            looked = self.searched(targets, test) if test.concept else self.among(facts)
-            refuted = looked & ~self.among(facts.filter(pl.col("passes").is_null()))
-        met = pl.select(pl.when(self.among(enough)).then(True).when(refuted).then(False)).to_series()
+            passing = one_for_each_drug(passing)
+        found = self.among(passing.filter(pl.len().over("patient") >= test.different))
+        met = pl.select(pl.when(found).then(True).when(self.refuted(test, facts)).then(False)).to_series()
         shown = passing.filter(pl.int_range(pl.len()).over("patient") < max(EVIDENCE_A_TEST, test.different))
         return Answer(met, [shown.select("patient", *EVIDENCE)])
+
+    def candidates(self, test: Test) -> pl.DataFrame:
+        """The facts that fit the test's context and are or may be `inside` its window, latest first."""
+        facts = pl.concat(self.facts_about(target, test) for target in self.criteria.targets([test]))
+        facts = facts.filter(fits_context(test))
+        facts = with_event_days(facts) if test.within or test.latest else facts.with_columns(happened="recorded")
+        facts = facts.with_columns(inside=is_within(test.within) if test.within else True)
+        facts = facts.filter(pl.col("inside").fill_null(True)).sort(ORDER, descending=True, nulls_last=True)
+        only_latest = test.latest or test.sex or test.value == "age"
+        return facts.filter(pl.col("patient").is_first_distinct()) if only_latest else facts
+
+    def refuted(self, test: Test, facts: pl.DataFrame) -> pl.Series:
+        """Not met takes a record that could have shown it; for a value, one that shows another value."""
+        needs_proof = self.criteria.file.needs_proof if test.needs_proof is None else test.needs_proof
+        if needs_proof:
+            return self.searched(test) | self.among(facts.filter("inside"))
+        looked = self.searched(test) if test.concept else self.among(facts)
+        return looked & ~self.among(facts.filter(pl.col("passes").is_null()))
 
     def facts_about(self, target: Target, test: Test) -> pl.DataFrame:
         facts = pl.concat(self.facts.get(concept, self.no_facts) for concept in target.concepts)
         facts = facts.filter(pl.col("kind").is_in(kinds(target, test)))
         return facts.filter(pl.col("value") == target.drug) if target.drug else facts
 
-    def searched(self, targets: list[Target], test: Test) -> pl.Series:
+    def searched(self, test: Test) -> pl.Series:
         """Whether, for each of the concepts, the patient has a record that could show it."""
         records = self.records.filter(pl.col("recorded") >= window_start(test.within)) if test.within else self.records
-        choices = {frozenset(kinds(target, test)) for target in targets}
+        choices = {frozenset(kinds(target, test)) for target in self.criteria.targets([test])}
         return reduce(operator.and_, (self.among(records.filter(pl.col("kind").is_in(each))) for each in choices))
 
     def among(self, rows: pl.DataFrame) -> pl.Series:
         return pl.repeat(False, self.people.height, eager=True).scatter(rows["patient"].unique(), True)
+
+
+def one_for_each_drug(facts: pl.DataFrame) -> pl.DataFrame:
+    """`A statin` is no second drug beside atorvastatin."""
+    facts = facts.filter(pl.struct("patient", "value").is_first_distinct())
+    return facts.filter((pl.col("value") != pl.col("concept")) | (pl.len().over("patient", "concept") == 1))
 
 
 def kinds(target: Target, test: Test) -> list[str]:

@@ -68,5 +68,5 @@ def with_event_days(facts: pl.DataFrame) -> pl.DataFrame:
 
 def is_within(window: str) -> pl.Expr:
     """A day after the record's own is only a plan; and a record from before the window tells of nothing in it."""
-    start, happened, recorded = window_start(window), pl.col("happened"), pl.col("recorded")
-    return (happened >= start) & (recorded >= start).fill_null(True) & (happened <= recorded).fill_null(True)
+    start, recorded = window_start(window), pl.coalesce("recorded", "today")
+    return (recorded >= start) & (pl.col("happened") >= start) & (pl.col("happened") <= recorded)

@@ -83,9 +83,7 @@ def test_words_of_another_language_tell_nothing(screen, write_patients):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_notepad_saves_it(screen, write_criteria, write_patients, encoding):
-    criteria = write_criteria(
-        'concepts.m.words = "Ménière"\ncriteria.m = "m"\n', encoding=encoding
-    )
+    criteria = write_criteria('concepts.m.words = "Ménière"\ncriteria.m = "m"\n', encoding=encoding)
     assert screen(criteria, "--input", write_patients({"a": "She has Meniere disease."})) == {"m": {"a": True}}
 
 
