@@ -6,7 +6,7 @@ from etl.text.cues import Questions, Scope, after, answer, before
 from etl.text.folding import cut
 from etl.text.rules import SCALES
 
-NEGATIONS = ("negation", "negation_list", "negation_near")
+NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
 DOUBTS = ("doubt", "doubt_list", "doubt_near")
 BREAKS = ("clause", "verb", "which")
 PAUSES = ("comma", "and")
@@ -15,8 +15,9 @@ ELSEWHERE = (*BREAKS, "link", "definite")
 
 def along_a_list(role: str, reach: int = 7) -> pl.Expr:
     """A cue passes a comma only in a list that `or` closes: `no stroke, TIA or bleed`, but not `no stroke, AF`."""
+    closed_just_now = (before("or") <= 4) & (before("or") < before(role))
     closes_later = (after("or") <= 24) & (after("or") <= after(*BREAKS, *NEGATIONS, "link"))
-    return ((before(role) <= reach) & (before(role) < before(*PAUSES))) | (before("or") <= 4) | closes_later
+    return ((before(role) <= reach) & (before(role) < before(*PAUSES))) | closed_just_now | closes_later
 
 
 def in_one_clause(role: str) -> pl.Expr:
@@ -44,8 +45,9 @@ PRESENCE = (
     Scope("absent", "negation_near", 1),
     Scope("absent", "negation_list", 150, ELSEWHERE, when=NOT_AFFIRMED),
     Scope("absent", "negation", 60, ELSEWHERE, when=along_a_list("negation") & NOT_AFFIRMED),
+    Scope("absent", "negation_opening", 16, ELSEWHERE, when=(before("comma") == 1) & (after("comma") == 1)),
     Scope("hypothetical", "purpose", 16, ELSEWHERE, when=along_a_list("purpose") | (before("and") == 1)),
-    Scope("hypothetical", "purpose_list", 80, ELSEWHERE),
+    Scope("hypothetical", "purpose_list", 80, ("verb", "definite")),
     Scope("hypothetical", "condition", 30, ("clause", "comma"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition", 60, ELSEWHERE, when=along_a_list("condition")),
     Scope("uncertain", "doubt_after", 10, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),

@@ -7,10 +7,12 @@ from typing import Literal
 
 import polars as pl
 
+from etl.text.frames import is_among, spread
 from etl.text.phrases import SENTENCE_GAP
 from etl.text.rules import ROLE_BITS, Rules
 
-FAR = NEXT_SENTENCE = SENTENCE_GAP
+FAR = 1000
+NEXT_SENTENCE = SENTENCE_GAP
 ANSWER = pl.Enum(
     [
         *("yes", "present", "absent", "uncertain", "hypothetical", "current", "past", "patient", "other"),
@@ -23,10 +25,13 @@ Side = Literal["before", "after"]
 
 def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Words inside a longer cue or inside a term are no cue: `no change in`, `non-ST-elevation infarct`."""
-    cues = matches.select("node", "sentence", "first", "last").join(rules.cue_table, on="node", maintain_order="left")
-    cues = cues.filter(pl.col("last") > pl.col("last").cum_max().shift(fill_value=-1))
-    terms = mentions.filter(pl.col("last") > pl.col("first")).select("first", term_end=pl.col("last").cum_max())
-    return cues.join_asof(terms, on="first").filter(pl.col("last") > pl.col("term_end").fill_null(-1))
+    roles = rules.cue_table["roles"].gather(matches["node"])
+    cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
+    terms = mentions.filter(pl.col("last") > pl.col("first"), pl.col("concept") != "contraindication").select(
+        "first", term_end=pl.col("last").cum_max()
+    )
+    covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")
+    return cues.join_asof(terms, on="first", check_sortedness=False).filter(pl.col("last") > covered).drop("term_end")
 
 
 def answer(label: str) -> pl.Expr:
@@ -43,7 +48,7 @@ def after(*roles: str) -> pl.Expr:
 
 
 def onwards(*roles: str) -> pl.Expr:
-    """As `after`, but also into the next sentence, which adds NEXT_SENTENCE."""
+    """As `after`, but also into the next sentence, which adds about NEXT_SENTENCE."""
     return pl.col(f"onwards {' '.join(sorted(roles))}")
 
 
@@ -103,24 +108,15 @@ class Questions:
     def ask(self, mentions: pl.DataFrame, cues: pl.DataFrame, where: pl.Expr | bool = True) -> pl.DataFrame:
         """Adds each answer or null, and in NAME_cue the position of its cue."""
         distances, holds, answers = self.steps
-        sentence = pl.col("sentence")
         # Most sentences have no cue that could answer, and need no measuring.
-        triggered = cues.filter((pl.col("roles") & self.triggers) != 0)["sentence"]
-        asked = (
-            mentions.select("sentence", "first", "last")
-            .with_row_index("row")
-            .filter(mentions.select(sentence.is_in(triggered.implode()) & where).to_series())
-        )
-        near = asked["sentence"].append(asked["sentence"] + 1).implode()
-        cues = pl.concat([FIRST_CUE, cues.filter(sentence.is_in(near)).select(FIRST_CUE.columns), LAST_CUE])
-        both = pl.concat(
-            [cues.select(pl.all().name.prefix("cue_").implode()), asked.select(pl.all().implode())], how="horizontal"
-        )
+        triggered = cues["sentence"].filter((cues["roles"] & self.triggers) != 0)
+        is_asked = pl.lit(is_among(mentions["sentence"], triggered)) & where
+        asked = mentions.with_row_index("row").filter(is_asked).select("row", "sentence", "first", "last")
+        near = is_among(cues["sentence"], pl.concat([asked["sentence"], asked["sentence"] + 1]))
+        cues = pl.concat([FIRST_CUE, cues.select(FIRST_CUE.columns).filter(near), LAST_CUE], rechunk=True)
+        both = cues.select(pl.all().implode().name.prefix("cue_")).hstack(asked.select(pl.all().implode()))
         found = both.select(distances).hstack(asked).with_columns(**holds).select(**answers)
-        rows = pl.repeat(None, mentions.height, dtype=pl.UInt32, eager=True).scatter(
-            asked["row"], pl.int_range(asked.height, eager=True)
-        )
-        return mentions.hstack(found[rows])
+        return mentions.hstack(spread(found, asked["row"], mentions.height))
 
 
 def bits(roles: Iterable[str]) -> int:
@@ -132,7 +128,7 @@ FIRST_CUE, LAST_CUE = (
     pl.DataFrame(
         [(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt64}, orient="row"
     )
-    for place in (-2 * FAR, 2**62)
+    for place in (-FAR, 2**62)
 )
 
 
@@ -145,13 +141,12 @@ def distance(name: str) -> pl.Expr:
     else:
         places, last = pl.col("cue_first").explode().filter(wanted), pl.col("last").explode()
         gap = places.gather(places.search_sorted(last, "right")) - last
-    return gap.clip(upper_bound=2 * FAR if side == "onwards" else FAR).cast(pl.Int16).alias(name)
+    return gap.clip(upper_bound=2 * NEXT_SENTENCE if side == "onwards" else FAR).cast(pl.Int32).alias(name)
 
 
-def wording(cues: pl.DataFrame, position: pl.Series) -> pl.Series:
+def wording(cues: pl.DataFrame, position: pl.Series, rules: Rules) -> pl.Series:
     """The cue at each position."""
-    follows = position < 0
-    rows = pl.select(
-        pl.when(follows).then(cues["first"].search_sorted(-position)).otherwise(cues["last"].search_sorted(position))
-    ).to_series()
-    return cues["cue"].gather(rows.set(position.is_null(), None))
+    rows = position.is_not_null().arg_true()
+    known = position.gather(rows)
+    at = cues["first"].search_sorted(-known).zip_with(known < 0, cues["last"].search_sorted(known))
+    return spread(rules.cue_table.select("cue")[cues["node"].gather(at)], rows, position.len())["cue"]

@@ -18,7 +18,7 @@ OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OU
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 RESUMED = (
-    (onwards("restart_after") < NEXT_SENTENCE + 30)
+    (onwards("restart_after") < NEXT_SENTENCE + 20)
     & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "stop", *NEGATIONS))
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)

@@ -65,6 +65,13 @@ def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists
     ).pipe(settle, lists)
 
 
+def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
+    """A bleed or a fall is a contraindication only where the same sentence withholds an anticoagulant."""
+    withheld = drugs.filter(oral, pl.col("status").is_in(["stopped", "not_given"]))["sentence"]
+    reasons = reasons.filter(pl.col("sentence").is_in(withheld.implode()), pl.col("presence") != "absent")
+    return reasons.with_columns(presence=answer("present"))  # A risk of bleeding is a reason too.
+
+
 def latest(condition: pl.Expr, *keys: str, place: str = "start") -> pl.Expr:
     """The rank of the weightiest, then last, such mention in the note; -1 without one."""
     return pl.when(condition).then(weight * 2**32 + pl.col(place)).otherwise(-1).max().over("note", *keys)

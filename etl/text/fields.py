@@ -51,11 +51,9 @@ def flag_tests() -> dict[str, pl.Expr]:
     """Each flag is true when any mention passes its test."""
     active, status = pl.col("status") == "active", pl.col("status")
     oral = about(*ORAL_ANTICOAGULANTS)
-    withheld = oral & status.is_in(["stopped", "not_given"])
-    withheld_here = pl.col("sentence").is_in(pl.col("sentence").filter(withheld).implode())
     documented = affirmed & value.is_not_null()
     plain = ("af", *RISK_FACTORS, "mechanical_valve", "mitral_stenosis", "died", "hospice", "cardiac_surgery")
-    return {name: about(name) & affirmed for name in (*plain, "appendage_closure")} | {
+    return {name: about(name) & affirmed for name in (*plain, "appendage_closure", "contraindication")} | {
         "af_uncertain": about("af") & (presence == "uncertain"),
         "score_stated": about("score") & documented,
         "va_documented": about("va") & documented,
@@ -67,7 +65,6 @@ def flag_tests() -> dict[str, pl.Expr]:
         "class_ic": about("class_ic") & active,
         "antiarrhythmic_addressed": about(*ANTIARRHYTHMICS) & ~status.is_in(["considered", "earlier", "allergy"]),
         "refusal": oral & (status == "refused"),
-        "contraindication": affirmed & (about("contraindication") | (about("bleeding_reason") & withheld_here)),
         "structural_heart_disease": affirmed
         & (about("heart_failure", "cardiomyopathy") | (about("vascular_disease") & (value == "coronary"))),
         "other_anticoagulant_indication": about("other_indication", "mechanical_valve", "mitral_stenosis") & affirmed,

@@ -8,7 +8,7 @@ from etl.text.af import attach_af_types, take_back_af
 from etl.text.ages import read_ages
 from etl.text.context import read_context
 from etl.text.cues import pick_cues
-from etl.text.drugs import drug_classes, read_status
+from etl.text.drugs import drug_classes, read_status, reasons_against
 from etl.text.folding import fold
 from etl.text.phrases import match_phrases
 from etl.text.rules import SCALES, Rules, lab_tests
@@ -44,11 +44,13 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         return mentions.filter(pl.col("concept").is_in(concepts))
 
     drug_lists = complete_lists(sentences, about("unchanged_drugs"))
+    drugs = read_status(about(*drug_classes()), cues, lower, drug_lists)
     labs = read_labs(about(*lab_tests()), lower, rules)
-    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, "age"])
+    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, "age", "contraindication"])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
-        read_status(about(*drug_classes()), cues, lower, drug_lists),
+        drugs,
+        reasons_against(about("contraindication"), drugs),
         read_scores(about(*SCALES), lower, rules),
         read_ages(about("age"), lower, rules),
         labs,
@@ -64,7 +66,8 @@ def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:
     """A list that says `the rest as before` or `see enclosure` is not the whole of the discharge drugs."""
     on_list = pl.col("section") == "discharge_drugs"
-    notes = sentences.filter(on_list, ~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"].unique()
+    lines = sentences.filter(on_list, ~pl.col("only_heading"))
+    notes = lines.filter(pl.col("text").str.contains("[a-z]"))["note"].unique()
     return notes.filter(~notes.is_in(unchanged.filter(on_list)["note"].implode()))
 
 

@@ -20,9 +20,10 @@ SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
 SPACING = str.maketrans(SPACED)
 
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
+SENTENCES_AT_ONCE = 25_000  # Their words fit the memory that the allocator keeps at hand.
 OPENING_WORDS = 2
 MOST_WORDINGS = 5000
-SENTENCE_GAP = 1000  # Added to word positions at each sentence, which puts other sentences out of any cue's reach.
+SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: more than any sentence has.
 
 
 @cache
@@ -93,8 +94,7 @@ def build_trie(phrases: Iterable[Words], spellings: Mapping[str, str]) -> Trie:
 
 def split_words(texts: pl.Series, trie: Trie) -> pl.DataFrame:
     """One row a word, mark or EDGE: its `code` in the vocabulary, its `length`, and its `end` in the joined texts."""
-    spaced = (texts + f" {EDGE}").str.replace_many(SPACED)
-    words = pl.Series("word", [EDGE]).append(spaced.str.split(" ").explode()).rechunk().to_frame()
+    words = (f"{EDGE} " + texts).str.replace_many(SPACED).str.split(" ").explode().alias("word").to_frame()
     word, code, length = pl.col("word"), pl.col("code"), pl.col("length")
     words = words.with_columns(
         length=word.str.len_bytes().cast(pl.Int32),
@@ -102,7 +102,8 @@ def split_words(texts: pl.Series, trie: Trie) -> pl.DataFrame:
     )
     is_mark = code.is_between(1, len(MARKS)).fill_null(False).cast(pl.Int32)  # Spacing gave each two extra blanks.
     words = words.select("length", code=respell(words, trie), end=(length + 1 - 2 * is_mark).cum_sum() + is_mark)
-    return words.filter(length > 0)
+    last_edge = pl.DataFrame([(0, 0, 0)], words.schema, orient="row")
+    return words.filter(length > 0).extend(last_edge)
 
 
 def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
@@ -118,14 +119,19 @@ def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
 
 def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
     """Every phrase, as its `node`, in the order of the text and longest first. `first` and `last` count words."""
+    slices = list(sentences.iter_slices(SENTENCES_AT_ONCE)) or [sentences]
+    return pl.concat((walk(some, trie) for some in slices), rechunk=True)
+
+
+def walk(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
     words = split_words(sentences["text"], trie)
-    codes = words["code"].extend_constant(None, 1).rechunk()
+    codes = words["code"]
     walking = trie.openings.gather(codes).alias("node").to_frame().with_row_index("first").drop_nulls()
     is_end = pl.lit(trie.is_end).gather("node")
     found = [walking.filter(is_end).with_columns(last="first")]
     for depth, step in enumerate(trie.steps, 1):
         last = pl.col("first") + depth
-        edge = pl.col("node").cast(pl.Int64) * trie.openings.len() + pl.lit(codes).gather(last)
+        edge = pl.col("node").cast(pl.Int64) * trie.openings.len() + pl.lit(codes).gather(last, null_on_oob=True)
         walking = walking.select(
             "first", node=edge.replace_strict(step["edge"], step["node"], default=None)
         ).drop_nulls()
@@ -142,12 +148,13 @@ def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -
     matches = matches.with_columns(
         first=first + pl.lit(is_edge).gather(first).cast(pl.UInt32),
         last=last - pl.lit(is_edge).gather(last).cast(pl.UInt32),
-    ).sort(first.cast(pl.Int64) * 2**32 - last)
+        words=last - first,
+    ).sort(first.cast(pl.Int64) * 2**16 - (last - first) * 4 - pl.col("words"))
     edges = is_edge.arg_true()
     sentences = sentences.select(
         "sentence",
         shift=pl.col("start") - words["end"].gather(edges.head(-1)) - 1,
-        gap=(pl.col("sentence") + 2 * pl.col("note")).cast(pl.Int64) * SENTENCE_GAP,
+        gap=(pl.col("sentence") + 2 * pl.col("note")).cast(pl.Int64) * SENTENCE_GAP - edges.head(-1),
     )
     matches = matches.hstack(sentences[is_edge.cum_sum().gather(matches["first"]) - 1])
     ends, shift, gap = pl.lit(words["end"]), pl.col("shift"), pl.col("gap")

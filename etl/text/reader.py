@@ -16,7 +16,7 @@ from etl.text.rules import Rules
 LONGEST_NOTE = 2_000_000  # Characters.
 SHARE_BYTES = 30_000_000  # The most text that one thread reads at a time, which bounds memory.
 LEAST_SHARE_BYTES = 1_000_000  # A share has a fixed cost of about this much text.
-MOST_THREADS = 6
+MOST_THREADS = 4  # Each takes up to 400 MB.
 
 NOTE_COLUMNS = (
     *("set_aside", "af", "af_type", "af_subtype", "af_uncertain", "af_conflict", "af_postoperative"),
@@ -47,14 +47,14 @@ def read_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
 
     def read(share: pl.DataFrame) -> Reading:
         parsed = parse(readable(share), rules)
-        return Reading(notes_table(share, parsed, rules), mentions_table(share, parsed))
+        return Reading(notes_table(share, parsed, rules), mentions_table(share, parsed, rules))
 
     return Reading(*map(pl.concat, zip(*in_shares(notes, read, threads), strict=True)))
 
 
 def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The mentions alone. `Rules.extended` adds concepts."""
-    return pl.concat(in_shares(notes, lambda share: mentions_table(share, parse(readable(share), rules))))
+    return pl.concat(in_shares(notes, lambda share: mentions_table(share, parse(readable(share), rules), rules)))
 
 
 def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Reading]:
@@ -91,8 +91,8 @@ def readable(notes: pl.DataFrame) -> pl.Series:
     return notes.select(pl.when(too_long()).then(pl.lit("")).otherwise("text")).to_series()
 
 
-def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
-    mentions = parsed.mentions.with_columns(cue=wording(parsed.cues, parsed.mentions["cue_at"]))
+def mentions_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFrame:
+    mentions = parsed.mentions.with_columns(cue=wording(parsed.cues, parsed.mentions["cue_at"], rules))
     mentions = mentions.select("note", *MENTION_COLUMNS)[mentions["first"].arg_sort()]
     return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS).with_columns(
         pl.col("concept", "presence", "time", "subject", "status").cast(pl.String),

@@ -18,7 +18,7 @@ Section = Literal[
 
 Role = Literal[
     # A cue stands before its term, unless its name ends in `_after`.
-    "negation", "negation_list",
+    "negation", "negation_list", "negation_opening",
     "affirmed_after",
     "retraction_after",
     "doubt_far_after",

@@ -12,7 +12,7 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.text.folding import fold_rule, for_folded_text
-from etl.text.phrases import Trie, Words, build_trie, expand, openings_pattern
+from etl.text.phrases import EDGE, Trie, Words, build_trie, expand, openings_pattern
 from etl.text.rule_file import Role, RuleFile, Term, Unless, WordList, read_rule_file
 from etl.text.version import FOLDER, LANGUAGES, rule_files
 from sql import list_path
@@ -109,8 +109,11 @@ class Rules:
 
     @cached_property
     def cue_table(self) -> pl.DataFrame:
-        rows = [(self.trie.nodes[words], roles, " ".join(words).strip("¶ ")) for words, roles in self.cues.items()]
-        return pl.DataFrame(rows, schema={"node": pl.UInt32, "roles": pl.UInt64, "cue": pl.String}, orient="row")
+        """One row for each node of the trie, which is empty where no cue ends."""
+        rows: list[tuple[int | None, str | None]] = [(None, None)] * self.trie.is_end.len()
+        for words, roles in self.cues.items():
+            rows[self.trie.nodes[words]] = roles, " ".join(words).strip(f"{EDGE} ")
+        return pl.DataFrame(rows, schema={"roles": pl.UInt64, "cue": pl.String}, orient="row")
 
     @cached_property
     def term_table(self) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from etl.text.rules import Rules, any_of
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW = 130
-NEXT_ITEM = r"(?s)\n[ \t]*[0-9][.)] +[a-z].*"
+NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
 def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -69,7 +69,8 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 def value_text(rules: Rules) -> pl.Expr:
     """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
-    window = pl.col("window")
+    change = for_folded_text(rf"\b{rules.words('from')} \d {rules.words('to')} (\d)")
+    window = pl.col("window").str.replace(change, "= $1")
     names = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
     sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{names}).*", "")
     total = sentence.str.extract(
@@ -94,9 +95,8 @@ def stated_value(rules: Rules) -> str:
         rf"|\s*(?:-+>|=>|>)\s*(?P<new>\d)\b|(?:-|\s+{words('to')}\s+)(?P<upper>\d)\b"
         rf"|\s*(?:/\s*9\s*)?(?:(?P<or_more>\+(?:\s*[^\s\d]|\s*$)|{words('or_more')})|(?P<or_less>{words('or_less')}))"
     )
-    earlier = rf"(?:{words('from')}\s+\d\s+{words('to')}\s+)?"
     return for_folded_text(
-        rf"^{links}{earlier}(?:(?:{signs})\s*)?(?:(?P<blank>__+|\[\*\*|\[[a-z]+\])|(?P<digit>{digit})(?:{tails})?)"
+        rf"^{links}(?:(?:{signs})\s*)?(?:(?P<blank>__+|\[\*\*|\[[a-z]+\])|(?P<digit>{digit})(?:{tails})?)"
     )
 
 

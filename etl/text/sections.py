@@ -5,6 +5,7 @@ from typing import get_args
 import polars as pl
 
 from etl.text.folding import cut, for_folded_text
+from etl.text.frames import spread
 from etl.text.rule_file import Section
 from etl.text.rules import Rules
 
@@ -23,14 +24,12 @@ def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> 
     """Adds `section`, and `only_heading` for a sentence that is nothing else."""
     headings = find_headings(sentences.with_row_index("row"), cased, rules).pipe(place_drug_lists)
 
-    def spread(column: str) -> pl.Series:
-        blank = pl.repeat(None, sentences.height, dtype=headings[column].dtype, eager=True)
-        return blank.scatter(headings["row"], headings[column])
-
     heading, alone = pl.col("heading"), pl.col("only_heading")
     aside = heading.is_in(SHORT_SECTIONS) | (heading.is_in(ASIDES) & ~alone)
-    sentences = sentences.with_columns(heading=spread("heading"), only_heading=spread("alone").fill_null(False))
-    sentences = sentences.with_columns(aside=aside.fill_null(False))
+    sentences = sentences.hstack(
+        spread(headings.select("heading", only_heading="alone"), headings["row"], sentences.height)
+    )
+    sentences = sentences.with_columns(alone.fill_null(False), aside=aside.fill_null(False))
 
     def from_heading(column: pl.Expr) -> pl.Expr:
         return pl.when(heading.is_not_null()).then(column).forward_fill()

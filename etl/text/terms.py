@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from etl.text.folding import across_lines, cut
+from etl.text.frames import is_among
 from etl.text.rules import Rules, any_of
 
 SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
@@ -14,7 +15,8 @@ FENCE = "\x1f"  # Parts the surroundings from the term's number, so that one pat
 def pick_terms(
     matches: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
 ) -> pl.DataFrame:
-    found = matches.join(rules.term_table, on="node", maintain_order="left_right")
+    found = matches.filter(is_among(matches["node"], rules.term_table["node"]))
+    found = found.join(rules.term_table, on="node", maintain_order="left_right")
     sentence = pl.col("sentence")
     found = found.with_columns(
         note=pl.lit(sentences["note"]).gather(sentence),
@@ -24,7 +26,7 @@ def pick_terms(
     ).with_row_index("row")
     found = found.filter(~pl.col("row").is_in(misfits(found, cased, lower, rules).implode()))
     # Shifting each group of rivals far apart lets one running maximum serve them all.
-    apart = pl.col("rivals") * 2**40
+    apart = pl.col("rivals") * 2**48
     found = found.sort("rivals", maintain_order=True)
     found = found.filter(pl.col("first") + apart > (pl.col("last") + apart).cum_max().shift(fill_value=-1))
     concepts = pl.Series([term.concept for term in rules.terms])

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.cues import answer
 from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
 from etl.text.rules import Rules, listed
 
@@ -32,6 +33,9 @@ def read_labs(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     ).join(canonical(parts), on="row", how="left")
     found = found.filter(pl.col("number").is_not_null() | (pl.col("value") == "blank"))
     labs = labs.drop("value").join(found, on="row", how="left", maintain_order="left")
+    # A value was measured, whatever else its sentence denies.
+    measured = pl.col("number").is_not_null() & (pl.col("presence") != "hypothetical")
+    labs = labs.with_columns(presence=pl.when(measured).then(answer("present")).otherwise("presence"))
     is_short = pl.col("end") - pl.col("start") <= NAMES_NEED_A_VALUE
     return labs.filter(~is_short | pl.col("number").is_not_null() | pl.col("value").is_not_null()).drop(
         "row", "window", "more"

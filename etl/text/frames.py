@@ -1,0 +1,14 @@
+"""Joins on row numbers, which need no hashing."""
+
+import polars as pl
+
+
+def spread(found: pl.DataFrame, rows: pl.Series, height: int) -> pl.DataFrame:
+    """What was found for some rows of a frame, as long as that frame, with nulls for the others."""
+    nowhere = pl.repeat(None, height, dtype=pl.UInt32, eager=True)
+    return found[nowhere.scatter(rows, pl.int_range(rows.len(), dtype=pl.UInt32, eager=True))]
+
+
+def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
+    size = 1 + max(numbers.max() or 0, wanted.max() or 0)
+    return pl.repeat(False, size, eager=True).scatter(wanted, True).gather(numbers)
