@@ -13,6 +13,7 @@ from etl.sources.headers import MissingColumn
 from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
 from etl.sources.tables import read_batches
 
+IDS = ["note_id", "stay_id", "patient_id"]
 DATES = ["admission_date", "discharge_date", "note_date", "birth_date"]
 
 
@@ -46,6 +47,7 @@ def letter_rows(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame
     table = table.with_columns(
         pl.lit(None, pl.String).alias(name) for name in USUAL_HEADERS if name not in table.columns
     )
+    table = table.with_columns(values.ids(path, table, name) for name in IDS)
     has_own_ids = table["note_id"].is_not_null().any()
     if has_own_ids:
         refuse_blanks(path, table, "note_id")
@@ -59,11 +61,10 @@ def letter_rows(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame
     table = table.with_columns(born=dates(path, table, "birth_date", day_first, stay_date.dt.year()))
     return table.select(
         "text_hash",
-        "note_id",
         "admitted_at",
         "discharged_at",
         "written_at",
-        *(pl.when(values.cell(name).is_not_null()).then(name).alias(name) for name in ("stay_id", "patient_id")),
+        *IDS,
         department=pl.when(values.cell("department").is_not_null()).then(pl.col("department").str.normalize("NFC")),
         row_number="row",
         has_own_id=pl.lit(has_own_ids),

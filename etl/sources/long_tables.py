@@ -39,6 +39,7 @@ def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
     except MissingColumn as missing:
         raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
     table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in columns if name not in table.columns)
+    table = table.with_columns(values.ids(path, table, name) for name in ("patient_id", "stay_id"))
     refuse_blanks(path, table, "patient_id")
     table = table.with_columns(recorded_at=dates(path, table, "date", reads_day_first(source, path, table, ["date"])))
     undated = pl.col("recorded_at").is_null() & pl.col("stay_id").is_null()

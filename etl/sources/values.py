@@ -42,6 +42,14 @@ def parsed(path: Path, table: pl.DataFrame, column: str, value: pl.Expr, expecte
     return table.select(value.alias(column)).to_series()
 
 
+def ids(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
+    """pandas writes 12 as 12.0 where a column has gaps. Excel rounds a long id, which makes different ids one."""
+    rounded = cell(column).str.contains(r"^\d[.,]?\d*e\+\d+$")
+    refuse(path, table, column, rounded, "Excel has rounded this id, as in 1.2E+11. Export the column as text.")
+    written = pl.col(column).str.replace(r"^(\d+)[.,]0$", "${1}")
+    return table.select(pl.when(cell(column).is_not_null()).then(written).alias(column)).to_series()
+
+
 def flags(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
     value = cell(column).replace_strict(FLAGS, default=None, return_dtype=pl.Boolean)
     return parsed(path, table, column, value, "1 or 0, yes or no")

@@ -23,10 +23,20 @@ stays AS (
         arg_max(row_number, position) AS row_number
     FROM letters
     GROUP BY stay_id
+),
+
+-- Cardiologie and CARDIOLOGIE are one department, under its commonest spelling.
+spellings AS (
+    SELECT
+        department,
+        first(department) OVER (PARTITION BY lower(department) ORDER BY count(*) DESC, department ASC) AS spelling
+    FROM stays
+    GROUP BY department
 )
 
 SELECT
-    *,
+    stays.* REPLACE (spelling AS department),
     discharged_at::DATE AS discharge_date,
     year(discharged_at) AS discharge_year
 FROM stays
+LEFT JOIN spellings USING (department)

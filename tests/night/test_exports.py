@@ -111,3 +111,10 @@ def test_a_row_for_each_code_is_one_letter(afqi, home, tmp_path):
     assert published(home, "scores").select("hypertension").rows() == [(True,)]
     assert by_stay(home, "cohort", "af_coded") == {"n0": True}
     assert published(home, "cohort_attrition").filter(step="repeated")["removed"].item() == 1
+
+
+def test_a_department_has_one_spelling(afqi, home, tmp_path):
+    rows = [*letters(2, department="Cardiologie"), *letters(1, start=2, department="CARDIOLOGIE ")]
+    configure_export(home, write_rows(tmp_path / "a.csv", rows))
+    afqi("run")
+    assert published(home, "cohort")["department"].to_list() == ["Cardiologie"] * 3

@@ -42,6 +42,10 @@ def test_age_is_counted_at_admission_and_a_short_birth_year_is_in_the_past():
     assert rows["age"].to_list() == [74, 75, 99, None]
 
 
+def test_ids_stay_text():
+    assert read(stay_id=["007", "12.0", "1.10", "NULL"])["stay_id"].to_list() == ["007", "12", "1.10", None]
+
+
 def test_ages_sexes_and_flags():
     rows = read(age=["74,9", "80 jaar", "?"], sex=["V", "m", "onbekend"], af_label=["Ja", "NEE", "-"])
     assert rows.select("age", "sex", "af_label").rows() == [(74, "F", True), (80, "M", False), (None, None, None)]
@@ -83,6 +87,7 @@ def test_codes(written, codes):
         ("nl", {"sex": ["0", "1"]}, "which is which"),
         ("es", {"sex": ["M"]}, "mujer or masculino"),
         ("nl", {"icd_codes": ["SECRET"]}, "expected ICD codes"),
+        ("nl", {"patient_id": ["4,50123E+11"]}, "Excel has rounded"),
         ("nl", {"note_id": ["1", None]}, "row 3: note_id is empty"),
     ],
 )
