@@ -1,0 +1,38 @@
+"""Timing a command as a user meets it: a whole process."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import psutil
+
+CLI = Path(__file__).parents[1] / "cli.py"
+SECONDS_BETWEEN_LOOKS = 0.02
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
+
+
+def time_afqi(home: Path, *arguments: object) -> Cost:
+    command = [sys.executable, str(CLI), "--home", str(home), *map(str, arguments)]
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+        started, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+        if process.returncode:
+            log.seek(0)
+            raise click.ClickException(f"{arguments[0]} exited with {process.returncode}:\n{log.read()}")
+    return Cost(time.perf_counter() - started, peak / 1e9)
