@@ -1,0 +1,62 @@
+"""A user's own labels, and how well the silver ones agree with them."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from etl.errors import UserError
+from etl.sources import values
+from etl.sources.notes_table import USUAL_HEADERS
+from etl.sources.tables import read_batches
+from models.evaluation.metrics import bootstrap, confusion
+
+COLUMNS = {
+    "source": (),
+    "patient_id": (*USUAL_HEADERS["patient_id"], "patient", "paciente"),
+    "label": ("gold", "gold_label", "progression", "progressed", "progresión", "progressie", "etiqueta"),
+}
+EXCLUDED = ("-1", "-1.0", "-1,0", "excluded")
+NO_GOLD = pl.DataFrame(schema={"source": pl.String, "patient_id": pl.String, "gold": pl.Int32})
+MEASURES = ("agreement", "kappa", "sensitivity", "specificity")
+AGREEMENT = {"measure": pl.String, **dict.fromkeys(["estimate", "ci_low", "ci_high"], pl.Float64), "patients": pl.Int32}
+
+
+def read_gold(path: Path, sources: list[str]) -> pl.DataFrame:
+    """In the shape of NO_GOLD. Rows that say `excluded` or nothing are left out."""
+    rows = pl.concat(read_batches(path, COLUMNS, required=("patient_id", "label")))
+    if "source" not in rows.columns:
+        if len(sources) > 1:
+            raise UserError(
+                f"{path}: whose patients are these? Add a column `source`, or give --source: {', '.join(sources)}."
+            )
+        rows = rows.with_columns(source=pl.lit(sources[0]))
+    rows = rows.filter(~values.cell("label").is_in(EXCLUDED))
+    rows = rows.with_columns(gold=values.flags(path, rows, "label").cast(pl.Int32))
+    for column in ("source", "patient_id"):
+        values.refuse(path, rows, column, col(column).is_null(), "it is empty. Fill it in, or remove the row.")
+    differs = col("gold") != col("gold").first().over("source", "patient_id")
+    values.refuse(path, rows, "label", differs, "an earlier row gives this patient the other label. Keep one.")
+    gold = rows.select(NO_GOLD.columns).unique().filter(col("source").is_in(sources))
+    if gold.is_empty():
+        raise UserError(f"{path}: no row gives a label of 1 or 0 for {' or '.join(sources)}. Check the file.")
+    return gold
+
+
+def agreement(labels: pl.DataFrame) -> pl.DataFrame:
+    """Of silver with gold, on the patients who have both."""
+    both = labels.drop_nulls(["silver", "gold"])
+    if both.is_empty():
+        return pl.DataFrame(schema=AGREEMENT)
+    gold, silver = both["gold"].to_numpy(), both["silver"].to_numpy()
+
+    def figures(weights: np.ndarray) -> np.ndarray:
+        shares = confusion(gold, silver, 2, weights) / weights.sum()
+        chance = shares.sum(axis=0) @ shares.sum(axis=1)
+        with np.errstate(invalid="ignore"):
+            specificity, sensitivity = shares.diagonal() / shares.sum(axis=1)
+            return np.array([shares.trace(), (shares.trace() - chance) / (1 - chance), sensitivity, specificity])
+
+    estimates = zip(MEASURES, bootstrap(figures, np.arange(both.height)), strict=True)
+    return pl.DataFrame([(name, *each.values(), both.height) for name, each in estimates], AGREEMENT, orient="row")

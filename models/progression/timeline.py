@@ -1,0 +1,94 @@
+"""The rhythm that each letter after onset documents, and the silver label that follows from them."""
+
+import polars as pl
+from polars import col
+
+FIRST_DAY, LAST_DAY = 30, 730  # After the onset stay. An earlier episode is still the first one.
+RECENT_DAYS = 7  # `AF since yesterday` belongs to the visit.
+ADVICE = ("home_drugs", "drugs", "discharge_drugs", "allergies", "instructions")
+# From the weakest evidence to the strongest, each with the rhythm that it gives. The strongest decides a letter.
+EVIDENCE = {"named": "af", "lasting": "af", "ecg": "other", "sinus": "sinus", "episode": "af"}
+
+
+def in_section(*names: str) -> pl.Expr:
+    return col("section").is_in(names).fill_null(False)
+
+
+def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
+    """Adds each mention's `evidence`, and moves `day` to the date that it gives, if that is before the visit."""
+    af, present = col("concept") == "af", col("presence") == "present"
+    tested = in_section("tests", "exam")
+    dated = col("latest").is_not_null() & ~col("ongoing")
+    recent = (col("earliest") >= col("visit_on") - pl.duration(days=RECENT_DAYS)).fill_null(False)
+    to_come = (col("earliest") > col("written_on")).fill_null(False)
+    past = in_section("history") | ((col("time") == "past") & ~(col("by_procedure") & col("episode")))
+    now = pl.when(dated).then(recent & ~to_come).otherwise(~past)
+    # `Recurrence in May 2023` is past, and yet new if all of that month lies well after the onset.
+    since_onset = dated & ~to_come & ((col("earliest") - col("onset_on")).dt.total_days() >= FIRST_DAY)
+    old_news = col("known") | col("new") | col("carried") | (col("ongoing") & ~recent) | in_section("plan", *ADVICE)
+    happening = col("episode") | (tested & ~old_news)
+    in_history = (af & present & (~now | col("known"))).any().over("note_id")
+    in_doubt = (af & now & (col("presence") == "uncertain")).any().over("note_id")
+    evidence = (
+        pl.when(af & present & happening & (now | since_onset.fill_null(False)) & ~in_section(*ADVICE))
+        .then(pl.lit("episode"))
+        .when(~now | in_section(*ADVICE))
+        .then(None)
+        .when(present & (col("concept") == "sinus_rhythm"))
+        .then(pl.lit("sinus"))
+        .when(
+            ~in_doubt & ((present & (col("concept") == "ecg_result")) | (af & tested & (col("presence") == "absent")))
+        )
+        .then(pl.lit("ecg"))
+        .when(af & present & col("value").is_in(["permanent", "chronic", "long_standing"]))
+        .then(pl.lit("lasting"))
+        # A bare diagnosis is an episode, unless the letter shows that it is only carried along.
+        .when(af & present & ~old_news & ~in_history)
+        .then(pl.lit("named"))
+    )
+    stated_day = (col("latest") - col("onset_on")).dt.total_days().cast(pl.Int32)
+    return rhythms.with_columns(
+        evidence=evidence.cast(pl.Enum(list(EVIDENCE))),
+        day=pl.when(now | col("at_onset")).then("day").otherwise(stated_day),
+    ).drop_nulls("evidence")
+
+
+def make_timeline(letters: pl.DataFrame, rhythms: pl.DataFrame) -> pl.DataFrame:
+    """One row for each letter from onset on, or stay without one; and for each earlier episode that a letter dates."""
+    # A reviewer who found no AF in a stay has overruled its mentions.
+    rhythms = rhythms.filter(
+        (col("concept") != "af") | (col("presence") != "present") | col("af_reviewed").ne_missing(False)
+    )
+    found = weigh(rhythms).sort("evidence", -col("start").cast(int)).unique(["note_id", "day"], keep="last")
+    found = found.select(
+        "note_id",
+        "day",
+        col("start", "end").cast(pl.Int32),
+        rhythm=col("evidence").cast(pl.String).replace_strict(EVIDENCE, return_dtype=pl.String),
+    )
+    letters = letters.filter(col("day") >= 0).with_row_index("order")
+    days = pl.concat([letters, letters.drop("day").join(found.select("note_id", "day"), on="note_id")], how="diagonal")
+    rows = days.unique(["order", "day"]).join(found, on=["note_id", "day"], how="left")
+    return rows.sort("patient_id", "day", "order").select(
+        "patient_id",
+        pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("patient_id").alias("position"),
+        *["day", "stay_id", "note_id", "rhythm", "start", "end", "af_coded"],
+    )
+
+
+def silver_labels(patients: pl.DataFrame, timeline: pl.DataFrame) -> pl.DataFrame:
+    """1 for a new episode in the window, 0 for only other rhythms there, and else null with a reason."""
+    episode, known = col("rhythm") == "af", col("rhythm").is_not_null()
+    window = (
+        timeline.filter(col("day").is_between(FIRST_DAY, LAST_DAY))
+        .group_by("patient_id")
+        .agg(
+            silver=pl.when(known.any()).then(episode.any().cast(pl.Int32)),
+            day=pl.coalesce(col("day").filter(episode).min(), col("day").filter(known).max()),
+            letters=col("note_id").drop_nulls().n_unique().cast(pl.Int32),
+            af_coded_again=col("af_coded").max(),
+        )
+    )
+    labels = patients.select("patient_id").join(window, on="patient_id", how="left", maintain_order="left")
+    exclusion = pl.when(col("letters") > 0).then(pl.lit("no_rhythm")).otherwise(pl.lit("no_letter"))
+    return labels.with_columns(col("letters").fill_null(0), exclusion=pl.when(col("silver").is_null()).then(exclusion))
