@@ -69,7 +69,7 @@ def _first_stays(patients: int, rng: np.random.Generator) -> pl.DataFrame:
         .with_columns(
             report="onset",
             af=col("onset") != "suspected",
-            af_type=chance.pick({"paroxysmal": 5, "persistent": 2, "unspecified": 3}),
+            af_type=chance.pick({"paroxysmal": 6, "unspecified": 4}),
             la_size=pl.when(chance.of(0.9)).then(col("atrium").cast(float)),
             progressed=(col("onset") != "suspected") & chance.of(odds / (1 + odds)),
             coded=True,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etl.errors import UserError, require_extra
+from etl.errors import UserError
 from models.model import fit_learner
 from models.options import Options
 
@@ -30,7 +30,6 @@ def fit_xgboost(table: np.ndarray, labels: np.ndarray, seed: int) -> Fitted:
 
 def fit_tabpfn(table: np.ndarray, labels: np.ndarray, seed: int) -> Fitted:
     """With the v2 weights, which are openly licensed. The library's default ones are not."""
-    require_extra("tabpfn", "tabpfn")
     if len(labels) > TABPFN_MOST_PATIENTS:
         raise UserError(f"TabPFN v2 learns from at most {TABPFN_MOST_PATIENTS:,} patients. Use --learner xgboost.")
     os.environ.update(TABPFN_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")

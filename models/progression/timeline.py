@@ -27,7 +27,7 @@ def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
     since_onset = dated & ~to_come & ((col("earliest") - col("onset_on")).dt.total_days() >= FIRST_DAY)
     old_news = col("known") | col("new") | col("carried") | (col("ongoing") & ~recent) | in_section("plan", *ADVICE)
     happening = col("episode") | (tested & ~old_news)
-    in_history = (af & present & (~now | col("known"))).any().over("note_id")
+    carried_along = (af & present & (~now | old_news)).any().over("note_id")
     in_doubt = (af & now & (col("presence") == "uncertain")).any().over("note_id")
     evidence = (
         pl.when(af & present & happening & (now | since_onset.fill_null(False)) & ~in_section(*ADVICE))
@@ -43,7 +43,7 @@ def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
         .when(af & present & col("value").is_in(["permanent", "chronic", "long_standing"]))
         .then(pl.lit("lasting"))
         # A bare diagnosis is an episode, unless the letter shows that it is only carried along.
-        .when(af & present & ~old_news & ~in_history)
+        .when(af & present & ~carried_along)
         .then(pl.lit("named"))
     )
     stated_day = (col("latest") - col("onset_on")).dt.total_days().cast(pl.Int32)
@@ -56,9 +56,7 @@ def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
 def make_timeline(letters: pl.DataFrame, rhythms: pl.DataFrame) -> pl.DataFrame:
     """One row for each letter from onset on, or stay without one; and for each earlier episode that a letter dates."""
     # A reviewer who found no AF in a stay has overruled its mentions.
-    rhythms = rhythms.filter(
-        (col("concept") != "af") | (col("presence") != "present") | col("af_reviewed").ne_missing(False)
-    )
+    rhythms = rhythms.remove(~col("af_reviewed"), concept="af", presence="present")
     found = weigh(rhythms).sort("evidence", -col("start").cast(int)).unique(["note_id", "day"], keep="last")
     found = found.select(
         "note_id",
