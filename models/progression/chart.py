@@ -13,7 +13,8 @@ BEFORE, AFTER = "#c3cad3", "#1f5f9e"
 
 
 def draw_missing(summary: pl.DataFrame, source: str, path: Path) -> None:
-    figure = Figure(figsize=(14, 8.5), layout="constrained")
+    figure = Figure(figsize=(14, 8.5))
+    figure.subplots_adjust(left=0.125, right=0.975, bottom=0.085, top=0.915, wspace=0.85)
     for axes, groups in zip(figure.subplots(1, len(PANELS)), PANELS, strict=True):
         rows = summary.filter(pl.col("feature_group").is_in(groups))
         names = rows["feature"].str.replace_all("_", " ").to_list()
@@ -25,6 +26,6 @@ def draw_missing(summary: pl.DataFrame, source: str, path: Path) -> None:
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(axis="y", length=0)
     figure.suptitle(f"Share of patients whose value is unknown at onset: {source}", fontsize=14, parse_math=False)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    figure.legend(*axes.get_legend_handles_labels(), loc="lower center", ncols=2, frameon=False)
     with replacing(path) as draft:
         figure.savefig(draft, format="png", dpi=100)

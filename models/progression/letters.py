@@ -32,16 +32,18 @@ class StudyReader:
             letters.drop("text_hash", "part").join(pl.concat(rows), on="note_id", maintain_order="left_right")
             for rows in zip(*results, strict=True)
         )
-        return Reading(notes, mentions), place_in_time(rhythms, col("written_on"))
+        return Reading(notes, mentions), rhythms
 
     def read_batch(self, letters: pl.DataFrame, concepts: list[str]) -> tuple[pl.DataFrame, ...]:
         texts = self.texts(letters).select("note_id", "text")
         notes, mentions = read_notes(texts, self.rules)
         mentions = mentions.filter(subject="patient")
+        rhythms = find_times(self.marked_rhythms(mentions), texts, self.rules.language)
+        rhythms = rhythms.join(letters.select("note_id", "written_on"), on="note_id", maintain_order="left")
         return (
             notes.select("note_id", *NOTE_FIELDS),
             mentions.filter(col("concept").is_in(concepts)).select("note_id", *MENTION_FIELDS),
-            find_times(self.marked_rhythms(mentions), texts, self.rules.language),
+            place_in_time(rhythms, col("written_on")).drop("written_on", "year", "month", "day"),
         )
 
     def marked_rhythms(self, mentions: pl.DataFrame) -> pl.DataFrame:

@@ -54,15 +54,17 @@ def cross_validate(learner: str, features: str, table: np.ndarray, labels: pl.Se
     """A patient with a label gets the risk of the one fold that left them out; any other, the mean of all folds."""
     trained = labels.is_not_null().to_numpy()
     rows, others, truth = np.flatnonzero(trained), np.flatnonzero(~trained), labels.drop_nulls().to_numpy()
-    risk, weights = np.zeros(len(table)), []
+    # Features that nobody has only cost time. The first stays, so that there is always a table.
+    used = np.union1d(0, np.flatnonzero(~np.isnan(table[rows]).all(axis=0)))
+    risk, weights, table = np.zeros(len(table)), np.zeros(table.shape[1]), table[:, used]
     for train, test in k_folds(truth, rows, FOLDS, seed):
         fitted = LEARNERS[learner](table[rows[train]], truth[train], seed)
         risks = fitted.risk(table[np.concatenate([rows[test], others])])
         risk[rows[test]] = risks[: len(test)]
         risk[others] += risks[len(test) :] / FOLDS
         if (parts := fitted.contributions(table[rows[test[:EXPLAINED_PATIENTS]]])) is not None:
-            weights.append(np.abs(parts).mean(axis=0))
-    importance = np.sum(weights, axis=0) / np.sum(weights) if np.sum(weights) else None
+            weights[used] += np.abs(parts).mean(axis=0)
+    importance = weights / weights.sum() if weights.any() else None
     # A cut at one half would call nobody high where progression is rare.
     return Model(learner, features, labels.name, risk, risk > truth.mean(), trained, importance)
 

@@ -1,6 +1,5 @@
 """The whole study on a fictional Spanish hospital, whose signal is only in the text."""
 
-import shutil
 from dataclasses import replace
 
 import polars as pl
@@ -10,6 +9,10 @@ from polars.testing import assert_frame_equal
 
 from etl.synthetic.follow_up import gold_labels, make_follow_up
 from etl.synthetic.writers import write_export
+from models.progression.features import as_columns
+from models.progression.risk import SCORES, judge, risk_table, train_models
+from models.progression.study import Tables
+from models.progression.summary import describe
 from tests.support import published
 
 HOSPITAL = make_follow_up(400, "es")
@@ -59,19 +62,28 @@ def test_silver_agrees_with_gold_but_for_unseen_episodes(studied):
     assert 0.85 < agreement["sensitivity"] < 1
 
 
-def test_shuffled_labels_give_no_signal(studied, afqi, home, tmp_path):
-    shutil.copytree(studied, home)
-    gold_labels(HOSPITAL).with_columns(col("label").shuffle(1)).write_csv(tmp_path / "shuffled.csv")
-    output = afqi("progression", "--gold", tmp_path / "shuffled.csv").stdout
-    shuffled = result(home, "enriched", "gold")
-    assert shuffled["auc_low"] < 0.5 and shuffled["mcc_low"] < 0
-    assert "not shown to be better than chance" in output
+def test_shuffled_labels_give_no_signal_and_a_warning(studied):
+    tables = Tables(*(published(studied, f"progression_{name}") for name in Tables._fields))
+    table = as_columns(tables.features, "merged").drop("patient_id").to_numpy()
+    shuffled = tables.labels.select(col("silver").shuffle(1), gold=pl.lit(None, pl.Int32))
+    (model,) = train_models({"enriched": table}, shuffled, "xgboost", 0)
+    scores = tables.risk.select("patient_id", *SCORES.values())
+    results = judge([model], scores, shuffled, "enriched", 0)
+    assert results["auc_low"][0] < 0.5 and results["mcc_low"][0] < 0
+    warning = "not shown to be better than chance"
+    assert warning in describe("notes", tables._replace(models=results, risk=risk_table(scores, model)), 0)
+    assert warning not in describe("notes", tables, 0)
 
 
 def test_all_that_follows_onset_moves_no_feature_and_no_risk(studied, afqi_at, home, tmp_path):
     at_onset = col("stay_id").is_in(HOSPITAL.stays.filter(visit=0)["stay_id"].implode())
     tables = ("stays", "letters", "diagnoses", "labs", "prescriptions")
-    load(afqi_at, home, replace(HOSPITAL, **{name: getattr(HOSPITAL, name).filter(at_onset) for name in tables}), tmp_path)
+    load(
+        afqi_at,
+        home,
+        replace(HOSPITAL, **{name: getattr(HOSPITAL, name).filter(at_onset) for name in tables}),
+        tmp_path,
+    )
     afqi_at(home, "progression", "--gold", studied.parent / "gold.csv")
     for table in ("progression_cohort", "progression_features", "progression_risk"):
         assert_frame_equal(published(home, table), published(studied, table), check_exact=True)

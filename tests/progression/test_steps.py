@@ -200,7 +200,9 @@ def test_gold_labels_of_strangers_change_nothing(study, afqi_at, tmp_path):
 
 
 def test_a_source_without_codes_has_no_cohort(afqi, home, tmp_path):
-    afqi("build-cohort", "--source", "jessa", "--input", write_rows(tmp_path / "letters.csv", [{"text": "VKF de novo."}]))
+    afqi(
+        "build-cohort", "--source", "jessa", "--input", write_rows(tmp_path / "letters.csv", [{"text": "VKF de novo."}])
+    )
     assert "no patient has coded AF" in afqi("progression").stdout
     assert published(home, "progression_risk").schema["risk"] == pl.Float64
 

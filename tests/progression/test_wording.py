@@ -82,11 +82,13 @@ def test_the_groups_have_the_published_sizes():
 @pytest.mark.parametrize("language", ["en", "nl", "es"])
 def test_every_feature_can_be_read_in_every_language(language):
     known = {term.concept for term in study_rules(load_rules(language)).terms}
-    assert set(text_concepts()) - known == {"female", "af_type"}  # These come from the letter's own fields.
+    assert set(text_concepts()) - known == {"female"}  # It comes from the letter's own field.
 
 
 def test_features_name_coded_concepts_that_exist():
     lists = {"codes": "concept", "labs": "test", "drugs": "drug_class"}
-    known = {name for file, column in lists.items() for name in pl.read_csv(list_path(file), infer_schema=False)[column]}
+    known = {
+        name for file, column in lists.items() for name in pl.read_csv(list_path(file), infer_schema=False)[column]
+    }
     wanted = {name for each in features() if each.kind != "stay" for name in each.coded}
     assert wanted - known - set(own_codes()["concept"]) == {"weight", "height", "bmi"}
