@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 import polars as pl
+from pydantic import BaseModel
 
-from etl.text.rule_file import Strict
 from etl.text.rules import Rules, Term
 
 AF_MARKS = ("episode", "new", "known", "carried")
 
 
-class Feature(Strict):
+class Feature(BaseModel, extra="forbid", frozen=True):
     name: str
     group: str
     kind: Literal["flag", "value", "drug", "stay"]

@@ -33,7 +33,7 @@ def describe_cohort(source: str, cohort: pl.DataFrame) -> Iterator[str]:
         if count := (cohort["exclusion"] == name).sum():
             yield f"{count:>9,} left out: {reason}"
     if included["confirmed"].null_count():
-        yield "This source has no letters. The cohort rests on codes alone: neither the AF nor its being new is confirmed."
+        yield "With no letters, the cohort rests on codes alone: neither the AF nor its being new is confirmed."
 
 
 def describe_features(tables: Tables) -> Iterator[str]:
@@ -54,7 +54,8 @@ def describe_labels(tables: Tables, gold_given: int) -> Iterator[str]:
     if gold_given:
         yield f"Gold labels: {labels['gold'].count():,} of the file's {gold_given:,} are of patients in the cohort."
     if tables.agreement.height:
-        figures = ", ".join(f"{row[0]} {estimate(*row[1:4])}" for row in tables.agreement.iter_rows())
+        rows = tables.agreement.select("measure", "estimate", "ci_low", "ci_high").iter_rows()
+        figures = ", ".join(f"{name} {estimate(*ends)}" for name, *ends in rows)
         yield f"Silver against gold, on {tables.agreement['patients'][0]:,} patients: {figures}."
 
 

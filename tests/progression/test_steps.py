@@ -71,8 +71,13 @@ LONG_TABLES = {
         *[("rich", -2, "creatinine", 1.5), ("rich", -1, "creatinine", 1), ("rich", 1, "creatinine", 4)],
         *[("rich", -30, "sodium", 140), ("rich", -30, "albumin", 4), ("rich", -400, "tsh", 2)],
     ],
-    "medications": [("rich", -1, "heparina"), ("both", -1, "digoxina"), ("both", -200, "warfarina"), ("both", 1, "Eliquis")],
-}  # fmt: skip
+    "medications": [
+        ("rich", -1, "heparina"),
+        ("both", -1, "digoxina"),
+        ("both", -200, "warfarina"),
+        ("both", 1, "Eliquis"),
+    ],
+}
 COLUMNS = {"diagnoses": ["code"], "labs": ["test", "value"], "medications": ["drug"]}
 
 

@@ -16,16 +16,28 @@ from sql import list_path
 
 TODAY = date(2023, 6, 1)
 FEATURE_CASES = [
-    ("es", "Exfumador. Peso 82,5 kg, talla 171 cm, IMC 28,2.", {"smoking": 1, "weight": 82.5, "height": 171, "bmi": 28.2}),
+    (
+        "es",
+        "Exfumador. Peso 82,5 kg, talla 171 cm, IMC 28,2.",
+        {"smoking": 1, "weight": 82.5, "height": 171, "bmi": 28.2},
+    ),
     ("es", "No fumadora. Pérdida de peso de 12 kg. Descenso y depresión del ST.", {"smoking": 0}),
     ("es", "Madre con EPOC. Posible asma. Se programa cardioversión.", {}),
-    ("es", "Hipertensión pulmonar. SAOS. Cardioversión eficaz.", {"pulmonary_hypertension": 1, "sleep_apnoea": 1, "cardioversion": 1}),
+    (
+        "es",
+        "Hipertensión pulmonar. SAOS. Cardioversión eficaz.",
+        {"pulmonary_hypertension": 1, "sleep_apnoea": 1, "cardioversion": 1},
+    ),
     ("es", "Albúmina 35 g/L, PCR 2 mg/dl, NT-proBNP 1850 pg/ml.", {"albumin": 3.5, "crp": 20, "nt_probnp": 1850}),
     ("en", "LVEF 55%. In 2015 LVEF was 45%. No COPD.", {"lvef": 55, "copd": 0}),
     ("en", "eGFR (CKD-EPI) pending. DVT prophylaxis. Ablation is planned.", {}),
     ("en", "Started apixaban. Stopped digoxin.", {"anticoagulant": 1, "doac": 1, "digoxin": 0}),
-    ("nl", "Slaapapneu, jicht en hypothyreoïdie. Geen astma.", {"sleep_apnoea": 1, "gout": 1, "hypothyroidism": 1, "asthma": 0}),
-]  # fmt: skip
+    (
+        "nl",
+        "Slaapapneu, jicht en hypothyreoïdie. Geen astma.",
+        {"sleep_apnoea": 1, "gout": 1, "hypothyroidism": 1, "asthma": 0},
+    ),
+]
 
 
 def cases(name):
