@@ -24,6 +24,7 @@ def in_one_clause(role: str) -> pl.Expr:
     return (before(role) < before("verb")) | (before(role) < before("comma"))
 
 
+BARE_ITEM = (before("comma") == 1) & (after(*PAUSES) == 1)
 # `If her AF returns` takes the AF as read.
 NOT_TAKEN_AS_READ = before("definite") > 1
 # `No findings suggestive of AF` is a denial.
@@ -45,8 +46,9 @@ PRESENCE = (
     Scope("absent", "negation_near", 1),
     Scope("absent", "negation_list", 150, ELSEWHERE, when=NOT_AFFIRMED),
     Scope("absent", "negation", 60, ELSEWHERE, when=along_a_list("negation") & NOT_AFFIRMED),
-    Scope("absent", "negation_opening", 16, ELSEWHERE, when=(before("comma") == 1) & (after("comma") == 1)),
+    Scope("absent", "negation_opening", 16, ELSEWHERE, when=BARE_ITEM),
     Scope("hypothetical", "purpose", 16, ELSEWHERE, when=along_a_list("purpose") | (before("and") == 1)),
+    Scope("hypothetical", "purpose", 40, ELSEWHERE, when=BARE_ITEM & (before("purpose") > 3)),
     Scope("hypothetical", "purpose_list", 80, ("verb", "definite")),
     Scope("hypothetical", "condition", 30, ("clause", "comma"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition", 60, ELSEWHERE, when=along_a_list("condition")),
@@ -58,7 +60,7 @@ PRESENCE = (
         ("clause", *PAUSES),
         when=IS_SUBJECT | ((after("negation_after") <= 2) & NOT_TAKEN_AS_READ),
     ),
-    Scope("uncertain", "doubt_far_after", 14, ("and",)),
+    Scope("uncertain", "doubt_far_after", 14, ("and", "verb")),
     Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
 )
 

@@ -51,6 +51,7 @@ STATUS = (
     Scope("earlier", "earlier_after", 4, AFTER),
     Scope("active", "taking", 24, ("clause", *ACTIONS)),
     Scope("active", "taking_after", 7, AFTER),
+    Scope("active", "using", 6, CLAUSE),
 )
 
 WHAT_HAPPENED = Questions(said=STATUS)

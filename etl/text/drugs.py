@@ -35,11 +35,11 @@ def drug_classes() -> list[str]:
 
 def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
     """`lists` holds the notes that have a complete list of discharge drugs."""
-    drugs = WHAT_HAPPENED.ask(drugs, cues)
+    drugs = WHAT_HAPPENED.ask(drugs, cues).with_columns(pl.col("value").fill_null(pl.col("concept").cast(pl.String)))
     following = cut(lower, pl.col("end"), pl.col("end") + 30)
     is_named = oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False)
     between = cut(lower, pl.when(is_named).then("end"), pl.col("start").shift(-1))
-    inherited = pl.when(between.str.contains(NAMING)).then(said).shift()
+    inherited = pl.when(between.str.contains(NAMING)).then(said.fill_null(answer("active"))).shift()
     verdict = (
         pl.when(pl.col("subject") == "other")
         .then(answer("not_given"))
@@ -106,6 +106,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
     )
     by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | pl.col("to_resume")
     at_discharge = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)
+    at_discharge = pl.when("is_named").then(at_discharge.shift(-1)).otherwise(at_discharge)
     status = pl.when(~taken).then(said).when(at_discharge).then(answer("active")).otherwise(answer("dropped"))
     unopposed = ~whole_class & (pl.col("last_ended") < 0) & (pl.col("all_ended") < 0)
     contradicted = oral & taken & firm & (weight == AT_DISCHARGE) & ~at_discharge & unopposed

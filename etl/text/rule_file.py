@@ -32,7 +32,7 @@ Role = Literal[
     "condition", "purpose", "purpose_after", "condition_after",
     "past", "past_after", "present", "relative", "relative_after", "patient", "observation", "surgery",
     # What happened to a drug.
-    "taking", "taking_after", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
+    "taking", "using", "taking_after", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after",
     "earlier", "earlier_after", "switch",
     # What ends the reach of a cue, or lets it run along a list.
@@ -40,7 +40,7 @@ Role = Literal[
 ]  # fmt: skip
 
 WordList = Literal[
-    "abbreviations", "unfinished", "female", "male", "digits", "tens", "score_leads", "score_links", "score_of", "above", "below", "at_least",
+    "abbreviations", "unfinished", "female", "male", "digits", "tens", "score_leads", "value_leads", "score_links", "score_of", "above", "below", "at_least",
     "at_most", "or_more", "or_less", "from", "to", "not_units",
 ]  # fmt: skip
 
@@ -64,6 +64,12 @@ def valid_number(pattern: str) -> str:
     return pattern
 
 
+def has_a_word(phrase: str) -> str:
+    if not all(any(word.isascii() and word.isalnum() for word in words) for words in expand(phrase)):
+        raise ValueError(f"{phrase!r} needs a word, in Latin letters or digits")
+    return phrase
+
+
 Phrase = Annotated[str, AfterValidator(valid_phrase)]
 Pattern = str
 Name = Annotated[str, StringConstraints(min_length=1)]
@@ -75,7 +81,7 @@ class Strict(BaseModel):
 
 class Term(Strict):
     concept: Name
-    phrases: list[Phrase]
+    phrases: list[Annotated[Phrase, AfterValidator(has_a_word)]]
     value: str | None = None
     capitals: bool = False
     preceded_by: list[Pattern] = []

@@ -14,7 +14,7 @@ from etl.errors import UserError
 from etl.text.folding import fold_rule, for_folded_text
 from etl.text.phrases import EDGE, Trie, Words, build_trie, expand, openings_pattern
 from etl.text.rule_file import Role, RuleFile, Term, Unless, WordList, read_rule_file
-from etl.text.version import FOLDER, LANGUAGES, rule_files
+from etl.text.version import LANGUAGES, rule_files
 from sql import list_path
 
 __all__ = ["Rules", "Term", "Unless", "load_rules"]
@@ -153,5 +153,10 @@ def load_rules(language: str, own_rules: Path | None = None) -> Rules:
     if language not in LANGUAGES:
         raise UserError(f"There are no rules for the language {language!r}. Choose from {', '.join(LANGUAGES)}.")
     rules = shipped_rules(language)
-    own = [read_rule_file(file) for file in rule_files(language, own_rules) if not file.is_relative_to(FOLDER)]
-    return replace(rules, files=(*rules.files, *own)) if own else rules
+    for path in rule_files(language, own_rules)[len(rule_files(language)) :]:
+        own = read_rule_file(path)
+        rules = replace(rules, files=(*rules.files, own))
+        named = {kind.concept for kind in own.kinds}.union(*(rule.concepts for rule in own.unless))
+        if unknown := named - {term.concept for term in rules.terms}:
+            raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/reading.md lists the concepts.")
+    return rules

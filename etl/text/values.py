@@ -8,7 +8,6 @@ from etl.text.rules import Rules, listed
 
 WINDOW = 110
 NUMBER = r"\d+(?:[.,]\d+)?"
-NEARBY = 14  # Further from its name, a number counts only with a unit.
 NAMES_NEED_A_VALUE = 3  # Letters. Shorter names mean too many other things.
 
 
@@ -30,7 +29,7 @@ def read_labs(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
         value=pl.when(pl.col("blank").is_not_null())
         .then(pl.lit("blank"))
         .otherwise(pl.col("sign").replace({AT_LEAST: ">", AT_MOST: "<"})),
-    ).join(canonical(parts), on="row", how="left")
+    ).join(canonical(parts, rules), on="row", how="left")
     found = found.filter(pl.col("number").is_not_null() | (pl.col("value") == "blank"))
     labs = labs.drop("value").join(found, on="row", how="left", maintain_order="left")
     # A value was measured, whatever else its sentence denies.
@@ -45,15 +44,15 @@ def read_labs(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
 def measurement(rules: Rules) -> str:
     words = rules.words
     gap = r"(?P<gap>[\s,]*[^\d,;_]*?)"
-    earlier = rf"(?:\b{words('from')}\s+{NUMBER}[^\d,;]{{0,9}}?\s{words('to')}\s+)?"
-    upper = rf"(?:\s*%?(?:\s?-\s?|\s+{words('to')}\s+)(?P<upper>{NUMBER})\s*%)?"
+    earlier = rf"(?P<change>\b{words('from')}\s+{NUMBER}[^\d,;]{{0,9}}?\s{words('to')}\s+)?"
+    upper = rf"(?:\s*%?(?:\s?-\s?|\s+{words('to')}\s+)(?P<upper>{NUMBER}))?"
     unit = rf"\s*(?P<unit>%|percent\b|[a-z]*\s?/\s?[a-z][a-z0-9]*|[cm]m[23]?\b|[/:]\d|{words('not_units')}\b)?"
     return for_folded_text(
         rf"^{gap}{earlier}(?:(?P<sign>[<>{AT_LEAST}{AT_MOST}])=?\s*)?(?:(?P<blank>__)|\b(?P<digits>{NUMBER}){upper}{unit})"
     )
 
 
-def canonical(parts: pl.DataFrame) -> pl.DataFrame:
+def canonical(parts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """A number without a unit takes the first unit of its test that makes it plausible."""
     limits = pl.DataFrame(listed("labs")).select("test", pl.col("low", "high").cast(pl.Float64))
     units = (
@@ -63,10 +62,17 @@ def canonical(parts: pl.DataFrame) -> pl.DataFrame:
             "test", "low", "high", pl.col("factor", "offset").cast(pl.Float64), known=pl.col("unit").str.to_lowercase()
         )
     )
-    unit = pl.col("unit").str.replace_all(" ", "", literal=True).replace({"percent": "%", "gr/dl": "g/dl"})
-    written = pl.when(pl.col("upper").is_null()).then(unit).otherwise(pl.lit("%"))
-    options = parts.drop_nulls("digits").with_columns(unit=written).join(units, on="test", maintain_order="left_right")
-    near = pl.col("gap").str.len_bytes() <= NEARBY
+    unit = (
+        pl.col("unit")
+        .str.replace_all(" ", "", literal=True)
+        .replace({"percent": "%", "gr/dl": "g/dl", "/mm": "/mm3", "/mcl": "/ul"})
+    )
+    options = parts.drop_nulls("digits").with_columns(unit=unit).join(units, on="test", maintain_order="left_right")
+    # With other words before it, a number counts only with a unit: `EF reduced (TAPSE 10)`.
+    leads = (
+        rf"(?:^[^a-z]*(?:\([a-z]+\))?|^[^:(]*(?:[:=]|\b(?:{rules.words('value_leads')}|{rules.words('from')})))[^a-z]*$"
+    )
+    near = pl.col("gap").str.contains(for_folded_text(leads)) | pl.col("change").is_not_null()
     options = options.filter(pl.when(pl.col("unit").is_null()).then(near).otherwise(pl.col("unit") == pl.col("known")))
 
     def plausible(number: pl.Expr) -> pl.Expr:
@@ -74,7 +80,8 @@ def canonical(parts: pl.DataFrame) -> pl.DataFrame:
         return pl.when(converted.is_between("low", "high")).then(converted)
 
     digits = pl.col("digits")
-    decimal = pl.mean_horizontal(as_number(digits), as_number(pl.col("upper")))
+    lower, upper = as_number(digits), as_number(pl.col("upper"))
+    decimal = pl.when(upper.is_between(lower, 2 * lower)).then((lower + upper) / 2).otherwise(lower)
     thousands = pl.when(digits.str.contains(r"^[1-9][0-9]{0,2}[.,][0-9]{3}$")).then(decimal * 1000)
     fraction = pl.when((pl.col("test") == "lvef") & pl.col("unit").is_null() & (decimal < 1)).then(decimal * 100)
     number = pl.coalesce(plausible(thousands), plausible(decimal), plausible(fraction)).round(3)

@@ -1,0 +1,43 @@
+import polars as pl
+import pytest
+
+NOTES = {
+    "007": "A 76-year-old woman with HTN, prior TIA and AF.\nCHA2DS2-VASc 6. On apixaban.",
+    "=8": "A 60-year-old with diabetes. No AF.",
+    "9": "",
+}
+
+
+@pytest.fixture
+def notes(tmp_path):
+    pl.DataFrame({"note_id": list(NOTES), "text": list(NOTES.values())}).write_csv(tmp_path / "notes.csv")
+    return tmp_path / "notes.csv"
+
+
+def test_annotate_writes_findings_scores_and_mentions(afqi, home, notes, tmp_path):
+    output, mentions = tmp_path / "out.parquet", tmp_path / "mentions.csv"
+    afqi("annotate", notes, "--language", "en", "--output", output, "--mentions", mentions)
+    assert pl.read_parquet(output).select("note_id", "af", "score_min", "computed_score", "computed_va").rows() == [
+        ("007", True, 6, 6, 5),
+        ("=8", False, None, None, 1),
+        ("9", False, None, None, None),
+    ]
+    found = pl.read_csv(mentions, schema_overrides={"note_id": pl.String}).filter(concept="af")
+    assert found.select("note_id", "start", "presence").rows() == [("007", 44, "present"), ("'=8", 32, "absent")]
+    assert pl.read_parquet(output)["set_aside"].to_list() == [None, None, "empty"]
+    assert not home.exists()
+
+
+def test_annotate_uses_the_rules_of_a_workspace(afqi, home, notes, tmp_path):
+    (home / "rules").mkdir(parents=True)
+    (home / "rules" / "en.toml").write_text('[[unless]]\nconcepts = ["af"]\ninside = ["and af"]', encoding="utf-8")
+    afqi("annotate", notes, "--language", "en", "--output", tmp_path / "out.csv", "--mentions", tmp_path / "m.parquet")
+    assert not pl.read_csv(tmp_path / "out.csv")["af"].any()
+    assert pl.read_parquet(tmp_path / "m.parquet").filter(concept="af")["note_id"].to_list() == ["=8"]
+
+
+@pytest.mark.parametrize(("name", "message"), [("notes.csv", "would overwrite"), ("out.json", "extension")])
+def test_annotate_refuses_a_bad_output_before_it_reads(afqi, notes, name, message):
+    before = notes.read_bytes()
+    assert message in afqi("annotate", notes, "--language", "en", "--output", notes.parent / name, exit_code=1).stderr
+    assert notes.read_bytes() == before

@@ -1,0 +1,105 @@
+import pickle
+import unicodedata
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from etl.text import phrases, reader
+from etl.text.reader import find_mentions, read_notes, read_stream
+from etl.text.rules import load_rules
+
+LETTER = (
+    "Patiënte, 74 jaar.\n\nVOORGESCHIEDENIS\nAHT, geen diabetes.\n\nBESLUIT\nParoxysmale VKF, CHA₂DS₂–VASc 3.\n\n"
+    "MEDICATIE BIJ ONTSLAG\nEliquis 5 mg"
+)
+FRAGMENTS = [
+    *("geen ", "VKF", "Eliquis 5 mg", "gestopt", "CHA2DS2-VASc ", "4", "LVEF 30%", "Familiaal:", "moeder", "indien "),
+    *(
+        "MEDICATIE BIJ ONTSLAG\n",
+        "hervat",
+        "permanent",
+        "jaar",
+        ". ",
+        ", ",
+        "\n",
+        "\n\n",
+        "(",
+        ")",
+        " ",
+        "-",
+        "¶",
+        "İ😀",
+    ),
+]
+
+
+def frame(*texts):
+    return pl.DataFrame({"note_id": map(str, range(len(texts))), "text": texts}, {"note_id": str, "text": str})
+
+
+def read(*texts, language="nl"):
+    return read_notes(frame(*texts), load_rules(language))
+
+
+def test_any_batch_has_the_same_columns():
+    full = read(LETTER)
+    for reading in (read(), read(None, "", "niets")):
+        assert (reading.notes.schema, reading.mentions.schema) == (full.notes.schema, full.mentions.schema)
+    assert not any(reading.notes.select(pl.col(pl.Boolean).has_nulls()).row(0))
+
+
+def test_mentions_have_their_section_cue_and_sentence():
+    mentions = read(LETTER).mentions
+    diabetes = mentions.row(by_predicate=pl.col("concept") == "diabetes", named=True)
+    assert (diabetes["section"], diabetes["presence"], diabetes["cue"]) == ("history", "absent", "geen")
+    assert LETTER[diabetes["sentence_start"] : diabetes["sentence_end"]].strip() == "AHT, geen diabetes."
+    assert mentions["start"].is_sorted()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace(" ", "\u00a0"),
+        lambda text: text.replace("Eliquis", "Eli\u00adquis"),
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: f"\ufeff{text}\x00",
+        str.upper,
+    ],
+)
+def test_a_letter_reads_the_same_however_it_was_saved(saved):
+    clean, other = read(LETTER, saved(LETTER)).notes.drop("note_id").to_dicts()
+    assert other == clean
+    assert (clean["sex"], clean["score_min"], clean["anticoagulant"]) == ("F", 3, True)
+
+
+@settings(max_examples=4)
+@given(st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join), min_size=150, max_size=150))
+def test_a_note_reads_the_same_whatever_its_neighbours(texts):
+    notes = frame(*texts)
+    forwards, backwards = (read_notes(batch, load_rules("nl")) for batch in (notes, notes.reverse()))
+    assert forwards.notes.equals(backwards.notes.reverse())
+    order = ["note_id", "start", "concept"]
+    assert forwards.mentions.sort(order).equals(backwards.mentions.sort(order))
+    for note, start, end in forwards.mentions.filter(concept="af").select("note_id", "start", "end").iter_rows():
+        assert texts[int(note)][start:end].startswith("VKF")
+
+
+def test_shares_and_streams_give_what_one_batch_gives(monkeypatch):
+    notes, rules = frame(LETTER, "Geen VKF.", LETTER.lower(), ""), load_rules("nl")
+    whole = read_notes(notes, rules)
+    monkeypatch.setattr(reader, "LEAST_SHARE_BYTES", 1)
+    monkeypatch.setattr(phrases, "SENTENCES_AT_ONCE", 2)
+    streamed = zip(*read_stream(notes.iter_slices(3), rules), strict=True)
+    for reading in (read_notes(notes, pickle.loads(pickle.dumps(rules)), threads=2), map(pl.concat, streamed)):
+        assert all(part.equals(wanted) for part, wanted in zip(reading, whole, strict=True))
+    assert find_mentions(notes, rules).equals(whole.mentions)
+
+
+def test_a_long_note_is_read_to_its_end_and_a_longer_one_set_aside():
+    no_full_stop = "geen koorts en " * 70_000 + "wel VKF met CHA2DS2-VASc 4"
+    notes = read(no_full_stop, "VKF " + "x" * reader.LONGEST_NOTE).notes
+    assert notes.select("set_aside", "af", "score_min").rows() == [(None, True, 4), ("too_long", False, None)]
