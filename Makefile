@@ -6,13 +6,16 @@ BIN := .venv/bin
 endif
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test test-install lint
 
 demo: .venv/core-installed
 	$(BIN)/afqi demo
 
 test: .venv/all-installed
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+test-install: .venv/all-installed
+	$(BIN)/pytest -m install
 
 lint: .venv/all-installed
 	$(BIN)/ruff check .

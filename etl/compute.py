@@ -12,7 +12,7 @@ from etl.fingerprint import code_fingerprint
 from etl.progress import track
 from etl.settings import Compute
 
-PARTS_AT_ONCE = 2  # One part's file reading and writing overlaps with the next one's work.
+PARTS_AT_ONCE = min(os.cpu_count() or 1, 16)  # A core each. The cap bounds memory on a large server.
 WORKER_CODE = ("etl/**/*.py", "models/**/*.py")
 
 Work = Callable[[str], None]  # Reads a part from the workspace and saves its result there, so it can be repeated.

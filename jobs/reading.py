@@ -8,7 +8,7 @@ from etl.text.reader import read_notes
 from etl.text.rules import load_rules
 from models.nightly import ModelInUse, predict_batch
 
-from etl.compute import for_each_part
+from etl.compute import PARTS_AT_ONCE, for_each_part
 from etl.errors import UserError
 from etl.fingerprint import fingerprint
 from etl.progress import log
@@ -66,7 +66,8 @@ class Readers:
             log.info("reading %s letters", f"{fresh.height:,}")
 
         def read(part: str) -> None:
-            self.caches.save(part, read_notes(read_part(self.workspace, part), rules[language_of(part)]))
+            threads = max(1, PARTS_AT_ONCE // len(unread))
+            self.caches.save(part, read_notes(read_part(self.workspace, part), rules[language_of(part)], threads))
 
         for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
         inputs = mart_inputs(self.caches, index)

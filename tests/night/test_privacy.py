@@ -71,12 +71,14 @@ def every_command(tmp_path_factory, request):
         ["status", "--json"],
         ["annotate", export, "--language", "nl", "--output", out / "a.csv", "--mentions", out / "m.csv"],
         ["predict", "ours", export, "--output", out / "p.csv"],
-        ["compare", "af", "--models", "majority,rules", "--folds", "2"],
+        ["compare", "af", "--model", "tfidf+logistic", "--folds", "2"],
         ["screen", "n2c2"],
-        ["progression"],
         ["report"],
-        ["export", "--output", out / "e.xlsx"],
+        ["export", "indicators", "--output", out / "e.xlsx"],
+        ["export", "coding-audit", "--output", out / "c.csv"],
         ["schedule"],
+        ["review", "audit"],
+        ["explain", "ours", "--method", "exact", "--sample", "2"],
     ]
     bad = [
         ["build-cohort", "--source", "notes", "--language", "nl", "--input", broken],
@@ -98,12 +100,12 @@ def test_no_command_connects_anywhere(every_command):
 def test_note_text_stays_in_the_letters_and_in_models(every_command):
     root, printed, _ = every_command
     assert MARKER not in printed.lower()
-    assert holding(root / "home", MARKER) - {("trained", "ours")} == {("notes", "letters")}
+    assert holding(root / "home", MARKER) - {("trained", "ours")} == {("notes", "letters"), ("explanations", "ours.html")}
     assert holding(root / "out", MARKER) == set()
 
 
 def test_an_unforeseen_error_does_not_show_its_message(afqi, home, tmp_path, monkeypatch):
-    def failing(letters, rules):
+    def failing(letters, *rest):
         raise ValueError(letters["text"][0])
 
     monkeypatch.setattr("jobs.reading.read_notes", failing)
