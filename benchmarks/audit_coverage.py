@@ -50,6 +50,7 @@ SCENARIOS = {
     "all 300 stays audited": Scenario(stays=300, audited=300),
     "half of the errors skipped": Scenario(errors_skipped=0.5),
 }
+WITH_MEASURES = ("poor reader", "good reader", "rare errors", "AF in 10% of stays")  # They take most of the time.
 
 
 def simulate(scenario: Scenario, hospitals: int, measures: tuple[str, ...] = (), draws: int = 2000) -> pl.DataFrame:
@@ -96,7 +97,7 @@ def main() -> None:
     measures = ("sensitivity", "specificity", "ppv", "kappa")
     print("scenario | coverage | width | bias before | bias after | error-free samples | their coverage |", *measures)
     for name, scenario in SCENARIOS.items():
-        results = simulate(scenario, hospitals, measures)
+        results = simulate(scenario, hospitals, measures if name in WITH_MEASURES else ())
         rates = results.filter(figure="proportion")
         means = rates.drop("figure").mean().row(0, named=True)
         figures = [

@@ -32,12 +32,12 @@ class Decision:
 class Reviews:
     workspace: Workspace
 
-    def decisions(self) -> pl.DataFrame:
-        """Those in force: for each stay and field, the last that nobody undid."""
-        last = f"SELECT max(id) FROM decisions WHERE {STANDING} GROUP BY source, stay_id, field"
-        return read_rows(
-            self.workspace, DECISIONS, f"SELECT {', '.join(DECISIONS)} FROM decisions WHERE id IN ({last}) ORDER BY id"
-        )
+    def decisions(self, stay: tuple[str, str] | None = None) -> pl.DataFrame:
+        """Those in force: for each field, the last that nobody undid. Of all stays, or of one (source, stay_id)."""
+        wanted = f"{STANDING} AND source = ? AND stay_id = ?" if stay else STANDING
+        last = f"SELECT max(id) FROM decisions WHERE {wanted} GROUP BY source, stay_id, field"
+        query = f"SELECT {', '.join(DECISIONS)} FROM decisions WHERE id IN ({last}) ORDER BY id"
+        return read_rows(self.workspace, DECISIONS, query, *stay or ())
 
     def history(self, source: str, stay_id: str) -> pl.DataFrame:
         """All that was ever decided about a stay, oldest first."""

@@ -6,11 +6,12 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
+from etl.progress import log
 from etl.store.reviewers import hash_of
 from jobs.review.desk import desk
 
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -35,7 +36,7 @@ def check_request() -> ResponseReturnValue | None:
 
 
 def comes_from_this_page() -> bool:
-    ours = (request.host, urlsplit(current_app.config["PUBLIC_URL"]).netloc or request.host)
+    ours = (request.host, urlsplit(current_app.config["PUBLIC_URL"]).netloc.lower() or request.host)
     origin = request.headers.get("Origin", request.host_url).partition("://")[2].rstrip("/")
     return origin in ours and secrets.compare_digest(request.form.get("form_key", "").encode(), form_key().encode())
 
@@ -57,13 +58,15 @@ def add_headers(response: Response) -> Response:
 def sign_in() -> ResponseReturnValue:
     """The token travels in the form's body, which no server or proxy logs."""
     token_hash = hash_of(request.form.get("token", ""))
-    if request.method == "POST" and desk().reviewers.holder(token_hash):
+    if request.method == "POST" and (reviewer := desk().reviewers.holder(token_hash)):
+        log.info("%s signed in", reviewer)
         wanted = session.get("wanted")
         session.clear()
         session.permanent = True
         session["token_hash"] = token_hash
         return redirect(wanted or url_for("pages.home"), 303)
-    refused = request.method == "POST"
+    if refused := request.method == "POST":
+        log.warning("a sign-in was refused")
     return render_template("sign_in.html", refused=refused), 403 if refused else 200
 
 

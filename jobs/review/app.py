@@ -1,5 +1,6 @@
 """Putting the page together, and serving it."""
 
+import logging
 import secrets
 import time
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from etl.workspace import Workspace
 from jobs.review.access import access
 from jobs.review.audit_pages import audit_pages
 from jobs.review.desk import Desk
+from jobs.review.findings import findings_of, points_of
 from jobs.review.night import NightInProgress
 from jobs.review.pages import pages
 
@@ -75,7 +77,7 @@ def serve(workspace: Workspace, host: str, port: int, public_url: str, announce:
         )
     app = create_app(workspace, public_url)
     desk: Desk = app.extensions["desk"]
-    desk.open_entries(desk.nights.latest())
+    warm_up(app, desk)
     if desk.reviewers.active().is_empty():
         log.warning("nobody can sign in yet: give a reviewer a token with `afqi review add NAME`")
     try:
@@ -92,9 +94,20 @@ def serve(workspace: Workspace, host: str, port: int, public_url: str, announce:
         raise UserError(
             f"{host}:{port} cannot be listened on. Is the page already running? Else try another --port or --host."
         ) from None
+    logging.getLogger("waitress").setLevel(logging.CRITICAL)  # It would log a panic in Polars, message and all.
     Thread(target=watch, args=[desk], daemon=True).start()
     announce(f"Review page: {public_url or f'http://127.0.0.1:{server.effective_port}/'}  (Ctrl+C stops it)")
     server.run()
+
+
+def warm_up(app: Flask, desk: Desk) -> None:
+    """Do now what the first pages would have to wait for."""
+    night = desk.nights.latest()
+    desk.open_entries(night)
+    for template in app.jinja_env.list_templates():
+        app.jinja_env.get_template(template)
+    for stay in night.stays.head(1).to_dicts():
+        points_of(stay, findings_of(stay, desk.reviews.history(stay["source"], stay["stay_id"]), night))
 
 
 def watch(desk: Desk) -> None:

@@ -14,7 +14,7 @@ from jobs.review.desk import desk
 from jobs.review.letters import Letter
 from jobs.review.night import Stay
 from jobs.review.pages import LETTERS_CHANGED, night, notify
-from jobs.review.queues import STAY
+from jobs.review.queues import with_stays
 
 LARGEST_DRAW = 5000
 
@@ -23,7 +23,7 @@ audit_pages = Blueprint("audit", __name__, url_prefix="/audit")
 
 def items() -> pl.DataFrame:
     """Those whose stay still has a letter, each with its `state`. Changed letters make an item open again."""
-    stays = night().stays.filter("has_note").select(*STAY, "row", current="letters_hash")
+    drawn = with_stays(desk().audits.items(), night().stays, "row", "has_note", pl.col("letters_hash").alias("current"))
     state = (
         pl.when(pl.col("letters_hash").ne_missing(pl.col("current")))
         .then(pl.lit("open"))
@@ -31,7 +31,7 @@ def items() -> pl.DataFrame:
         .then(pl.lit("skipped"))
         .otherwise(pl.lit("answered"))
     )
-    return desk().audits.items().join(stays, on=STAY).with_columns(state=state).sort("item")
+    return drawn.filter("has_note").with_columns(state=state).sort("item")
 
 
 def questions_for(stay: Stay) -> dict[str, Question]:
@@ -49,7 +49,7 @@ def overview() -> str:
             "validation": night().validation.filter(source=source).to_dicts(),
             "corrected": night().corrected.filter(source=source).to_dicts(),
         }
-        for source in night().stays.filter("has_note")["source"].unique().sort()
+        for source in night().sources_with_letters
     }
     return render_template("audit.html", sources=sources, titles=dict(titles.iter_rows()), largest=LARGEST_DRAW)
 

@@ -8,7 +8,7 @@ from flask import current_app
 
 from etl.store.audits import Audits
 from etl.store.reviewers import Reviewers
-from etl.store.reviews import Reviews
+from etl.store.reviews import Decision, Reviews
 from etl.store.snapshot import Snapshot
 from etl.workspace import Workspace
 from jobs.review.night import Night, NightInProgress, Nights, Stay
@@ -28,11 +28,27 @@ class Desk:
 
     def open_entries(self, night: Night) -> pl.DataFrame:
         with self.lock:
-            version = f"{night.written_at} {self.reviews.version()}"
+            version = self.version(night)
             if version != self.entries_version:
                 self.entries = still_open(night.entries, night.stays, self.reviews.decisions())
                 self.entries_version = version
             return self.entries
+
+    def version(self, night: Night) -> str:
+        return f"{night.written_at} {self.reviews.version()}"
+
+    def decide(self, night: Night, stay: Stay, decision: Decision) -> int:
+        """Only this stay's entries are worked out again, so deciding stays quick after years of decisions."""
+        with self.lock:
+            was_current = self.entries_version == self.version(night)
+            decision_id = self.reviews.decide(decision)
+            if was_current:
+                own = pl.col("row") == stay["row"]
+                decisions = self.reviews.decisions((decision.source, decision.stay_id))
+                remaining = still_open(night.entries.filter(own), night.stays.filter(own), decisions)
+                self.entries = pl.concat([self.entries.filter(~own), remaining]).sort("row", "field")
+                self.entries_version = self.version(night)
+            return decision_id
 
     def letters(self, night: Night, stay: Stay) -> pl.DataFrame:
         notes = night.notes_of(stay)

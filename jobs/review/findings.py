@@ -1,12 +1,13 @@
 """One stay as the page shows it: each answer with its grounds, and the points of the score."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import polars as pl
 
 import sql
-from etl.store.warehouse import connect
+from etl.store.warehouse import Connection, connect
 from etl.validation.questions import DECIDED, RISK_FACTORS, YES_NO, Question
 from jobs.review.night import Night, Stay
 
@@ -75,10 +76,16 @@ def codes_of(stay: Stay, night: Night) -> dict[str, list[str]]:
     return codes
 
 
+@cache
+def in_memory() -> Connection:
+    """Starting a database takes longer than all else on a page."""
+    return connect()
+
+
 def points_of(stay: Stay, findings: dict[str, Finding]) -> dict[str, Any]:
     """By the night's own SQL, with the decisions that no run has applied yet."""
     factors = {factor: findings[factor].value and findings[factor].value == "true" for factor in RISK_FACTORS}
     schema = dict.fromkeys(RISK_FACTORS, pl.Boolean()) | {"age": pl.Int32(), "sex": pl.String()}
-    with connect() as scratch:
+    with in_memory().cursor() as scratch:
         scratch.register("risk_factors", pl.DataFrame([stay | factors], schema=schema).to_arrow())
         return scratch.sql(sql.query("findings/score_points")).pl().row(0, named=True)

@@ -74,10 +74,10 @@ def why_not_counted(mention: dict[str, Any]) -> str:
     return NOT_PLAINLY_SO.get(mention["presence"], "")
 
 
-def weight_marks(words: pl.DataFrame) -> list[Mark]:
+def weight_marks(words: pl.DataFrame, heaviest: float) -> list[Mark]:
     """The darker, the more a word weighs, for the model's answer or against it."""
     size = pl.col("weight").abs()
-    shaded = words.with_columns(shade=(SHADES * (size / size.max()).sqrt()).round().cast(pl.Int8))
+    shaded = words.with_columns(shade=(SHADES * (size / heaviest).sqrt()).round().clip(0, SHADES).cast(pl.Int8))
     return [
         Mark(start, end, f"{'for' if weight > 0 else 'against'} shade-{shade}", f"{weight:+.3f}")
         for start, end, weight, shade in shaded.select("start", "end", "weight", "shade").iter_rows()

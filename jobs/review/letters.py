@@ -58,5 +58,6 @@ def with_weights(workspace: Workspace, letters: pl.DataFrame, model: ModelInUse)
         if explanation is None:
             raise UserError(f"The model {model.name} has no exact contributions. Use `afqi explain {model.name}`.")
         weights = sorted((explanation.totals() | explanation.other).items(), key=lambda pair: -abs(pair[1]))
-        explained.append(Letter(note, weight_marks(explanation.words()), explanation.label, weights[:LISTED_WEIGHTS]))
+        marks = weight_marks(explanation.words(), max((abs(weight) for _, weight in weights), default=0) or 1)
+        explained.append(Letter(note, marks, explanation.label, weights[:LISTED_WEIGHTS]))
     return explained

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
@@ -52,6 +53,10 @@ class Night:
         if pl.concat([table["run_id"] for table in (stays, notes, evidence, entries, corrected)]).n_unique() > 1:
             raise NightInProgress
         return cls(written_at, stays, notes, evidence, entries, validation, corrected)
+
+    @cached_property
+    def sources_with_letters(self) -> list[str]:
+        return self.notes["source"].unique().sort().to_list()
 
     def stay(self, source: str, stay_id: str) -> Stay | None:
         return next(self.stays.filter(stay_id=stay_id, source=source).iter_rows(named=True), None)

@@ -35,7 +35,7 @@ def vocabulary() -> dict[str, Any]:
 @pages.app_template_global()
 def stay_url(stay: Stay, endpoint: str = "pages.stay", **more: Any) -> str:
     """Links keep the queue and the department that the reviewer is working through."""
-    kept = {name: request.args.get(name) or None for name in ("queue", "department")}
+    kept: dict[str, Any] = {name: request.args.get(name) or None for name in ("queue", "department")}
     return url_for(endpoint, source=stay["source"], id=stay["stay_id"], **kept | more)
 
 
@@ -100,6 +100,7 @@ def stay() -> str:
     findings, letters = findings_of(stay, history, night()), desk().letters(night(), stay)
     models = explainable_models(workspace, letters)
     model = models.get(request.args.get("model", ""))
+    marked = with_evidence(desk(), stay, letters)
     entries = desk().open_entries(night()).filter(row=stay["row"])
     asked = [request.args.get("field"), *asked_queue().filter(row=stay["row"])["field"], *entries["field"], "af"]
     return render_template(
@@ -107,7 +108,8 @@ def stay() -> str:
         stay=stay,
         findings=findings,
         points=points_of(stay, findings),
-        letters=with_weights(workspace, letters, model) if model else with_evidence(desk(), stay, letters),
+        letters=with_weights(workspace, letters, model) if model else marked,
+        in_letters={mark.field for letter in marked for mark in letter.marks if not mark.doubt},
         models=models,
         model=model,
         history=history.reverse().to_dicts(),
@@ -126,9 +128,8 @@ def decide() -> ResponseReturnValue:
     if request.form["letters_hash"] != stay["letters_hash"]:
         abort(409, LETTERS_CHANGED)
     open_before = asked_queue().filter(row=stay["row"]).height
-    decision = desk().reviews.decide(
-        Decision(stay["source"], stay["stay_id"], stay["patient_id"], field, value, stay["letters_hash"], g.reviewer)
-    )
+    made = Decision(stay["source"], stay["stay_id"], stay["patient_id"], field, value, stay["letters_hash"], g.reviewer)
+    decision = desk().decide(night(), stay, made)
     question = DECIDED[field]
     text = f"Saved for stay {stay['stay_id']}. {question.title}: {question.choices.get(value, value)}."
     undo, back = stay_url(stay, "pages.undo", decision=decision, field=field), stay_url(stay, field=field)

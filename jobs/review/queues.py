@@ -65,11 +65,15 @@ def queue_entries(snapshot: Snapshot, stays: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def with_stays(rows: pl.DataFrame, stays: pl.DataFrame, *columns: str | pl.Expr) -> pl.DataFrame:
+    """A join of few rows to many stays, which is several times quicker when the stays are narrowed first."""
+    wanted = stays.select(*STAY, *columns).filter(pl.col("stay_id").is_in(rows["stay_id"].implode()))
+    return rows.join(wanted, on=STAY)
+
+
 def still_open(entries: pl.DataFrame, stays: pl.DataFrame, decisions: pl.DataFrame) -> pl.DataFrame:
     """A decision settles an entry at once, though the figures follow only at the next run."""
-    decided = decisions.rename({"letters_hash": "seen"}).join(
-        stays.select(*STAY, "row", "letters_hash", "department"), on=STAY
-    )
+    decided = with_stays(decisions.rename({"letters_hash": "seen"}), stays, "row", "letters_hash", "department")
     holds, value = pl.col("seen") == pl.col("letters_hash"), pl.col("value")
     without_af = decided.filter(holds, field="af", value="false")
     excused = decided.filter(holds, value != "none", field="no_anticoagulant_reason").with_columns(queue=pl.lit("gaps"))

@@ -52,34 +52,26 @@ def test_the_correction_is_weighted_moves_the_denominator_and_says_what_it_lacks
     hospital.afqi("review", "audit", "--size", 15, "--seed", 1)
     answer_all(reviewer, hospital)
     reviewer.decide("gap0", "anticoagulant", "true")
-    hospital.run()
-    row = hospital.published("qi_corrected", indicator=INDICATOR).row(0, named=True)
-    assert hospital.treated_share() == 10 / 12
-    assert (row["machine_proportion"], row["proportion"]) == (9 / 12, 9 / 36)
-    assert row["ci_low"] < 9 / 36 < row["ci_high"] < 9 / 12
-    assert (row["audited"], row["unanswered"], row["stays_covered"], row["stays_not_covered"]) == (15, 0, 36, 0)
-    measures = dict(hospital.published("validation", finding="af").select("measure", "estimate").iter_rows())
-    assert measures == pytest.approx({"sensitivity": 1 / 3, "specificity": None, "ppv": 1, "npv": 0, "kappa": 0})
-    drugs = hospital.published("validation", finding="anticoagulant")
-    assert (drugs["estimate"] == 1).all() and (drugs["ci_low"] < 0.95).all()
-    assert "25.0%" in reviewer.get("/audit").text
-
     skipped, changed = Audits(hospital.workspace).items().filter(pl.col("stay_id").str.contains("sinus")).to_dicts()[:2]
     reviewer.submit(f"/audit/{skipped['item']}", f"/audit/{skipped['item']}", skip="")
     hospital.add_to_letter(changed["stay_id"], " Went home.")
-    hospital.stays |= {f"late{n}": hospital.stays["treated0"] for n in range(10)}
+    hospital.stays |= {f"treated-late{n}": hospital.stays["treated0"] for n in range(10)}
+    hospital.run()
+    row = hospital.published("qi_corrected", indicator=INDICATOR).row(0, named=True)
+    assert hospital.treated_share() == 20 / 22
+    assert (row["machine_proportion"], row["proportion"]) == (9 / 12, 9 / 36)
+    assert (row["audited"], row["unanswered"], row["stays_covered"], row["stays_not_covered"]) == (13, 2, 36, 10)
+    measures = dict(hospital.published("validation", finding="af").select("measure", "estimate").iter_rows())
+    assert measures == pytest.approx({"sensitivity": 1 / 3, "specificity": None, "ppv": 1, "npv": 0, "kappa": 0})
+    assert reviewer.get("/audit/next", source="ward").request.path == f"/audit/{changed['item']}"
+    overview = reviewer.get("/audit").text
+    assert "25.0%" in overview and "10 newer stays" in overview
+
+    hospital.afqi("review", "audit", "--size", 5, "--seed", 1)
+    answer_all(reviewer, hospital)
     hospital.run()
     later = hospital.published("qi_corrected", indicator=INDICATOR).row(0, named=True)
-    assert (later["machine_proportion"], later["proportion"]) == (9 / 12, 9 / 36)
-    assert (later["audited"], later["unanswered"], later["stays_not_covered"]) == (13, 2, 10)
-    assert later["ci_high"] > row["ci_high"] + 0.1
-    assert reviewer.get("/audit/next", source="ward").request.path == f"/audit/{changed['item']}"
-    assert "10 newer stays" in reviewer.get("/audit").text
-
-    hospital.afqi("review", "audit", "--size", 5)
-    late_items = Audits(hospital.workspace).items().filter(pl.col("stay_id").str.contains("late"))["item"]
-    for item in late_items:
-        reviewer.submit(f"/audit/{item}", f"/audit/{item}", af="true", score="4", anticoagulant="true", **SILENT)
-    hospital.run()
-    last = hospital.published("qi_corrected", indicator=INDICATOR).row(0, named=True)
-    assert (last["proportion"], last["stays_not_covered"]) == (pytest.approx(19 / 46), 0)
+    assert (later["proportion"], later["unanswered"], later["stays_not_covered"]) == (pytest.approx(19 / 46), 0, 0)
+    assert later["ci_high"] - later["proportion"] < row["ci_high"] - row["proportion"] - 0.1
+    drugs = hospital.published("validation", finding="anticoagulant")
+    assert (drugs["estimate"] == 1).all() and (drugs["ci_low"] < 0.95).all()

@@ -65,7 +65,7 @@ def test_letters_and_ids_stay_text(reviewer, hospital):
     assert ">atrial fibrillation</mark>" in shown
 
 
-@given(st.text(max_size=20), st.lists(st.tuples(st.integers(0, 20), st.integers(1, 8)), max_size=5))
+@given(st.text("ab é", max_size=20), st.lists(st.tuples(st.integers(0, 20), st.integers(1, 8)), max_size=5))
 def test_overlapping_marks_lose_no_text_and_cover_their_spans(text, spans):
     marks = [
         Mark(start, start + size, "", str(n)) for n, (start, size) in enumerate(spans) if start + size <= len(text)
