@@ -17,7 +17,7 @@ FAINTEST = 0.08  # Of the strongest weight. Below it a highlight is only noise.
 @dataclass(frozen=True)
 class Check:
     title: str
-    figures: pl.DataFrame  # A method's name, then shares.
+    figures: pl.DataFrame  # The first column names a method.
 
     @property
     def header(self) -> list[str]:
@@ -25,10 +25,11 @@ class Check:
 
     @property
     def rows(self) -> list[list[str]]:
-        return [
-            [TITLES.get(method, "Five random words"), *("-" if share is None else f"{share:.2f}" for share in shares)]
-            for method, *shares in self.figures.iter_rows()
-        ]
+        return [[TITLES.get(method, "Five random words"), *map(shown, rest)] for method, *rest in self.figures.rows()]
+
+
+def shown(cell: str | float | None) -> str:
+    return f"{cell:.2f}" if isinstance(cell, float) else cell or "-"
 
 
 def pieces(explanation: Explanation) -> Iterator[tuple[str, float]]:

@@ -52,7 +52,7 @@ def exact(model: Model, example: pl.DataFrame, label: str) -> Explanation:
 def places_of_terms(stems: list[str | None]) -> dict[str, list[int]]:
     """For each run of stems, the positions of the words in all its occurrences."""
     kept = [(position, stem) for position, stem in enumerate(stems) if stem]
-    places = defaultdict(list)
+    places: dict[str, list[int]] = defaultdict(list)
     for length in range(1, LONGEST + 1):
         for start in range(len(kept) - length + 1):
             positions, run = zip(*kept[start : start + length], strict=True)

@@ -34,17 +34,21 @@ class WordLists:
         return "other_class" if any(kind == "valid" for _, kind in listed) else "unknown"
 
     def shares(self, explained: Mapping[str, Sequence[Explanation]]) -> pl.DataFrame:
-        """For each method, how the top words' weight falls. Each note that has any counts equally."""
-        rows = []
-        for method, explanations in explained.items():
-            totals = dict.fromkeys(VERDICTS, 0.0)
-            for explanation in explanations:
-                top = explanation.top(TOP)
-                for word, weight in top.items():
-                    totals[self.verdict(word, explanation.label)] += weight / sum(top.values())
-            notes = sum(totals.values())
-            rows.append({"method": method} | {name: total / notes if notes else None for name, total in totals.items()})
-        return pl.DataFrame(rows)
+        """For each method and answer, how the top words' weight falls. Each note that has any counts equally."""
+        return pl.DataFrame(
+            {"method": method, "answer": label} | self.mean_shares([each for each in found if each.label == label])
+            for method, found in explained.items()
+            for label in sorted({each.label for each in found})
+        )
+
+    def mean_shares(self, explanations: Sequence[Explanation]) -> dict[str, float | None]:
+        totals = dict.fromkeys(VERDICTS, 0.0)
+        for explanation in explanations:
+            top = explanation.top(TOP)
+            for word, weight in top.items():
+                totals[self.verdict(word, explanation.label)] += weight / sum(top.values())
+        notes = sum(totals.values())
+        return {verdict: total / notes if notes else None for verdict, total in totals.items()}
 
 
 def read_word_lists(path: Path, classes: Sequence[str]) -> WordLists:

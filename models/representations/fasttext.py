@@ -73,7 +73,7 @@ class FastText(FromWordTable):
         found = self.sequences(prepared["words"])
         if not found.words:
             return np.zeros((len(found), found.vectors.shape[1]), dtype=np.float32)
-        weights = found.vectors.any(axis=1).astype(np.float32)  # Unknown words do not dilute the mean.
+        weights = np.asarray(found.vectors.any(axis=1), dtype=np.float32)  # Unknown words do not dilute the mean.
         if self.options.pooling == "tfidf":
             notes_with = np.array([self.notes_with.get(word, 0) for word in found.words])
             weights *= np.log((1 + self.notes) / (1 + notes_with)) + 1

@@ -50,3 +50,8 @@ def test_train_score_from_the_rules_labels_with_a_search_and_use_it_at_night(afq
         .str.contains("score_readers_disagree")
         .any()
     )
+    pytest.importorskip("captum")
+    afqi("explain", "score", "--method", "gradients", "--sample", 8)
+    page = (home / "explanations" / "score.html").read_text(encoding="utf-8")
+    assert "--strength: 0.80" in page
+    assert "No word speaks for this answer" in page  # A letter without a score, which the encoder never read.

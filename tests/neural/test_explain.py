@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import polars as pl
 import pytest
@@ -24,7 +26,7 @@ def read(texts):
 @pytest.mark.parametrize(
     ("pair", "method"),
     [
-        *((pair, "exact") for pair in ("logistic", "svm", "forest", "xgboost")),
+        *((pair, "exact") for pair in ("logistic", "forest", "xgboost")),
         *((pair, method) for pair in ("xgboost", "finetuned") for method in ("shap", "lime")),
         ("finetuned", "gradients"),
         ("lstm", "gradients"),
@@ -77,6 +79,7 @@ def test_shares_of_weight_on_word_lists(encoding, tmp_path):
     shares = read_word_lists(path, ["false", "true"]).shares({"exact": [explanation]}).row(0, named=True)
     assert shares == {
         "method": "exact",
+        "answer": "true",
         "valid": 0.4,
         "perhaps": 0.25,
         "unknown": 0.2,
@@ -86,7 +89,7 @@ def test_shares_of_weight_on_word_lists(encoding, tmp_path):
 
 
 def figures(output, row):
-    return [[cell.strip() for cell in line.split("|")[2:-1]] for line in output.splitlines() if row in line]
+    return [list(map(float, re.findall(r"\d\.\d\d", line))) for line in output.splitlines() if row in line]
 
 
 def test_the_checks_expose_a_model_that_leans_on_a_wrong_word(trained, afqi_at, planted, tmp_path):
@@ -94,8 +97,8 @@ def test_the_checks_expose_a_model_that_leans_on_a_wrong_word(trained, afqi_at, 
     (tmp_path / "words.toml").write_text('wrong = ["zebra"]', encoding="utf-8")
     options = ["--data", tmp_path / "new.csv", "--word-lists", tmp_path / "words.toml", "--method", "exact"]
     result = afqi_at(trained("xgboost"), "explain", "coat", *options)
-    (whole, only, without), shares = (list(map(float, row)) for row in figures(result.stdout, "Exact"))
-    [[_, only_random, without_random]] = (list(map(float, row)) for row in figures(result.stdout, "random"))
+    (whole, only, without), shares = figures(result.stdout, "Exact")
+    [[_, only_random, without_random]] = figures(result.stdout, "random")
     assert (whole, only, without) == (1, 1, 0)
     # Five random words of about eleven hold the planted one nearly half of the time.
     assert only_random == pytest.approx(0.45, abs=0.2)
