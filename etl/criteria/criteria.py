@@ -70,8 +70,8 @@ def describe(fault: Any) -> str:
     place = " ".join([{"criteria": "criterion", "concepts": "concept"}.get(steps[0], steps[0]), *steps[1:]])
     if fault["type"] != "extra_forbidden":
         return f"{place}: {fault['msg'].removeprefix('Value error, ')}"
-    model = {"criteria": Test, "concepts": Concept}.get(steps[0], CriteriaFile)
-    return f"{place}: unknown key{suggestion(steps[-1], model.model_fields)}"
+    keys = {"criteria": Test.model_fields, "concepts": Concept.model_fields}.get(steps[0], CriteriaFile.model_fields)
+    return f"{place}: unknown key{suggestion(steps[-1], keys)}"
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -11,18 +11,18 @@ from etl.criteria.targets import STATED_ONCE
 from etl.text.reader import read_notes
 from etl.text.rules import Rules
 
-Category = pl.Categorical()
+CATEGORY = pl.Categorical()
 
 # `kind` is a note's language, or the table that a coded record came from. `position` orders the notes of a day.
-RECORDS = pl.Schema({"patient_id": pl.String, "stay_id": pl.String, "kind": Category, "recorded": pl.Date})
+RECORDS = pl.Schema({"patient_id": pl.String(), "stay_id": pl.String(), "kind": CATEGORY, "recorded": pl.Date()})
 FACTS = pl.Schema(
     {
         **RECORDS,
-        **dict.fromkeys(["concept", "value", "presence", "subject", "time", "section", "status"], Category),
-        **dict.fromkeys(["note_id", "code", "least_ago", "most_ago"], pl.String),
-        **dict.fromkeys(["position", "start", "end", "year", "month", "day"], pl.Int32),
-        **dict.fromkeys(["number", "lowest", "highest"], pl.Float64),  # `> 2` is a range; `2` is a range of one.
-        "ongoing": pl.Boolean,
+        **dict.fromkeys(["concept", "value", "presence", "subject", "time", "section", "status"], CATEGORY),
+        **dict.fromkeys(["note_id", "code", "least_ago", "most_ago"], pl.String()),
+        **dict.fromkeys(["position", "start", "end", "year", "month", "day"], pl.Int32()),
+        **dict.fromkeys(["number", "lowest", "highest"], pl.Float64()),  # `> 2` is a range; `2` is a range of one.
+        "ongoing": pl.Boolean(),
     }
 )
 UNLESS_SAID = {"presence": "present", "subject": "patient", "ongoing": False}

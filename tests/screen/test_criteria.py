@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 TODAY = "2020-06-15"
@@ -79,6 +81,15 @@ def test_words_of_another_language_tell_nothing(screen, write_patients):
     assert screen("n2c2", "--input", folder, "--language", "nl")["ENGLISH"] == {"a": None}
     trial = screen("af_trial", "--input", folder, "--language", "nl")
     assert [trial[name]["a"] for name in ("af", "at_risk", "excluded", "eligible")] == [True, True, True, False]
+
+
+def test_the_example_in_the_docs(screen, write_criteria, write_patients):
+    example = (Path(__file__).parents[2] / "docs" / "screening.md").read_text(encoding="utf-8").split("```toml")[1]
+    note = (
+        "An 80-year-old man with atrial fibrillation and hypertension. Creatinine 1.1. Intracranial hemorrhage {} ago."
+    )
+    folder = write_patients({"a": {TODAY: note.format("2 years")}, "b": {TODAY: note.format("2 months")}})
+    assert screen(write_criteria(example.split("```")[0]), "--input", folder)["eligible"] == {"a": True, "b": False}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

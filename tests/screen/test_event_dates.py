@@ -32,6 +32,7 @@ CASES = {
         [MI] about a year ago | 2019-06-15
         [MI] a few months ago | 2020-01-15 2020-04-15
         [MI] 2-3 years ago | 2017-06-15
+        [MI] 3 hours ago | 2020-06-13 2020-06-15
         [MI] yesterday | 2020-06-14
         In March 2019, she had an [MI] | 2019-03-01 2019-03-31
         Admitted two days ago with an [MI] | 2020-06-13
@@ -58,6 +59,7 @@ CASES = {
         [Infarct] op 3 maart 2013 | 2013-03-03
         [Infarct] in mei 2011 | 2011-05-01 2011-05-31
         Patiënte kreeg drie weken geleden een [infarct] | 2020-05-25
+        [Infarct] drie uur geleden | 2020-06-13 2020-06-15
         [Infarct] vorige week | 2020-06-02 2020-06-14
         - 05/2015: [infarct] | 2015-05-01 2015-05-31
         Oud inferior [infarct] | 1980-06-15 2019-06-15
@@ -68,6 +70,7 @@ CASES = {
         [Infarto] el 3 de marzo de 2013 | 2013-03-03
         [Infarto] en agosto del 2011 | 2011-08-01 2011-08-31
         [Infarto] el 03/04/2020 | 2020-04-03
+        [Infarto] hace unas 3 horas | 2020-06-13 2020-06-15
         [Infarto] hace tres semanas | 2020-05-25
         Presentó hace 2 años un [infarto] | 2018-06-15
         [Infarto] inferior antiguo. | 1980-06-15 2019-06-15
