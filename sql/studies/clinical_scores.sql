@@ -11,6 +11,6 @@ SELECT
     patient_id,
     computed_score::INTEGER AS cha2ds2_vasc,
     (hypertension_points + (age > 75)::INTEGER + stroke_points + copd::INTEGER + 2 * heart_failure_points) AS hatch,
-    len(list_filter(apple, lambda item: item))::INTEGER AS apple_min,
-    len(list_filter(apple, lambda item: item IS NOT false))::INTEGER AS apple_max
+    coalesce(list_sum(apple::INTEGER[]), 0)::INTEGER AS apple_min,
+    apple_min + (len(apple) - list_count(apple))::INTEGER AS apple_max
 FROM items

@@ -2,9 +2,24 @@
 -- test, and drug classes. `day` is 0 throughout that stay, and negative before it. A code is as old as its stay,
 -- whenever the coder wrote it; a result or an order is as old as its own date.
 WITH records AS (
-    SELECT source, patient_id, stay_id, recorded_at, 'value' AS kind, test AS concept, value FROM core.labs
+    SELECT
+        source,
+        patient_id,
+        stay_id,
+        recorded_at,
+        'value' AS kind,
+        test AS concept,
+        value
+    FROM core.labs
     UNION ALL
-    SELECT source, patient_id, stay_id, recorded_at, 'drug' AS kind, drug_class AS concept, 1 AS value
+    SELECT
+        source,
+        patient_id,
+        stay_id,
+        recorded_at,
+        'drug' AS kind,
+        drug_class AS concept,
+        1 AS value
     FROM core.medications
 ),
 
@@ -19,7 +34,12 @@ dated AS (
     LEFT JOIN core.stays AS stays USING (source, stay_id)
     WHERE source = getvariable('source')
     UNION ALL
-    SELECT patient_id, known_at, 'flag' AS kind, concept, 1 AS value
+    SELECT
+        patient_id,
+        known_at,
+        'flag' AS kind,
+        concept,
+        1 AS value
     FROM coded_concepts
     WHERE source = getvariable('source')
 )

@@ -14,7 +14,8 @@ WITH stays AS (
 first_stays AS (
     SELECT * FROM stays
     WHERE af_coded
-    QUALIFY row_number() OVER (PARTITION BY patient_id ORDER BY ended_on NULLS FIRST, confirmed DESC, stay_id) = 1
+    QUALIFY
+        row_number() OVER (PARTITION BY patient_id ORDER BY ended_on ASC NULLS FIRST, confirmed DESC, stay_id ASC) = 1
 ),
 
 first_codes AS (
