@@ -21,7 +21,7 @@ def draw_missing(summary: pl.DataFrame, source: str, path: Path) -> None:
         axes.barh(names, rows["missing_coded"] / rows["patients"], 0.8, color=BEFORE, label="Coded data alone")
         axes.barh(names, rows["missing_merged"] / rows["patients"], 0.45, color=AFTER, label="With the letters")
         title = ", ".join(groups).capitalize().replace("af_type", "AF type")
-        axes.set(title=title, xlim=(0, 1), ylim=(summary["feature_group"].unique_counts().max() - 0.4, -0.6))
+        axes.set(title=title, xlim=(0, 1), ylim=(max(summary["feature_group"].unique_counts()) - 0.4, -0.6))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(axis="y", length=0)

@@ -23,7 +23,7 @@ def earlier_history(rhythms: pl.DataFrame) -> pl.DataFrame:
     dated_now = (col("earliest") >= episode_began).fill_null(False)
     listed = col("section").is_in(["history", "home_drugs"]).fill_null(False) & ~col("new")
     # In a letter that calls the AF new, a loose past tense is about this episode.
-    worded = (col("time") == "past") & ~col("new").any().over("patient_id")
+    worded = (col("time") == "past") & ~col("over") & ~col("new").any().over("patient_id")
     long_standing = col("value").is_in(["chronic", "long_standing"])
     affirmed = rhythms.filter("af_read", concept="af", presence="present")
     earlier = affirmed.filter(dated_before | (~dated_now & (listed | worded | col("known") | long_standing)))

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from etl.text.rules import Rules, Term
 
-AF_MARKS = ("episode", "new", "known", "carried")
+AF_MARKS = ("episode", "new", "known", "over", "carried")
 
 
 class Feature(BaseModel, extra="forbid", frozen=True):

@@ -51,5 +51,6 @@ class StudyReader:
         for mark in AF_MARKS:
             marks = mentions.filter(concept=f"af_{mark}").select("note_id", "start", pl.lit(True).alias(mark))
             rhythms = rhythms.join(marks, on=["note_id", "start"], how="left", maintain_order="left")
-        by_procedure = col("cue").is_in(data_file("rhythm")[self.rules.language].get("procedure_cues", []))
-        return rhythms.with_columns(col(AF_MARKS).fill_null(False), by_procedure=by_procedure.fill_null(False))
+        rhythms = rhythms.with_columns(col(AF_MARKS).fill_null(False))
+        of_this_stay = col("episode") & col("cue").is_in(data_file("rhythm")[self.rules.language]["stay_cues"])
+        return rhythms.with_columns(time=pl.when(of_this_stay).then(pl.lit("current")).otherwise("time"))

@@ -21,7 +21,7 @@ def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
     dated = col("latest").is_not_null() & ~col("ongoing")
     recent = (col("earliest") >= col("visit_on") - pl.duration(days=RECENT_DAYS)).fill_null(False)
     to_come = (col("earliest") > col("written_on")).fill_null(False)
-    past = in_section("history") | ((col("time") == "past") & ~(col("by_procedure") & col("episode")))
+    past = in_section("history") | (col("time") == "past")
     now = pl.when(dated).then(recent & ~to_come).otherwise(~past)
     # `Recurrence in May 2023` is past, and yet new if all of that month lies well after the onset.
     since_onset = dated & ~to_come & ((col("earliest") - col("onset_on")).dt.total_days() >= FIRST_DAY)

@@ -7,6 +7,7 @@ import pytest
 from polars import col
 from polars.testing import assert_frame_equal
 
+from etl.publish.catalogue import description_of
 from etl.synthetic.follow_up import gold_labels, make_follow_up
 from etl.synthetic.writers import write_export
 from models.progression.features import as_columns
@@ -54,6 +55,13 @@ def test_the_text_gives_the_signal_and_the_codes_do_not(studied, labels):
     for score in ("cha2ds2_vasc", "hatch", "apple"):
         assert result(studied, "enriched", labels, score)["auc"] < enriched["auc_low"]
     assert published(studied, "progression_feature_summary").sort("importance")["feature"][-1] == "la_size"
+
+
+def test_every_published_column_is_described_and_every_key_holds(studied):
+    for name in Tables._fields:
+        rows, description = published(studied, f"progression_{name}"), description_of(f"progression_{name}")
+        assert [column for column in rows.columns if not description.comment(column)] == []
+        assert rows.select(description.key).drop_nulls().n_unique() == rows.height
 
 
 def test_silver_agrees_with_gold_but_for_unseen_episodes(studied):

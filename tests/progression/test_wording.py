@@ -6,6 +6,8 @@ import polars as pl
 import pytest
 from polars import col
 
+from etl.synthetic.follow_up import make_follow_up
+from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
 from models.progression.cohort import earlier_history
 from models.progression.definitions import features, own_codes, study_rules
@@ -50,7 +52,7 @@ def read(language):
     """Every case of a language at once. Each is a patient of its own, with its text for an id."""
     texts = [case[2] for case in cases("rhythms.txt") + cases("onsets.txt") if case[0] == language]
     texts += [case[1] for case in FEATURE_CASES if case[0] == language]
-    letters = pl.DataFrame({"text": texts}).with_columns(
+    letters = pl.DataFrame({"text": sorted(set(texts))}).with_columns(
         **dict.fromkeys(["note_id", "patient_id", "stay_id", "text_hash", "part"], col("text")),
         **dict.fromkeys(["written_on", "visit_on", "began_on"], TODAY),
         **dict.fromkeys(["af_read", "af_coded", "af_reviewed"], True),
@@ -104,3 +106,13 @@ def test_features_name_coded_concepts_that_exist():
     }
     wanted = {name for each in features() if each.kind != "stay" for name in each.coded}
     assert wanted - known - set(own_codes()["concept"]) == {"weight", "height", "bmi"}
+
+
+@pytest.mark.parametrize("language", ["en", "nl"])
+def test_the_fictional_hospital_also_writes_other_languages(language):
+    hospital = make_follow_up(30, language)
+    assert hospital.letters["text"].equals(make_follow_up(30, language).letters["text"])
+    found = find_mentions(hospital.letters, study_rules(load_rules(language))).filter(
+        concept="copd", presence="present"
+    )
+    assert set(found["note_id"]) == set(hospital.stays.filter("copd")["stay_id"] + "-1")
