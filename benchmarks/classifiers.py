@@ -1,8 +1,8 @@
 """Time `train`, `predict` and `compare` beside plain scikit-learn.
 
-    python -m benchmarks.classifiers train DATA --notes 1500
+    python -m benchmarks.classifiers train DATA --notes 1000
     python -m benchmarks.classifiers predict DATA --notes 20000
-    python -m benchmarks.classifiers compare DATA
+    python -m benchmarks.classifiers compare DATA --notes 1000
     python -m benchmarks.classifiers write DATA notes.parquet --notes 42000
 
 DATA is the folder with medical_abstracts.csv. afqi is timed as a whole process. scikit-learn is timed in this one,
@@ -110,7 +110,7 @@ def write(data: Path, path: Path, notes: int) -> None:
 
 @main.command()
 @DATA
-@click.option("--notes", default=1500)
+@click.option("--notes", default=1000)
 @click.pass_obj
 def train(work: Path, data: Path, notes: int) -> None:
     """Both train on four fifths of the notes, and are tested on 1,000 others."""
@@ -169,11 +169,12 @@ def predict(work: Path, data: Path, notes: int) -> None:
 
 @main.command()
 @DATA
+@click.option("--notes", "count", default=1000)
 @click.option("--folds", default=3)
 @click.pass_obj
-def compare(work: Path, data: Path, folds: int) -> None:
+def compare(work: Path, data: Path, count: int, folds: int) -> None:
     """The four TF-IDF models, with the same folds, oversampling and learners' settings."""
-    notes = pl.read_csv(data / "medical_abstracts.csv", new_columns=["label", "text"], infer_schema=False)
+    notes = pl.read_csv(data / "medical_abstracts.csv", new_columns=["label", "text"], infer_schema=False).head(count)
     notes.write_csv(work / "notes.csv")
     times: dict[str, np.ndarray] = {}
     with timed("afqi", times):
