@@ -1,29 +1,43 @@
 """Notes together with what the rules read in them: the frame that every representation takes."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
 
 from etl.progress import track
-from etl.text.reader import Reading, read_notes
+from etl.text.reader import Reading, read_stream
 from etl.text.rules import load_rules
 from models.score_labels import score_label
 
-NOTES_AT_ONCE = 4000
+NOTES_AT_ONCE = 1500
 AF_TYPES = ("paroxysmal", "persistent", "permanent", "flutter", "unspecified")
 
 
 def with_readings(notes: pl.DataFrame, task: str, language: str, own_rules: Path | None = None) -> pl.DataFrame:
-    """Keeps every column of `notes`, whose ids need not be distinct."""
-    rules = load_rules(language, own_rules)
+    batches = list(notes.iter_slices(NOTES_AT_ONCE)) or [notes]
+    return pl.concat(track(read_examples(batches, task, language, own_rules), "reading", len(batches)))
 
-    def read(batch: pl.DataFrame) -> pl.DataFrame:
-        numbered = batch.select("text", note_id=pl.int_range(pl.len()).cast(pl.String))
-        return batch.hstack(as_examples(numbered, read_notes(numbered, rules), task).drop("note_id", "text"))
 
-    if len(notes) <= NOTES_AT_ONCE:
-        return read(notes)
-    return pl.concat(map(read, track(list(notes.iter_slices(NOTES_AT_ONCE)), "reading")))
+def read_examples(
+    batches: Iterable[pl.DataFrame], task: str, language: str, own_rules: Path | None
+) -> Iterator[pl.DataFrame]:
+    """Keeps every column of the notes, whose ids need not be distinct. Later batches are read in the meantime."""
+
+    def numbered(notes: pl.DataFrame) -> pl.DataFrame:
+        return notes.select("text", note_id=pl.int_range(pl.len()).cast(pl.String))
+
+    waiting: deque[pl.DataFrame] = deque()
+
+    def handed_on() -> Iterator[pl.DataFrame]:
+        for notes in batches:
+            waiting.append(notes)
+            yield numbered(notes)
+
+    for reading in read_stream(handed_on(), load_rules(language, own_rules)):
+        notes = waiting.popleft()
+        yield notes.hstack(as_examples(numbered(notes), reading, task).drop("note_id", "text"))
 
 
 def as_examples(notes: pl.DataFrame, reading: Reading, task: str) -> pl.DataFrame:

@@ -63,7 +63,8 @@ def test_the_published_recipe_cleans_and_lemmatises_and_the_default_keeps_negati
     assert "no murmur" in fitted(texts)[0].terms
 
 
-def test_rule_findings_tell_affirmed_from_denied():
+def test_rule_findings_tell_affirmed_from_denied(monkeypatch):
+    monkeypatch.setattr("models.examples.NOTES_AT_ONCE", 2)
     texts = ["Known with atrial fibrillation.", "No evidence of atrial fibrillation.", "A sore knee."]
     examples = with_readings(pl.DataFrame({"note_id": "same", "text": texts}), "af", "en")
     tfidf = Tfidf(Options("af", "en"))
