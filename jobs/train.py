@@ -98,7 +98,7 @@ def _split(dataset: Dataset, scope: Scope, seed: int) -> Split:
         departments = ", ".join(examples["department"].drop_nulls().unique().sort().head(30)) or "none"
         raise UserError(
             f"{dataset.name}: --department and --until leave too little to train on: {class_sizes(inside)}.\n"
-            f"Departments: {departments}. Dates: {examples['date'].min()} to {examples['date'].max()}."
+            f"Departments: {departments}. Dates: {examples['date'].min()!s} to {examples['date'].max()!s}."
         )
     rows, groups = inside["index"].to_numpy().astype(np.int64), examples["group"].to_numpy()
     return unseen_by(rows[hold_out(encode(inside["label"])[1], groups[rows], HELD_OUT_SHARE, seed).train], groups)

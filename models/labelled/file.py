@@ -71,7 +71,7 @@ def _examples(path: Path, table: pl.DataFrame, labels: pl.Series, language: str)
 def _labels(path: Path, table: pl.DataFrame, column: str, task: str) -> pl.Series:
     if task == "af":
         return values.flags(path, table, column).cast(pl.String)
-    written = pl.when(~pl.col(column).str.to_lowercase().is_in(NO_LABEL)).then(column)
+    written: pl.Expr = pl.when(~pl.col(column).str.to_lowercase().is_in(NO_LABEL)).then(column)
     if task != "score":
         too_long = written.str.len_chars() > LONGEST_LABEL
         values.refuse(path, table, column, too_long, f"expected a label of at most {LONGEST_LABEL} characters.")

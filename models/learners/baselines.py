@@ -31,4 +31,4 @@ class RulesAnswer(Majority):
     def probabilities(self, features: pl.DataFrame) -> np.ndarray:
         position = {label: number for number, label in enumerate(self.classes)}
         chosen = [position.get(answer, self.shares.argmax()) for answer in features["rules_label"]]
-        return np.eye(len(self.classes))[chosen]
+        return np.eye(len(self.classes))[np.array(chosen, np.int64)]

@@ -9,6 +9,7 @@ import xgboost
 from scipy import sparse
 
 from models.evaluation.splits import hold_out, k_folds
+from models.learners.columns import telling_columns
 from models.parts import Features, Learner
 from models.store import read_json, write_json
 
@@ -32,7 +33,6 @@ SEARCH_CANDIDATES = 9
 SEARCH_FOLDS = 5
 STOPPING_SHARE = 0.15
 PATIENCE = 20
-SPARSE_COLUMNS = 1000
 FEWEST_ROWS_IN_LEAF = 4  # With two classes and XGBoost's usual min_child_weight. A rarer term can split nothing.
 CELLS_WORTH_THREADS = 200_000
 
@@ -42,12 +42,11 @@ class Boosting(Learner):
 
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
         self.present, labels = np.unique(labels, return_inverse=True)
-        self.columns = np.arange(features.shape[1])
         if sparse.issparse(features) and self.options.published:
             rows = features.getnnz(axis=0)
             self.columns = np.flatnonzero(rows >= min(FEWEST_ROWS_IN_LEAF, rows.max()))
-        elif sparse.issparse(features):
-            self.columns = telling_columns(features, labels, SPARSE_COLUMNS)
+        else:
+            self.columns = telling_columns(features, labels)
         features = features[:, self.columns]
         self.bounds = _bounds(features)
         estimator = xgboost.XGBClassifier(max_bin=BINS, random_state=self.options.seed, n_jobs=_threads(features))
@@ -92,7 +91,7 @@ class Boosting(Learner):
             features.data = features.data.clip(*self.bounds[:, features.indices])
         else:
             features = features.clip(*self.bounds)
-        self.booster.set_param("nthread", _threads(features))
+        self.booster.set_param({"nthread": _threads(features)})
         return self.booster.predict(xgboost.DMatrix(features, nthread=_threads(features)), **kind)
 
     def probabilities(self, features: Features) -> np.ndarray:
@@ -134,11 +133,3 @@ def _bounds(features: Features) -> np.ndarray:
 def _threads(features: Features) -> int:
     """0 is every core. On a small table, threads mostly wait for each other."""
     return 0 if features.size > CELLS_WORTH_THREADS else 1
-
-
-def telling_columns(features: Features, labels: np.ndarray, count: int) -> np.ndarray:
-    """The columns whose presence says most about the label. Fitting time goes with their number."""
-    from sklearn.feature_selection import chi2
-
-    scores, _ = chi2((features != 0).astype(np.float32), labels)
-    return np.sort(np.argsort(-np.nan_to_num(scores), kind="stable")[:count])

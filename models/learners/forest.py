@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from models.learners.columns import telling_columns
 from models.parts import Features, Learner
 
 TREES = 200
@@ -23,20 +24,22 @@ class Forest(Learner):
         return RandomForestClassifier(TREES, min_samples_leaf=2, n_jobs=-1, random_state=self.options.seed)
 
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
-        fitted = self.estimator().fit(features, labels)
+        columns = telling_columns(features, labels)
+        fitted = self.estimator().fit(features[:, columns], labels)
         trees = [estimator.tree_ for estimator in fitted.estimators_]
         # The nodes of all trees, end to end. A child's number counts from its tree's root.
         self.nodes = {
             name: np.concatenate([getattr(tree, name) for tree in trees])
             for name in ("children_left", "children_right", "feature", "threshold")
         }
+        self.nodes["columns"] = columns
         self.nodes["roots"] = np.cumsum([0] + [tree.node_count for tree in trees[:-1]])
         self.nodes["shares"] = np.zeros((len(self.nodes["feature"]), len(self.classes)))
         self.nodes["shares"][:, fitted.classes_] = np.concatenate([tree.value[:, 0] for tree in trees])
 
     def _steps(self, features: Features) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         """Each step down every tree: the rows, the features that decide, and the change in each class's share."""
-        nodes = self.nodes
+        nodes, features = self.nodes, features[:, self.nodes["columns"]]
         for start in range(0, features.shape[0], ROWS_AT_ONCE):
             block = features[start : start + ROWS_AT_ONCE]
             block = (block.toarray() if sparse.issparse(block) else block).astype(np.float32, copy=False)
@@ -47,7 +50,8 @@ class Forest(Learner):
                 feature = nodes["feature"][parent]
                 left = block[row, feature] <= nodes["threshold"][parent]
                 node = root + np.where(left, nodes["children_left"][parent], nodes["children_right"][parent])
-                yield start + row, feature, (nodes["shares"][node] - nodes["shares"][parent]) / len(nodes["roots"])
+                change = (nodes["shares"][node] - nodes["shares"][parent]) / len(nodes["roots"])
+                yield start + row, nodes["columns"][feature], change
 
     def probabilities(self, features: Features) -> np.ndarray:
         shares = np.tile(self.nodes["shares"][self.nodes["roots"]].mean(axis=0), (features.shape[0], 1))

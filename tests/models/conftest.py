@@ -6,7 +6,7 @@ import pytest
 from etl.synthetic.hospital import make_hospital
 from etl.synthetic.writers import export_table
 from models.evaluation import metrics
-from models.learners import boosting, forest
+from models.learners import boosting, columns, forest
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -14,7 +14,7 @@ def small_effort():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(metrics, "RESAMPLES", 30)
         patch.setattr(forest, "TREES", 15)
-        patch.setattr(boosting, "SPARSE_COLUMNS", 60)
+        patch.setattr(columns, "MOST_COLUMNS", 60)
         patch.setitem(boosting.DEFAULTS, "n_estimators", 30)
         yield
 

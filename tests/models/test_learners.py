@@ -76,3 +76,12 @@ def test_xgboost_does_not_take_an_unusually_large_value_for_a_missing_one(form):
     labels = np.arange(60) % 2
     learner = fitted("xgboost", form(0.1 * labels[:, None]), labels, "ab")
     assert learner.probabilities(form(np.array([[0], [0.001], [0.1], [5]]))).argmax(axis=1).tolist() == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("name", ["forest", "xgboost"])
+def test_trees_credit_the_right_column_of_a_wide_table(name):
+    labels = np.arange(60) % 2
+    table = (np.random.default_rng(0).random((60, 200)) < 0.1).astype(np.float32)
+    table[:, 170] = labels
+    features = sparse.csr_matrix(table)
+    assert np.abs(fitted(name, features, labels, "ab").contributions(features, 1)).sum(axis=0).argmax() == 170
