@@ -30,12 +30,13 @@ class Shape:
 
     @property
     def query(self) -> str:
-        """For DuckDB, which quotes names as PostgreSQL does."""
+        """For DuckDB, which quotes names as PostgreSQL does. Rows in the key's order fill its index faster."""
         columns = (
             Identifier(name).as_string() + ("::VARCHAR" if kind in ("text", "numeric") else "")
             for name, kind in self.types.items()
         )
-        return f"SELECT {', '.join(columns)} FROM mart.{self.table}"
+        order = f" ORDER BY {listed(self.key).as_string()}" if self.key else ""
+        return f"SELECT {', '.join(columns)} FROM mart.{self.table}{order}"
 
 
 def shape_of(con: Connection, table: str) -> Shape:

@@ -78,10 +78,11 @@ def axis_label(names: tuple[str, ...], words: Words) -> str:
 
 def score_chart(scores: Mapping[str, int | None], words: Words) -> str:
     heights = [count or 0 for count in scores.values()]
+    size = min(9.5, 38 / len(words.number(max(heights))))  # The longest number must fit its bar.
     with drawing(svg := io.StringIO(), left=0.02, bottom=0.11) as axes:
         axes.bar(range(len(scores)), heights, color=[PALE if set(score) & set("<>-") else BLUE for score in scores])
         for place, count in enumerate(scores.values()):
-            look: Any = {"color": MUTED, "rotation": 90} if count is None else {"color": INK}
+            look: Any = {"color": MUTED, "rotation": 90} if count is None else {"color": INK, "size": size}
             axes.text(place, (count or 0) + 0.02 * max(heights), words.number(count), ha="center", va="bottom", **look)
         axes.set(xlim=(-0.6, len(scores) - 0.4), ylim=(0, 1.1 * max(heights)), yticks=[])
         axes.set_xticks(range(len(scores)), list(scores))

@@ -9,6 +9,8 @@ from jobs.report.disclosure import Count, Ledger, total
 from jobs.report.joining import join_neighbours
 from jobs.report.shares import Share
 
+MOST_BOUNDS = 3
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -29,7 +31,8 @@ class Bar:
 def shown_scores(rows: pl.DataFrame, shares: Mapping[str, Share], ledger: Ledger) -> dict[str, int | None]:
     """The values from 0 to 9, and then the bounds, such as >2. A rare bound counts as its lowest value."""
     stated = dict(rows.select("score", "count").iter_rows())
-    bounds = {score: size for score, size in stated.items() if not score.isdigit() and not ledger.is_small(size)}
+    common = [score for score, size in stated.items() if not score.isdigit() and not ledger.is_small(size)]
+    bounds = {score: stated[score] for score in sorted(sorted(common, key=lambda score: -stated[score])[:MOST_BOUNDS])}
     exact = [0] * 10
     for score in stated.keys() - bounds.keys():
         exact[lowest(score)] += stated[score]
