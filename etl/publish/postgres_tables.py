@@ -55,7 +55,7 @@ def listed(columns: Iterable[str]) -> Composable:
 def adapt(server: Cursor, table: Identifier, shape: Shape) -> None:
     """For an emptied table. A column that afqi no longer fills stays, since a view may name it."""
     columns = "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = %s::regclass"
-    present = dict(server.execute(columns, [table.as_string()]).fetchall())
+    present: dict[str, str] = dict(server.execute(columns, [table.as_string()]).fetchall())
     drop_other_key(server, table, shape)
     for name, kind in shape.types.items():
         if present.get(name) != kind:
