@@ -33,7 +33,7 @@ joined AS (
     SELECT
         *,
         -- With neither a letter nor codes, a risk factor is unknown rather than absent.
-        CASE WHEN has_note OR icd_version IS NOT NULL THEN false END AS not_found,
+        CASE WHEN has_note OR icd_version IS NOT NULL THEN FALSE END AS not_found,
         -- A reviewed score is written as score_label does, or is 'blank', 'va' (only CHA2DS2-VA is given) or 'none'.
         try_cast(regexp_extract(score_reviewed, '\d+') AS INTEGER) AS first_number,
         try_cast(regexp_extract(score_reviewed, '\d+$') AS INTEGER) AS last_number,
@@ -55,12 +55,12 @@ joined AS (
     LEFT JOIN reviews USING (source, stay_id)
 )
 
-SELECT
+SELECT  -- noqa: AM04
     * EXCLUDE (not_found, first_number, last_number) REPLACE (
         coalesce(af_reviewed, af) AS af,
         CASE WHEN coalesce(af_reviewed, af) THEN coalesce(type_reviewed, af_type) END AS af_type,
         coalesce(score_reviewed NOT IN ('none', 'va'), score_stated) AS score_stated,
-        CASE score_reviewed WHEN 'none' THEN false WHEN 'va' THEN true ELSE va_documented END AS va_documented,
+        CASE score_reviewed WHEN 'none' THEN FALSE WHEN 'va' THEN TRUE ELSE va_documented END AS va_documented,
         if(score_reviewed = 'none', NULL, stated_va) AS stated_va,
         if(score_reviewed = 'va', 'none', score_reviewed) AS score_reviewed,
         CASE left(score_reviewed, 1)
