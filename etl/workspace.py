@@ -55,9 +55,10 @@ class Workspace:
 
     def create(self) -> None:
         self.home.mkdir(mode=OWNER_ONLY, parents=True, exist_ok=True)
+        if not self.warehouse.exists():  # Later, rights that an administrator has set are left alone.
+            self.home.chmod(OWNER_ONLY)
         ignore_all = self.home / ".gitignore"
         if not ignore_all.exists():
-            self.home.chmod(OWNER_ONLY)
             ignore_all.write_text("*\n", encoding="utf-8")
 
     def is_locked(self) -> bool:

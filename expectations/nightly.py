@@ -8,10 +8,11 @@ import polars as pl
 
 import sql
 from etl.store.history import CheckResult
-from etl.store.warehouse import Connection, set_variables
+from etl.store.warehouse import Connection, scalar, set_variables
 from expectations.runner import run_checks
 from expectations.suites import LOADED, RESULTS
 
+FEWEST_ROWS_FOR_A_FALL = 50  # Below it, one correction is a large share.
 FEWEST_STAYS_FOR_PREVALENCE = 50
 
 Totals = Mapping[str, Any]  # A source's row in `runs`.
@@ -26,18 +27,26 @@ def figures(**values: float | None) -> pl.DataFrame:
     return pl.DataFrame({name: pl.Series([value], dtype=pl.Float64) for name, value in values.items()})
 
 
+def fall(now: float, usual: float | None) -> float | None:
+    return 1 - now / usual if usual and usual >= FEWEST_ROWS_FOR_A_FALL else None
+
+
+def usual_new_letters(con: Connection, source: str, now: Totals) -> float | None:
+    """A night that reads no file is for the check on freshness."""
+    set_variables(con, source=source)
+    return scalar(con, sql.query("checks/usual_new_letters")) if now["files_read"] else None
+
+
 def check_loaded(
     con: Connection, source: str, now: Totals, before: Totals, share_removed: float | None, accept_volume: bool
 ) -> list[CheckResult]:
-    falls = {
-        f"{unit}_fall": 1 - now[unit] / before[unit] if before.get(unit) else None
-        for unit in ("stays", "notes", "diagnoses")
-    }
+    falls = {f"{unit}_fall": fall(now[unit], before.get(unit)) for unit in ("stays", "notes", "diagnoses")}
+    falls["new_letters_fall"] = fall(now["notes"] - (before.get("notes") or 0), usual_new_letters(con, source, now))
     tables = frames(con, source, "stays", "notes", "codes", "diagnoses")
     results = run_checks(source, LOADED, tables | {"volume": figures(share_removed=share_removed, **falls)})
     return [
         replace(result, severity="warn", detail="Accepted with --accept-volume.")
-        if accept_volume and result.table_name == "volume" and result.status == "fail"
+        if accept_volume and result.table_name == "volume" and result.severity == "block" and result.status == "fail"
         else result
         for result in results
     ]

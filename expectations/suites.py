@@ -6,6 +6,7 @@ from expectations.runner import Check
 
 BLOCK, WARN = True, False
 LARGEST_FALL = 0.1
+LARGEST_FALL_IN_NEW_LETTERS = 0.8  # Weekends are quiet too.
 LARGEST_PREVALENCE_JUMP = 0.15
 CODE_FORMAT = r"^(?:9:(?:\d{3,5}|V\d{2,4}|E\d{3,4})|10:[A-Z]\d[0-9A-Z]{1,5})$"
 ACCEPT = "If the change is real, run once with --accept-volume."
@@ -69,6 +70,9 @@ LOADED = (
     no_fall("stays"),
     no_fall("notes"),
     no_fall("diagnoses"),
+    Check("new_letters_volume", "volume", WARN,
+          "this load adds {observed:.0%} fewer letters than usual. Check that the export is whole.",
+          *between("new_letters_fall", None, LARGEST_FALL_IN_NEW_LETTERS)),
 )
 
 RESULTS = (

@@ -71,7 +71,10 @@ def night(
                     leave_status(con, workspace, settings, run)
                 raise
             leave_status(con, workspace, settings, run)
-            tidy(con, readers)
+            try:
+                tidy(con, readers)
+            except PermissionError as refusal:  # Windows, while the review page reads. The next run tries again.
+                log.warning("the review page keeps its older data: %s", safe_message(refusal))
             yield con, settings, run
     except BaseException as error:
         with suppress(OSError):

@@ -9,7 +9,7 @@ from etl.errors import UserError
 from etl.settings import Source
 from etl.sources import values
 from etl.sources.dates import dates, infer_day_first
-from etl.sources.headers import MissingColumn
+from etl.sources.headers import Columns, MissingColumn, plain
 from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
 from etl.sources.tables import read_batches
 
@@ -17,15 +17,24 @@ IDS = ["note_id", "stay_id", "patient_id"]
 DATES = ["admission_date", "discharge_date", "note_date", "birth_date"]
 
 
-def export_batches(source: Source, path: Path) -> Iterator[pl.DataFrame]:
-    named: dict[str, str] = {str(column): header for column, header in source.columns.items()}
-    columns = {
-        column: (named[column], column) if column in named else [name for name in usual if name not in named.values()]
-        for column, usual in USUAL_HEADERS.items()
-        if column in named or column not in named.values()
+def export_columns(source: Source) -> Columns:
+    """The usual headers, but for those that afqi.toml gives to another column. An empty name turns a column off."""
+    usual = dict(USUAL_HEADERS)
+    if source.name == "jessa":  # Anywhere else, a label could be about anything.
+        usual["af_label"] = (*usual["af_label"], "label")
+    taken = {plain(header) for header in source.columns.values()}
+    free = {
+        column: [header for header in headers if plain(header) not in taken]
+        for column, headers in usual.items()
+        if column not in source.columns and plain(column) not in taken
     }
+    return free | {column: (header, column) for column, header in source.columns.items() if header}
+
+
+def export_batches(source: Source, path: Path) -> Iterator[pl.DataFrame]:
+    named: dict[str, str] = {column: header for column, header in source.columns.items() if header}
     try:
-        yield from read_batches(path, columns, ("text", *named), source.encoding)
+        yield from read_batches(path, {"text": (), **export_columns(source)}, ("text", *named), source.encoding)
     except MissingColumn as missing:
         setting = f"[sources.{source.name}.columns]"
         cure = (

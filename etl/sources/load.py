@@ -44,7 +44,11 @@ def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
     set_variables(con, source=source.name, language=source.language, drug_names=drug_names(con))
     with ThreadPoolExecutor(1) as beside:  # Unpacking a file takes one core, so two are unpacked at once.
         tables_loaded = beside.submit(load_tables, con, source, others)
-        rows = read_letters(workspace, source, letters, are_text_files)
+        try:
+            rows = read_letters(workspace, source, letters, are_text_files)
+        except BaseException:
+            con.interrupt()  # Or the message would wait for the largest table.
+            raise
         tables_loaded.result()
     replace_letters(con, source, letters, rows)
     erase_forgotten(con, workspace, source.name)

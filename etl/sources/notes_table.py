@@ -37,7 +37,7 @@ USUAL_HEADERS: Columns = {
         *("note_text", "letter_text", "tekst", "brieftekst", "verslagtekst", "ontslagbrief", "brief", "verslag"),
         *("texto", "informe", "letter", "note", "report", "transcription"),
     ),
-    "af_label": ("vkf_label", "vkf", "voorkamerfibrillatie", "af", "label"),
+    "af_label": ("vkf_label", "vkf", "voorkamerfibrillatie", "af"),
     "icd_codes": ("icd_code", "icd", "icd10", "icd10_codes", "diagnosecodes", "diagnosecode", "codes", "cie10"),
 }
 

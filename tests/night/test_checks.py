@@ -17,7 +17,8 @@ FINE = {
     "notes": {"conflicting": [False, False], "has_stay": True},
     "codes": {"code": ["10:I480", "9:V1254"]},
     "diagnoses": {"has_stay": [True]},
-    "volume": {"share_removed": [0.1], "stays_fall": -3.0, "notes_fall": 0.0, "diagnoses_fall": 0.1},
+    "volume": {"share_removed": [0.1], "stays_fall": -3.0, "notes_fall": 0.0, "diagnoses_fall": 0.1,
+               "new_letters_fall": 0.5},
     "readings": {"has_text": [True], "within_limit": True},
     "scores": {"stay_key": [1, 2], "score_max": 9, "computed_score": 0},
     "qi_proportions": {"numerator": [1], "denominator": 1, "in_interval": True},
@@ -28,7 +29,8 @@ FAULTY = {
     "notes": {"conflicting": [True], "has_stay": False},
     "codes": {"code": ["10:48", "9:I480"]},
     "diagnoses": {"has_stay": [False]},
-    "volume": {"share_removed": [0.11], "stays_fall": 0.2, "notes_fall": 0.2, "diagnoses_fall": 1.0},
+    "volume": {"share_removed": [0.11], "stays_fall": 0.2, "notes_fall": 0.2, "diagnoses_fall": 1.0,
+               "new_letters_fall": 0.9},
     "readings": {"has_text": [False], "within_limit": False},
     "scores": {"stay_key": [1, 1], "score_max": 10, "computed_score": -1},
     "qi_proportions": {"numerator": [2], "denominator": 1, "in_interval": False},
@@ -63,7 +65,7 @@ def test_a_blocked_night_leaves_the_last_one_and_is_recorded(afqi, home, tmp_pat
     with duckdb.connect(home / "warehouse.duckdb") as con:
         assert con.sql("SELECT count(*) FROM core.notes").fetchall() == [(20,)]
     status = json.loads(afqi("status", "--json").stdout)
-    assert status["state"] == "failed" and "notes_volume" in [check["check_name"] for check in status["failed_checks"]]
+    assert status["state"] == "failed" and "letters_removed" in [check["check_name"] for check in status["failed_checks"]]
     afqi("run", "--accept-volume")
     assert published(home, "cohort").height == 10
     assert published(home, "runs")["status"].to_list() == ["done", "failed", "failed", "done"]
@@ -81,6 +83,14 @@ def test_warnings_let_the_night_through(afqi, home, tmp_path):
     afqi("run")
     assert failed(home) == ["age_in_range", "text_not_empty", "af_prevalence_steady"]
     assert by_stay(home, "cohort", "age")["x1"] is None
+
+
+def test_a_feed_that_shrinks_to_a_trickle(afqi, home, tmp_path):
+    configure_export(home, tmp_path / "a.csv")
+    for night, count in enumerate([60, 60, 60, 60, 5]):
+        write_rows(tmp_path / "a.csv", letters(count, start=60 * night))
+        afqi("run")
+        assert failed(home) == ["new_letters_volume"] * (count == 5)
 
 
 def test_a_quiet_feed_is_reported_even_when_it_sends_the_same_file_again(afqi, home, tmp_path):

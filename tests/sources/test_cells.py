@@ -8,7 +8,8 @@ import pytest
 
 from etl.errors import UserError
 from etl.settings import Source
-from etl.sources.export import letter_rows
+from etl.sources.export import export_columns, letter_rows
+from etl.sources.headers import positions
 
 
 def read(language="nl", settings=None, **columns):
@@ -95,3 +96,9 @@ def test_a_cell_that_cannot_be_read_is_named_but_not_shown(language, columns, ca
     with pytest.raises(UserError, match=cause) as caught:
         read(language, **columns)
     assert "SECRET" not in str(caught.value)
+
+
+def test_named_columns_go_before_the_usual_ones():
+    columns = {"discharge_date": "Datum", "age": "", "text": "label"}
+    headers = export_columns(Source(name="jessa", input=Path("a.csv"), language="nl", columns=columns))
+    assert positions(Path("a.csv"), ["datum", "age", "label"], headers, []) == {"discharge_date": 0, "text": 2}
