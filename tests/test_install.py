@@ -34,7 +34,9 @@ def project(tmp_path):
 
 def test_the_wheel_holds_every_file_of_the_packages(project, tmp_path):
     files = {path.relative_to(project).as_posix() for name in PACKAGES for path in (project / name).rglob("*.*")}
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-index", "--no-build-isolation", "-w", tmp_path, project)
+    run(
+        sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-index", "--no-build-isolation", "-w", tmp_path, project
+    )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert (files | {"cli.py"}) - set(wheel.namelist()) == set()
 
@@ -68,12 +70,16 @@ def test_the_commands_of_the_readme_run(tmp_path, monkeypatch):
 
 def test_help_and_status_import_no_heavy_library(tmp_path):
     script = "import cli, sys\nfor command in '--help', 'status': cli.main([command], standalone_mode=False)\n"
-    loaded = run(sys.executable, "-c", script + "print(*sys.modules)", cwd=ROOT, env=os.environ | {"AFQI_HOME": str(tmp_path)})
+    loaded = run(
+        sys.executable, "-c", script + "print(*sys.modules)", cwd=ROOT, env=os.environ | {"AFQI_HOME": str(tmp_path)}
+    )
     assert {"polars", "duckdb", "numpy", "pydantic"} & set(loaded.split()) == set()
 
 
 def test_links_in_the_docs_lead_somewhere():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text(encoding="utf-8"))]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text(encoding="utf-8"))
+    ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
     assert set(pages[1:]) <= {page.parent / link for page, link in links if page.name == "README.md"}

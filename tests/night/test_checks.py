@@ -65,7 +65,9 @@ def test_a_blocked_night_leaves_the_last_one_and_is_recorded(afqi, home, tmp_pat
     with duckdb.connect(home / "warehouse.duckdb") as con:
         assert con.sql("SELECT count(*) FROM core.notes").fetchall() == [(20,)]
     status = json.loads(afqi("status", "--json").stdout)
-    assert status["state"] == "failed" and "letters_removed" in [check["check_name"] for check in status["failed_checks"]]
+    assert status["state"] == "failed" and "letters_removed" in [
+        check["check_name"] for check in status["failed_checks"]
+    ]
     afqi("run", "--accept-volume")
     assert published(home, "cohort").height == 10
     assert published(home, "runs")["status"].to_list() == ["done", "failed", "failed", "done"]

@@ -59,7 +59,9 @@ def every_command(tmp_path_factory, request):
     root = tmp_path_factory.mktemp("private")
     marked = pl.col("text").str.replace_all(r"([.:]) ", f" {MARKER}$1 {MARKER} ") + f"\n{MARKER}"
     export_table(make_hospital(250, "nl", seed=5)).with_columns(marked).write_csv(export := root / "export.csv")
-    (broken := root / "broken.csv").write_text(f'note_id,text,age\n1,"{MARKER}",{MARKER}\n2,"{MARKER}', encoding="utf-8")
+    (broken := root / "broken.csv").write_text(
+        f'note_id,text,age\n1,"{MARKER}",{MARKER}\n2,"{MARKER}', encoding="utf-8"
+    )
     out = root / "out"
     good = [
         ["init"],
@@ -100,7 +102,10 @@ def test_no_command_connects_anywhere(every_command):
 def test_note_text_stays_in_the_letters_and_in_models(every_command):
     root, printed, _ = every_command
     assert MARKER not in printed.lower()
-    assert holding(root / "home", MARKER) - {("trained", "ours")} == {("notes", "letters"), ("explanations", "ours.html")}
+    assert holding(root / "home", MARKER) - {("trained", "ours")} == {
+        ("notes", "letters"),
+        ("explanations", "ours.html"),
+    }
     assert holding(root / "out", MARKER) == set()
 
 
