@@ -55,8 +55,8 @@ joined AS (
     LEFT JOIN reviews USING (source, stay_id)
 )
 
-SELECT  -- noqa: AM04
-    * EXCLUDE (not_found, first_number, last_number) REPLACE (
+SELECT
+    * EXCLUDE (not_found, first_number, last_number) REPLACE (  -- noqa: AM04
         coalesce(af_reviewed, af) AS af,
         CASE WHEN coalesce(af_reviewed, af) THEN coalesce(type_reviewed, af_type) END AS af_type,
         coalesce(score_reviewed NOT IN ('none', 'va'), score_stated) AS score_stated,
