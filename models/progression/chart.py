@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from etl.files import replacing
 
 PANELS = (("demographics", "labs", "procedures", "af_type"), ("history",), ("treatments",))
-BEFORE, AFTER = "#c3cad3", "#1f5f9e"
+BEFORE, AFTER = "#aab4c0", "#1f5f9e"
 
 
 def draw_missing(summary: pl.DataFrame, source: str, path: Path) -> None:
@@ -19,7 +19,8 @@ def draw_missing(summary: pl.DataFrame, source: str, path: Path) -> None:
         rows = summary.filter(pl.col("feature_group").is_in(groups))
         names = rows["feature"].str.replace_all("_", " ").to_list()
         axes.barh(names, rows["missing_coded"] / rows["patients"], 0.8, color=BEFORE, label="Coded data alone")
-        axes.barh(names, rows["missing_merged"] / rows["patients"], 0.45, color=AFTER, label="With the letters")
+        if (summary["missing_text"] < summary["patients"]).any():
+            axes.barh(names, rows["missing_merged"] / rows["patients"], 0.45, color=AFTER, label="With the letters")
         title = ", ".join(groups).capitalize().replace("af_type", "AF type")
         axes.set(title=title, xlim=(0, 1), ylim=(max(summary["feature_group"].unique_counts()) - 0.4, -0.6))
         axes.xaxis.set_major_formatter(PercentFormatter(1))
