@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import duckdb
 import polars as pl
-from models.nightly import in_use
 
 from etl.errors import NeedsAttention, UserError, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
@@ -26,6 +25,7 @@ from expectations.nightly import check_loaded, check_results
 from jobs.publishing import publish, tidy
 from jobs.reading import Readers
 from jobs.summary import headline_table, leave_status
+from models.nightly import in_use
 
 
 @dataclass(frozen=True)

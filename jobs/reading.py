@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
-from etl.text.reader import read_notes
-from etl.text.rules import load_rules
-from models.nightly import ModelInUse, predict_batch
 
 from etl.compute import PARTS_AT_ONCE, for_each_part
 from etl.errors import UserError
@@ -18,7 +15,10 @@ from etl.store.letters import language_of, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection
+from etl.text.reader import read_notes
+from etl.text.rules import load_rules
 from etl.workspace import Workspace
+from models.nightly import ModelInUse, predict_batch
 
 PREDICTED = {
     "af": {"model_af": pl.col("label") == "true", "af_probability": pl.col("af_probability")},

@@ -4,16 +4,15 @@ import json
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from models.nightly import in_use
-
 from etl.errors import UserError
 from etl.store.status import read_status
 from etl.workspace import Workspace
+from models.nightly import in_use
 
 
 def current_status(workspace: Workspace) -> dict[str, Any]:
-    nothing_yet = {"state": "never_run", "since": None, "problem": None, "runs": [], "sources": {}, "failed_checks": []}
-    status: dict[str, Any] = nothing_yet | read_status(workspace)
+    status: dict[str, Any] = {"state": "never_run", "since": None, "problem": None}
+    status |= {"runs": [], "sources": {}, "failed_checks": []} | read_status(workspace)
     if status["state"] == "running" and not workspace.is_locked():
         # Read again: the run may have ended between the two looks.
         status |= read_status(workspace)

@@ -7,7 +7,7 @@ CASE WHEN coded AND written THEN 'both' WHEN coded THEN 'codes' WHEN written THE
 -- Stated bounds as people write them: 4, >2, <2 or 3-4.
 CREATE OR REPLACE TEMP MACRO score_label(low, high) AS
 CASE
-    WHEN low = high THEN low::VARCHAR
+    WHEN low = high THEN concat(low)
     WHEN high = 9 AND low > 0 THEN '>' || (low - 1)
     WHEN low = 0 THEN '<' || (high + 1)
     ELSE low || '-' || high
@@ -26,9 +26,9 @@ CREATE OR REPLACE TEMP MACRO populations(cardiology) AS if(cardiology, ['all', '
 -- The reporting periods that a stay lies in. Undated, it lies only in 'all'.
 CREATE OR REPLACE TEMP MACRO periods(day, period_window) AS
 list_filter([
-    {'period_type': 'all', 'period': 'all'},
-    {'period_type': 'year', 'period': strftime(day, '%Y')},
-    {'period_type': 'quarter', 'period': strftime(day, '%Y') || '-Q' || quarter(day)},
-    {'period_type': 'month', 'period': strftime(day, '%Y-%m')},
-    {'period_type': 'window', 'period': period_window}
-], lambda each: each.period IS NOT NULL);
+    { 'period_type': 'all', 'period': 'all' },
+    { 'period_type': 'year', 'period': strftime(day, '%Y') },
+    { 'period_type': 'quarter', 'period': strftime(day, '%Y') || '-Q' || quarter(day) },
+    { 'period_type': 'month', 'period': strftime(day, '%Y-%m') },
+    { 'period_type': 'window', 'period': period_window }
+], LAMBDA each: each.period IS NOT NULL);

@@ -6,6 +6,7 @@ import io
 import itertools
 import os
 import time
+from collections import defaultdict
 
 import polars as pl
 
@@ -66,33 +67,25 @@ def results(home, read=published):
 
 def write_tiny_mimic(folder, stays, suffix=".csv.gz"):
     """Each stay is a dict; what it leaves out is that of an adult with no AF, service or note."""
-    defaults = {"age": 70, "admitted": "2140-03-01", "services": [], "codes": [("I10", 10)], "notes": [], "died": 0}
+    defaults = {"age": 70, "admitted": "2140-03-01", "services": [], "codes": [("I10", 10)], "notes": []}
     stays = [defaults | {"hadm_id": str(at), "subject_id": str(100 + at)} | stay for at, stay in enumerate(stays)]
-
-    def rows(stay, **columns):
-        return {"subject_id": stay["subject_id"], "hadm_id": stay["hadm_id"], **columns}
-
-    anchor = {"gender": "F", "anchor_year": 2140, "anchor_year_group": "2011 - 2013"}
-    tables = {
-        "hosp/patients": list({s["subject_id"]: {"subject_id": s["subject_id"], "anchor_age": s["age"], **anchor} for s in stays}.values()),
-        "hosp/admissions": [
-            rows(s, admittime=f"{s['admitted']} 08:00:00", dischtime=f"{s['admitted']} 20:00:00", discharge_location="HOME", hospital_expire_flag=s["died"])
-            for s in stays
-        ],
-        "hosp/services": [
-            rows(s, transfertime=f"{s['admitted']} 1{at}:00:00", curr_service=service)
-            for s in stays
-            for at, service in enumerate(s["services"])
-        ] or [{"subject_id": "0", "hadm_id": "none", "transfertime": "", "curr_service": "MED"}],
-        "hosp/diagnoses_icd": [rows(s, icd_code=code, icd_version=version) for s in stays for code, version in s["codes"]],
-        "note/discharge": [
-            rows(s, note_id=f"{s['hadm_id']}-DS-{at}", note_seq=at, charttime=f"{s['admitted']} 00:00:00", text=text)
-            | {"hadm_id": s.get("note_stay", s["hadm_id"])}
-            for s in stays
-            for at, text in enumerate(s["notes"])
-        ],
-    }  # fmt: skip
-    for name, table in tables.items():
-        if table:
-            write_rows(folder / f"{name}{suffix}", table, lineterminator="\n")
+    tables = defaultdict(list)
+    for stay in stays:
+        ids, day = {"subject_id": stay["subject_id"], "hadm_id": stay["hadm_id"]}, stay["admitted"]
+        anchor = {"anchor_age": stay["age"], "anchor_year": 2140, "anchor_year_group": "2011 - 2013"}
+        tables["hosp/patients"].append({"subject_id": stay["subject_id"], "gender": "F", **anchor})
+        times = {"admittime": f"{day} 08:00:00", "dischtime": f"{day} 20:00:00"}
+        tables["hosp/admissions"].append(ids | times | {"discharge_location": "HOME", "hospital_expire_flag": 0})
+        for hour, service in enumerate(stay["services"], 10):
+            tables["hosp/services"].append(ids | {"transfertime": f"{day} {hour}:00:00", "curr_service": service})
+        for code, version in stay["codes"]:
+            tables["hosp/diagnoses_icd"].append(ids | {"icd_code": code, "icd_version": version})
+        for at, text in enumerate(stay["notes"]):
+            note = {"note_id": f"{stay['hadm_id']}-DS-{at}", "note_seq": at, "charttime": f"{day} 00:00:00"}
+            tables["note/discharge"].append(
+                ids | note | {"hadm_id": stay.get("note_stay", stay["hadm_id"]), "text": text}
+            )
+    no_service = [{"subject_id": "0", "hadm_id": "none", "transfertime": "", "curr_service": "MED"}]
+    for name, table in ({"hosp/services": no_service} | tables).items():
+        write_rows(folder / f"{name}{suffix}", table, lineterminator="\n")
     return folder

@@ -1,6 +1,6 @@
 SELECT
     set_aside IS NULL OR set_aside = 'too_long' AS has_text,
-    set_aside IS DISTINCT FROM 'too_long' AS within_limit,
+    coalesce(set_aside <> 'too_long', true) AS within_limit,
     file,
     row_number
 FROM core.notes

@@ -4,7 +4,7 @@ WITH latest AS (
     SELECT *
     FROM loaded.letters
     WHERE source = getvariable('source')
-    QUALIFY rank() OVER (PARTITION BY note_id ORDER BY retired, modified_ns DESC, file DESC) = 1
+    QUALIFY rank() OVER (PARTITION BY note_id ORDER BY retired ASC, modified_ns DESC, file DESC) = 1
 ),
 
 repeats AS (
@@ -12,7 +12,7 @@ repeats AS (
         note_id,
         min(row_number) AS first_row,
         string_agg(icd_codes, ' ') AS all_codes,
-        count(DISTINCT (text_hash, stay_id, patient_id, discharged_at, age, sex, af_label)) > 1 AS conflicting
+        count(DISTINCT row(text_hash, stay_id, patient_id, discharged_at, age, sex, af_label)) > 1 AS conflicting
     FROM latest
     WHERE note_id IN (SELECT note_id FROM latest GROUP BY note_id HAVING count(*) > 1)
     GROUP BY note_id

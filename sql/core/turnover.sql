@@ -43,4 +43,4 @@ shares AS (
 
 SELECT
     (SELECT max(share) FROM shares) AS share_removed,
-    EXISTS (SELECT 1 FROM current_letters ANTI JOIN before USING (note_id, text_hash)) AS brought_news
+    (SELECT count(*) > 0 FROM current_letters ANTI JOIN before USING (note_id, text_hash)) AS brought_news

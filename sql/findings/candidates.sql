@@ -25,7 +25,7 @@ departments AS (
     SELECT
         department,
         list_bool_or(list_transform(
-            getvariable('cardiology_departments'), lambda name: contains(lower(department), lower(name))
+            getvariable('cardiology_departments'), LAMBDA name: contains(lower(department), lower(name))
         )) AS is_cardiology
     FROM (SELECT DISTINCT department FROM core.stays)
 )

@@ -17,7 +17,7 @@ first_coded AS (
         source,
         patient_id,
         concept,
-        min({'known_at': known_at, 'code': code, 'stay_id': stay_id}) AS earliest
+        min({ 'known_at': known_at, 'code': code, 'stay_id': stay_id }) AS earliest
     FROM coded_concepts
     WHERE
         known_at IS NOT NULL AND NOT starts_with(concept, 'af_')

@@ -21,7 +21,8 @@ SELECT
     arg_max(stated_va, position) AS stated_va,
     arg_max(has_bled, position) AS has_bled,
     bool_or(bleeding_risk_documented) AS bleeding_risk_documented,
-    coalesce(arg_max(anticoagulant, position) FILTER (anticoagulant OR anticoagulant_addressed), false) AS anticoagulant,
+    coalesce(arg_max(anticoagulant, position) FILTER (anticoagulant OR anticoagulant_addressed), false)
+        AS anticoagulant,
     bool_or(anticoagulant_conflict) AS anticoagulant_conflict,
     bool_or(discharge_drugs_listed) AS discharge_drugs_listed,
     coalesce(arg_max(antiarrhythmic, position) FILTER (antiarrhythmic OR antiarrhythmic_addressed), false)

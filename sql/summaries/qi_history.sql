@@ -12,5 +12,5 @@ SELECT
     ci_high,
     rule_version,
     models
-FROM mart.headlines AS headlines
+FROM mart.headlines
 INNER JOIN (SELECT * FROM state.runs WHERE run_id = getvariable('run_id')) AS tonight USING (source)

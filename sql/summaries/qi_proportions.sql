@@ -29,10 +29,10 @@ slice_cells AS (
         unnest(populations(cardiology)) AS p (population),
         unnest(periods(month, period_window)) AS t (period),
         unnest([
-            {'dimension': 'all', 'dimension_value': 'all'},
-            {'dimension': 'department', 'dimension_value': coalesce(department, 'unknown')},
-            {'dimension': 'sex', 'dimension_value': coalesce(sex, 'unknown')},
-            {'dimension': 'age_band', 'dimension_value': coalesce(age_band, 'unknown')}
+            { 'dimension': 'all', 'dimension_value': 'all' },
+            { 'dimension': 'department', 'dimension_value': coalesce(department, 'unknown') },
+            { 'dimension': 'sex', 'dimension_value': coalesce(sex, 'unknown') },
+            { 'dimension': 'age_band', 'dimension_value': coalesce(age_band, 'unknown') }
         ]) AS g (grouping)
 ),
 
@@ -95,7 +95,9 @@ repeats AS (
 ),
 
 totals AS (
-    SELECT source, indicator, population, 'all' AS period_type, 'all' AS period, 'all' AS dimension, 'all' AS dimension_value
+    SELECT
+        source, indicator, population,
+        'all' AS period_type, 'all' AS period, 'all' AS dimension, 'all' AS dimension_value
     FROM sources, list_indicators, unnest(populations(true)) AS p (population)
 ),
 

@@ -13,7 +13,8 @@ from expectations.suites import LOADED, RESULTS
 from tests.support import by_stay, configure_export, letters, published, results, write_rows
 
 FINE = {
-    "stays": {"stay_key": [1, 2], "has_id": True, "patient_count": 1, "age": 70, "days_in_hospital": 0, "days_from_today": -9},
+    "stays": {"stay_key": [1, 2], "has_id": True, "patient_count": 1, "age": 70,
+              "days_in_hospital": 0, "days_from_today": -9},
     "notes": {"conflicting": [False, False], "has_stay": True},
     "codes": {"code": ["10:I480", "9:V1254"]},
     "diagnoses": {"has_stay": [True]},
@@ -25,7 +26,8 @@ FINE = {
     "prevalence": {"jump": [0.1]},
 }  # fmt: skip
 FAULTY = {
-    "stays": {"stay_key": [1, 1], "has_id": False, "patient_count": 2, "age": 130, "days_in_hospital": -1, "days_from_today": 9},
+    "stays": {"stay_key": [1, 1], "has_id": False, "patient_count": 2, "age": 130,
+              "days_in_hospital": -1, "days_from_today": 9},
     "notes": {"conflicting": [True], "has_stay": False},
     "codes": {"code": ["10:48", "9:I480"]},
     "diagnoses": {"has_stay": [False]},
