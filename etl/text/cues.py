@@ -24,7 +24,7 @@ Side = Literal["before", "after"]
 
 
 def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Words inside a longer cue or inside a term are no cue: `no change in`, `non-ST-elevation infarct`."""
+    """Words inside a longer cue or inside a term are no cue: `not only`, `non-ST-elevation infarct`."""
     roles = rules.cue_table["roles"].gather(matches["node"])
     cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
     terms = mentions.filter(pl.col("last") > pl.col("first"), pl.col("concept") != "contraindication").select(
@@ -50,6 +50,11 @@ def after(*roles: str) -> pl.Expr:
 def onwards(*roles: str) -> pl.Expr:
     """As `after`, but also into the next sentence, which adds about NEXT_SENTENCE."""
     return pl.col(f"onwards {' '.join(sorted(roles))}")
+
+
+def opens_clause(role: str) -> pl.Expr:
+    opens_sentence = (pl.col("first") - before(role)) % SENTENCE_GAP <= 3
+    return opens_sentence | (before("clause") == before(role) + 1)
 
 
 @dataclass(frozen=True)
@@ -102,7 +107,7 @@ class Questions:
             first = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
             answers[name] = pl.lit(pl.Series([scope.label for scope in scopes], dtype=ANSWER)).gather(first)
             answers[f"{name}_cue"] = pl.coalesce(pl.when(test).then(scope.position()) for test, scope in tests.items())
-        needed = {name for test in holds.values() for name in test.meta.root_names()}
+        needed = {name for test in holds.values() for name in test.meta.root_names()} - {"first"}
         return [distance(name) for name in sorted(needed)], holds, answers
 
     def ask(self, mentions: pl.DataFrame, cues: pl.DataFrame, where: pl.Expr | bool = True) -> pl.DataFrame:

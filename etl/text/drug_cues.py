@@ -1,7 +1,7 @@
 """What a drug's own sentence says of it. The first scope that holds decides."""
 
-from etl.text.context import NEGATIONS
-from etl.text.cues import NEXT_SENTENCE, Questions, Scope, after, before, onwards
+from etl.text.cues import FAR, NEXT_SENTENCE, Questions, Scope, after, before, onwards, opens_clause
+from etl.text.presence import NEGATIONS
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
@@ -16,10 +16,12 @@ NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE
 # In `start apixaban and stop aspirin`, each drug has a verb of its own.
 OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
+# `Warfarin, digoxin and the statin were stopped`
+IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS, "link") == FAR)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 RESUMED = (
     (onwards("restart_after") < NEXT_SENTENCE + 20)
-    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "stop", *NEGATIONS))
+    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", *NEGATIONS))
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)
 )
@@ -29,9 +31,9 @@ STATUS = (
     Scope("allergy", "allergy_after", 2, AFTER),
     Scope("refused", "refusal", 8, CLAUSE),
     Scope("refused", "refusal_after", 14, ("taking", "switch"), when=after("refusal_after") < after("and")),
-    Scope("not_given", "avoid", 8, (*CLAUSE, "switch"), when=~OWN_VERB_AFTER),
+    Scope("not_given", "avoid", 8, (*CLAUSE, "verb"), when=~OWN_VERB_AFTER),
     Scope("not_given", "avoid_after", 8, AFTER),
-    Scope("active", "stop", 6, BEFORE, when=NOT_ACTED_ON),
+    Scope("active", "stop", 6, BEFORE, when=NOT_ACTED_ON & (before(*NEGATIONS) > before("stop"))),
     Scope("active", "stop_after", 9, AFTER, when=NOT_ACTED_ON),
     Scope("not_given", "negation", 7, (*CLAUSE, "and", "link")),
     Scope("considered", "consider", 10, (*CLAUSE, "stop"), when=before("consider") < before("and")),
@@ -41,7 +43,9 @@ STATUS = (
     Scope("stopped", "stop", 6, BEFORE, when=~OWN_VERB_AFTER),
     Scope("stopped", "stop_after", 14, AFTER, when=~OWN_VERB_BEFORE),
     Scope("stopped", "stop_after", 16, (*CLAUSE, "and"), when=after("which") == 1),
-    Scope("considered", "condition", 20, ("clause",)),
+    Scope("stopped", "stop_after", 12, ("clause", *OUTCOMES), when=IN_A_LIST),
+    Scope("considered", "condition", 20, CLAUSE),
+    Scope("considered", "condition", 40, when=opens_clause("condition")),
     Scope("resumed", "restart", 6, BEFORE, when=UNCONDITIONAL),
     Scope("resumed", "restart_after", 9, AFTER, when=UNCONDITIONAL),
     Scope("considered", "restart", 6, BEFORE),

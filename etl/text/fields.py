@@ -130,7 +130,7 @@ def score_fields(mentions: pl.DataFrame) -> pl.DataFrame:
 
 
 def person_fields(mentions: pl.DataFrame) -> pl.DataFrame:
-    person = mentions.filter(about("age", "sex") & (section != "family"))
+    person = mentions.filter(about("age", "sex"))
     return person.group_by("note").agg(
         age=pl.col("number").sort_by(value.eq_missing("bare"), maintain_order=True).drop_nulls().first().cast(pl.Int32),
         sex=value.filter(about("sex")).first(),

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import polars as pl
 
 from etl.text.af import attach_af_types, take_back_af
-from etl.text.ages import read_ages
 from etl.text.context import read_context
 from etl.text.cues import pick_cues
 from etl.text.drugs import drug_classes, read_status, reasons_against
 from etl.text.folding import fold
+from etl.text.person import read_ages, sex_by_pronouns
 from etl.text.phrases import match_phrases
 from etl.text.rules import SCALES, Rules, lab_tests
 from etl.text.scores import read_scores
@@ -24,7 +24,6 @@ REDUCED_LVEF = 40
 class Parsed(NamedTuple):
     """In each frame, `note` is the row number of the text."""
 
-    lower: pl.Series
     sentences: pl.DataFrame
     mentions: pl.DataFrame  # In the order of the text within each concept.
     cues: pl.DataFrame
@@ -53,10 +52,11 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         reasons_against(about("contraindication"), drugs),
         read_scores(about(*SCALES), lower, rules),
         read_ages(about("age"), lower, rules),
+        sex_by_pronouns(sentences, about("sex"), rules),
         labs,
         reduced_ejection_fraction(labs),
     )
-    return Parsed(lower, sentences, pl.concat(parts, how="diagonal", rechunk=True), cues, drug_lists)
+    return Parsed(sentences, pl.concat(parts, how="diagonal", rechunk=True), cues, drug_lists)
 
 
 def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -9,7 +9,6 @@ import polars as pl
 
 from etl.text.cues import wording
 from etl.text.fields import RISK_FACTORS, VALUES, note_fields
-from etl.text.folding import for_folded_text
 from etl.text.mentions import Parsed, parse
 from etl.text.rules import Rules
 
@@ -47,7 +46,7 @@ def read_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
 
     def read(share: pl.DataFrame) -> Reading:
         parsed = parse(readable(share), rules)
-        return Reading(notes_table(share, parsed, rules), mentions_table(share, parsed, rules))
+        return Reading(notes_table(share, parsed), mentions_table(share, parsed, rules))
 
     return Reading(*map(pl.concat, zip(*in_shares(notes, read, threads), strict=True)))
 
@@ -93,15 +92,16 @@ def readable(notes: pl.DataFrame) -> pl.Series:
 
 def mentions_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFrame:
     mentions = parsed.mentions.with_columns(cue=wording(parsed.cues, parsed.mentions["cue_at"], rules))
-    mentions = mentions.select("note", *MENTION_COLUMNS)[mentions["first"].arg_sort()]
+    order = pl.col("note").cast(pl.Int64) * 2**32 + pl.col("start")
+    mentions = mentions.select("note", *MENTION_COLUMNS).sort(order, maintain_order=True)
     return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS).with_columns(
         pl.col("concept", "presence", "time", "subject", "status").cast(pl.String),
         pl.when(pl.col("section") != "").then("section").cast(pl.String),
     )
 
 
-def notes_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFrame:
-    fields = note_fields(parsed.mentions, notes.height).hstack(notes).with_columns(lower=parsed.lower)
+def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    fields = note_fields(parsed.mentions, notes.height).hstack(notes)
     content = parsed.sentences.filter(~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"]
     with_content = content.append(parsed.mentions["note"]).unique()
     listed = pl.col("note").is_in(parsed.drug_lists.implode())
@@ -110,19 +110,12 @@ def notes_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFra
         .then(pl.lit("too_long"))
         .when(~pl.col("text").str.contains(r"[\pL0-9]"))
         .then(pl.lit("empty"))
-        .when(~pl.col("note").is_in(with_content.implode()) & pl.col("lower").str.contains("[a-z]"))
+        .when(~pl.col("note").is_in(with_content.implode()) & pl.col("text").str.contains("[A-Za-z]"))
         .then(pl.lit("headline_only"))
     )
     return fields.with_columns(
         set_aside=set_aside,
-        sex=pl.coalesce("sex", sex_by_pronouns(rules)),
         discharge_drugs_listed=listed,
         anticoagulant_addressed=pl.col("anticoagulant_addressed") | listed,
         antiarrhythmic_addressed=pl.col("antiarrhythmic_addressed") | listed,
     ).select("note_id", *NOTE_COLUMNS)
-
-
-def sex_by_pronouns(rules: Rules) -> pl.Expr:
-    text = pl.when(pl.col("sex").is_null()).then("lower")
-    female, male = (text.str.count_matches(for_folded_text(rf"\b{rules.words(sex)}\b")) for sex in ("female", "male"))
-    return pl.when(female > 2 * male).then(pl.lit("F")).when(male > 2 * female).then(pl.lit("M"))

@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.cues import answer
 from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
 from etl.text.rules import Rules, any_of
+from etl.text.values import table_cells
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW = 130
@@ -18,6 +19,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
+    scores = table_cells(scores, lower)
     scores = share_values(
         scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules
     )
@@ -31,8 +33,13 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         return pl.any_horizontal(pl.col(names).is_not_null())
 
     highest = pl.col("concept").cast(pl.String).replace_strict(HIGHEST, return_dtype=pl.Int32)
-    leading = pl.col("leading").str.extract(for_folded_text(rf"(?:^|[^\d.,/])(\d)\s+{rules.words('score_of')}\s*$"))
-    value = pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"), leading.cast(pl.Int32)))
+    leading = pl.col("leading").str.extract(
+        for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
+    )
+    value = pl.coalesce(
+        pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"))),
+        leading.replace(digits).cast(pl.Int32),
+    )
     low = pl.when(has("above")).then(value + 1).when(has("below", "at_most", "or_less")).then(0).otherwise(value)
     high = (
         pl.when(has("above", "at_least", "or_more"))
@@ -77,7 +84,9 @@ def value_text(rules: Rules) -> pl.Expr:
         for_folded_text(r"^[\s:=(]*(?:[a-z][^=]*\d\)?|\d(?:\s?\+\s?\d)+)\s*(=\s*\d(?:\D.*)?)$")
     )
     leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
-    later = sentence.str.extract(for_folded_text(rf"^\D*?{leads}((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)"))
+    later = sentence.str.extract(
+        for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
+    )
     return pl.coalesce(total, pl.when(window.str.contains(stated_value(rules))).then(window), later).alias("window")
 
 

@@ -17,7 +17,7 @@ BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
 # Opened in mid-line, these end with the line, and the section around them goes on.
 ASIDES = ("family", "social", "allergies", "exam", "tests", "home_drugs")
 # These silence what they hold, so they end with their paragraph at the latest.
-SHORT_SECTIONS = ("family", "allergies", "denied")
+SHORT_SECTIONS = ("family", "allergies", "denied", "differential")
 
 
 def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -89,7 +89,7 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         pl.when(unknown & pl.col("row").diff().ne_missing(1).or_(pl.col("colon"))).then(pl.lit("other", SECTION)),
     )
     return candidates.select("row", "note", "alone", heading=heading).filter(
-        pl.col("heading").is_not_null(), (pl.col("heading") != "denied") | pl.col("alone")
+        pl.col("heading").is_not_null(), ~pl.col("heading").is_in(["denied", "differential"]) | pl.col("alone")
     )
 
 
@@ -100,8 +100,8 @@ def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
     def last(*sections: str) -> pl.Expr:
         return pl.when(heading.is_in(sections)).then(row.cast(pl.Int64)).otherwise(-1).max().over("note")
 
-    closes = (last("conclusion", "course") >= 0) & (last("discharge_drugs") < 0)
-    closes &= row > last("conclusion", "course", "complaint", "history", "home_drugs", "exam", "tests")
+    closes = heading.is_in(["conclusion", "course"]).cum_max().over("note") & (last("discharge_drugs") < 0)
+    closes &= row > last("course", "complaint", "history", "home_drugs", "exam", "tests")
     discharge = pl.lit("discharge_drugs", SECTION)
     return headings.with_columns(heading=pl.when((heading == "drugs") & closes).then(discharge).otherwise(heading))
 

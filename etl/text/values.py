@@ -110,7 +110,7 @@ def table_cells(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """A line of names above a line of numbers. Cells are counted from the right, as a date often leads the row."""
     lines = cut(lower, pl.col("end"), pl.col("end") + 300)
     rows = labs.with_row_index("row").filter(
-        lines.str.contains(r"^[a-z0-9 \t|/%()-]*\r?\n[ \t|]*[0-9][0-9 \t|.,/:*<>hl-]*(?:\r|\n|$)")
+        lines.str.contains(r"^[a-z0-9 \t|/%()-]*\r?\n[ \t|]*[0-9][0-9 \t|.,/:*<>hliv-]*(?:\r|\n|$)")
     )
     cells = r"[^ \t|\r]+"
     lines = lines.str.split_exact("\n", 1)

@@ -1,0 +1,86 @@
+"""The patient's age and sex."""
+
+import polars as pl
+
+from etl.text.cues import answer
+from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.frames import is_among
+from etl.text.rule_file import WordList
+from etl.text.rules import Rules, any_of
+
+OLDEST = 120
+WINDOW = 30
+PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
+
+
+def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """The number before a term, as in `74-year-old`.
+
+    A term's value changes that: `follows` (`aged 74`), `months`, or `bare` for years that might be a duration.
+    """
+    value, end = pl.col("value"), pl.col("end")
+    leading, in_digits = pl.col("leading"), pl.col("in_digits")
+    ages = ages.with_columns(leading=cut(lower, (pl.col("start") - WINDOW).clip(pl.col("sentence_start")), end))
+    digits = leading.str.extract(r"([0-9]+)(?:[.,]5)?[ \r\n-]*[a-z./ \r\n-]{0,16}$")
+    ages = ages.with_columns(in_digits=digits.cast(pl.Float64, strict=False))
+    following = (
+        cut(lower, pl.when(value == "follows").then(end), end + WINDOW)
+        .str.extract("([0-9]+)")
+        .cast(pl.Float64, strict=False)
+    )
+    years = (
+        pl.when(value == "follows")
+        .then(following)
+        .when(value == "months")
+        .then(in_digits // 12)
+        .otherwise(pl.coalesce(in_digits, in_words(pl.when(in_digits.is_null()).then(leading), rules)))
+    )
+    unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
+    return (
+        ages.filter(~unlikely)
+        .with_columns(number=years)
+        .filter(pl.col("number") <= OLDEST)
+        .drop("leading", "in_digits")
+    )
+
+
+def in_words(text: pl.Expr, rules: Rules) -> pl.Expr:
+    """`seventy-four`, `vierenzeventig`, `setenta y cuatro`."""
+    digits, tens = rules.counted("digits", 0), rules.counted("tens", 2)
+    digit, joint = any_of(digits), rf"[ -]?(?:{rules.conjunctions}[ -]?)?"
+    pattern = rf"\b(?:({digit}){joint})?({any_of(tens)})(?:{joint}({digit}))?[a-z -]{{0,14}}$"
+    parts = text.str.extract_groups(across_lines(pattern))
+    units = pl.coalesce(parts.struct[0], parts.struct[2]).replace_strict(digits, default=0, return_dtype=pl.Float64)
+    return 10 * parts.struct[1].replace_strict(tens, default=None, return_dtype=pl.Float64) + units
+
+
+def sex_by_pronouns(sentences: pl.DataFrame, stated: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """For a note that states no sex: its first pronoun, if those of one sex outnumber the others two to one."""
+    known = stated.filter(pl.col("subject") == "patient")["note"]
+    sentences = sentences.with_row_index("sentence").filter(~is_among(sentences["note"], known))
+    text = pl.col("text")
+    patterns = {sex: for_folded_text(rf"\b{rules.words(words)}\b") for sex, words in PRONOUNS.items()}
+    counted = sentences.with_columns(text.str.count_matches(pattern).alias(sex) for sex, pattern in patterns.items())
+    votes = counted.filter(pl.sum_horizontal(*PRONOUNS) > 0)
+    found = []
+    for sex, other in (("F", "M"), ("M", "F")):
+        wins = (pl.col(sex).sum() > 2 * pl.col(other).sum()).over("note")
+        start = pl.col("start") + text.str.find(patterns[sex])
+        found.append(
+            votes.filter(wins, pl.col(sex) > 0)
+            .unique("note", keep="first")
+            .select(
+                "note",
+                "section",
+                sentence_start="start",
+                sentence_end="end",
+                start=start.cast(pl.Int32),
+                end=(start + text.str.extract(patterns[sex], 0).str.len_bytes()).cast(pl.Int32),
+                concept=pl.lit("sex", stated["concept"].dtype),
+                value=pl.lit(sex),
+                presence=answer("present"),
+                time=answer("current"),
+                subject=answer("patient"),
+            )
+        )
+    return pl.concat(found)

@@ -1,0 +1,95 @@
+"""Whether a mention is affirmed, denied, doubted or only supposed. The first scope that holds decides."""
+
+import polars as pl
+
+from etl.text.cues import Questions, Scope, after, before
+
+NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
+DOUBTS = ("doubt", "doubt_list", "doubt_near")
+BREAKS = ("clause", "verb", "which")
+PAUSES = ("comma", "and")
+LINKS = ("link", "definite")
+
+# A list that `or` closes: `no stroke, TIA or bleed`, but not `no stroke, AF`.
+OR_FOLLOWS = (after("or") <= 24) & (after("or") <= after(*BREAKS, *NEGATIONS)) & (after("link") > 1)
+BARE_ITEM = (before("comma") == 1) & (after(*PAUSES) == 1)
+# `If her AF returns` takes the AF as read.
+NOT_TAKEN_AS_READ = before("definite") > 1
+# In `with his known AF, ischaemia was excluded`, the cue has a subject of its own.
+IS_SUBJECT = before(*LINKS) > 2
+STANDS_BARE = IS_SUBJECT & (before("clause", "verb") > 2)
+# `No findings suggestive of AF` is a denial.
+IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (before(*NEGATIONS) < before("clause", *PAUSES))
+DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS))
+NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
+
+
+def after_or(role: str) -> pl.Expr:
+    return (before("or") <= 4) & (before("or") < before(role))
+
+
+def unlinked(role: str) -> pl.Expr:
+    """`No drug for her AF` is about the drug. A link in an earlier item of a list does not matter."""
+    in_earlier_item = before("comma", "or") < before(*LINKS)
+    return (before(role) <= before(*LINKS)) | (in_earlier_item & (after_or(role) | OR_FOLLOWS))
+
+
+def reaches(role: str) -> pl.Expr:
+    """The cue is near, or runs along a list."""
+    near = (before(role) <= 7) & (before(role) < before(*PAUSES))
+    return unlinked(role) & (near | after_or(role) | OR_FOLLOWS)
+
+
+def in_one_clause(role: str) -> pl.Expr:
+    return (before(role) < before("verb")) | (before(role) < before("comma"))
+
+
+# What follows a term can settle a doubt, or take the term back.
+VERDICTS = (
+    Scope("absent", "answer_no_after", 3, (*PAUSES, "verb", "link"), when=IS_SUBJECT),
+    Scope("absent", "retraction_after", 14, ("and", "verb", "link"), when=NOT_TAKEN_AS_READ),
+    Scope("absent", "negation_after", 4, ("clause", *PAUSES), when=before("doubt", "purpose") <= 3),
+    Scope("present", "affirmed_after", 3, ("clause", *PAUSES), when=before("doubt", "doubt_near") <= 3),
+    Scope("present", "anymore_after", 1),
+    Scope("hypothetical", "purpose_after", 1),
+    Scope("uncertain", "doubt_near_after", 1),
+    Scope("uncertain", "unclear_after", 2, PAUSES, when=before(*NEGATIONS) <= 5),
+)
+LEADING = (
+    Scope("uncertain", "unclear", 4, PAUSES, when=before(*NEGATIONS) <= before("unclear") + 4),
+    Scope("absent", "pointing", 3, (*PAUSES, *LINKS), when=IN_A_DENIAL),
+    Scope("uncertain", "doubt_near", 5, (*BREAKS, *LINKS, *PAUSES, *NEGATIONS), when=~DOUBT_DENIED),
+    Scope("uncertain", "doubt", 24, (*BREAKS, *NEGATIONS), when=reaches("doubt") & ~DOUBT_DENIED),
+    Scope("uncertain", "doubt_list", 30, ("clause", *NEGATIONS), when=NOT_TAKEN_AS_READ & in_one_clause("doubt_list")),
+    Scope("absent", "negation_near", 1),
+    Scope("absent", "negation_list", 150, BREAKS, when=unlinked("negation_list") & NOT_AFFIRMED),
+    Scope("absent", "negation", 60, BREAKS, when=reaches("negation") & NOT_AFFIRMED),
+    Scope("absent", "negation_opening", 16, (*BREAKS, *LINKS), when=BARE_ITEM),
+    Scope("hypothetical", "purpose", 16, BREAKS, when=reaches("purpose")),
+    Scope("hypothetical", "purpose", 16, (*BREAKS, *LINKS), when=before("and") == 1),
+    Scope("hypothetical", "purpose", 40, (*BREAKS, *LINKS), when=BARE_ITEM & (before("purpose") > 3)),
+    Scope("hypothetical", "purpose_list", 80, ("verb", "definite")),
+    Scope("hypothetical", "condition", 30, ("clause", "comma"), when=NOT_TAKEN_AS_READ),
+    Scope("hypothetical", "condition", 60, BREAKS, when=reaches("condition")),
+)
+TRAILING = (
+    Scope("uncertain", "doubt_after", 10, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),
+    Scope("absent", "negation_after", 7, ("clause", *PAUSES), when=IS_SUBJECT),
+    Scope("absent", "negation_after", 2, ("clause", *PAUSES), when=NOT_TAKEN_AS_READ),
+    Scope("uncertain", "doubt_far_after", 14, ("and", "verb")),
+    Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
+)
+# Where the verb comes last, as in Dutch, any `not` or `can` in the clause bears on a term that has no article.
+LOOSE = (
+    Scope(
+        "absent",
+        "not_after",
+        5,
+        ("clause", "which", "link", "open", *PAUSES),
+        when=STANDS_BARE & (after("link") > after("not_after") + 1),
+    ),
+    Scope("hypothetical", "modal", 6, ("clause", "which", *PAUSES), when=STANDS_BARE),
+    Scope("hypothetical", "modal", 6, ("clause", "which", "open", *PAUSES), when=STANDS_BARE, side="after"),
+)
+
+WHETHER = Questions(presence=(*VERDICTS, *LEADING, *TRAILING, *LOOSE))
