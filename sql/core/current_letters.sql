@@ -7,6 +7,13 @@ WITH latest AS (
     QUALIFY rank() OVER (PARTITION BY note_id ORDER BY retired ASC, modified_ns DESC, file DESC) = 1
 ),
 
+repeated_ids AS (
+    SELECT note_id
+    FROM latest
+    GROUP BY note_id
+    HAVING count(*) > 1
+),
+
 repeats AS (
     SELECT
         note_id,
@@ -14,7 +21,7 @@ repeats AS (
         string_agg(icd_codes, ' ') AS all_codes,
         count(DISTINCT row(text_hash, stay_id, patient_id, discharged_at, age, sex, af_label)) > 1 AS conflicting
     FROM latest
-    WHERE note_id IN (SELECT note_id FROM latest GROUP BY note_id HAVING count(*) > 1)
+    SEMI JOIN repeated_ids USING (note_id)
     GROUP BY note_id
 )
 

@@ -75,6 +75,7 @@ def every_command(tmp_path_factory, request):
         ["predict", "ours", export, "--output", out / "p.csv"],
         ["compare", "af", "--model", "tfidf+logistic", "--folds", "2"],
         ["screen", "n2c2"],
+        ["progression"],
         ["report"],
         ["export", "indicators", "--output", out / "e.xlsx"],
         ["export", "coding-audit", "--output", out / "c.csv"],
