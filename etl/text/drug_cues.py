@@ -17,7 +17,7 @@ NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE
 OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
 # `Warfarin, digoxin and the statin were stopped`
-IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS, "link") == FAR)
+IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS) == FAR)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 RESUMED = (
     (onwards("restart_after") < NEXT_SENTENCE + 20)
