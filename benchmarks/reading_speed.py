@@ -23,7 +23,7 @@ from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
 from etl.text.version import LANGUAGES
 
-PEERS = {"edsnlp": "0.23.0", "medspacy": "1.3.1", "clinlp": "0.10.0"}
+PEERS = {"edsnlp": ["edsnlp==0.23.0"], "medspacy": ["medspacy==1.3.1", "numpy<2"], "clinlp": ["clinlp==0.10.0"]}
 PEER_TERMS = 50
 ROOT = Path(__file__).parents[1]
 
@@ -32,7 +32,7 @@ def peer_python(folder: Path, peer: str) -> Path:
     python = folder / peer / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
         venv.create(folder / peer, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", f"{peer}=={PEERS[peer]}"], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *PEERS[peer]], check=True)
     return python
 
 

@@ -27,7 +27,8 @@ def annotate(workspace: Workspace, source: Path, language: str, output: Path, me
     readings = track(read_stream(read_notes_table(source), rules), "batches of notes")
     # Mentions outnumber notes a hundred to one, so they wait on disk.
     with TemporaryDirectory() as scratch:
-        notes, parts = [], []
+        notes: list[pl.DataFrame] = []
+        parts: list[Path] = []
         for reading in readings:
             notes.append(reading.notes)
             if mentions:
@@ -68,4 +69,4 @@ def write_parts(parts: pl.LazyFrame, path: Path) -> None:
         if path.suffix.lower() == ".parquet":
             parts.sink_parquet(draft)
         else:
-            without_formulas(parts).sink_csv(draft)
+            parts.map_batches(without_formulas, streamable=True).sink_csv(draft)

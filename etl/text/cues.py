@@ -100,7 +100,8 @@ class Questions:
 
     @cached_property
     def steps(self) -> tuple[list[pl.Expr], dict[str, pl.Expr], dict[str, pl.Expr]]:
-        holds, answers = {}, {}
+        holds: dict[str, pl.Expr] = {}
+        answers = {}
         for name, scopes in self.scopes.items():
             tests = {f"{name} {at}": scope for at, scope in enumerate(scopes)}
             holds |= {test: scope.holds() for test, scope in tests.items()}

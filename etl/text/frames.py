@@ -1,5 +1,7 @@
 """Joins on row numbers, which need no hashing."""
 
+from typing import cast
+
 import polars as pl
 
 
@@ -10,5 +12,5 @@ def spread(found: pl.DataFrame, rows: pl.Series, height: int) -> pl.DataFrame:
 
 
 def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
-    size = 1 + max(numbers.max() or 0, wanted.max() or 0)
+    size = 1 + cast(int, pl.concat([numbers, wanted]).max() or 0)
     return pl.repeat(False, size, eager=True).scatter(wanted, True).gather(numbers)

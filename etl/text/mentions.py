@@ -18,7 +18,9 @@ from etl.text.sentences import split_sentences
 from etl.text.terms import pick_terms
 from etl.text.values import read_labs, read_own_numbers
 
+READ_APART = ("age", "contraindication", "unchanged_drugs")
 REDUCED_LVEF = 40
+FEW_SENTENCES = 20_000
 
 
 class Parsed(NamedTuple):
@@ -45,7 +47,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     drug_lists = complete_lists(sentences, about("unchanged_drugs"))
     drugs = read_status(about(*drug_classes()), cues, lower, drug_lists)
     labs = read_labs(about(*lab_tests()), lower, rules)
-    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, "age", "contraindication"])
+    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
         drugs,
@@ -60,7 +62,9 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
 
 
 def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    return sentences.with_row_index("sentence").filter(pl.col("text").str.contains(rules.clue))
+    """Finding the sentences that may hold a term takes longer than reading a few notes whole."""
+    numbered = sentences.with_row_index("sentence")
+    return numbered if numbered.height < FEW_SENTENCES else numbered.filter(pl.col("text").str.contains(rules.clue))
 
 
 def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:

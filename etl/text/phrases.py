@@ -29,7 +29,8 @@ SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: mor
 @cache
 def expand(phrase: str) -> list[Words]:
     """Every wording of a phrase such as `atrial (fibrillation|flutter)(s|)`."""
-    wordings, open_choices = {}, [fold_rule(phrase).lower()]
+    wordings: dict[Words, None] = {}
+    open_choices = [fold_rule(phrase).lower()]
     while open_choices:
         wording = open_choices.pop()
         if choice := CHOICE.search(wording):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import polars as pl
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic_core import ErrorDetails
 
 from etl.errors import UserError
 from etl.text.folding import for_folded_text
@@ -74,35 +75,36 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Term(Strict):
+class Surrounded(Strict):
+    """Patterns for the words just before and after a term. One that fits is enough."""
+
+    preceded_by: list[Pattern] = []
+    followed_by: list[Pattern] = []
+
+
+class Term(Surrounded):
     concept: Name
     phrases: list[Annotated[Phrase, AfterValidator(has_a_word)]]
     value: str | None = None
     capitals: bool = False
-    preceded_by: list[Pattern] = []
-    followed_by: list[Pattern] = []
     not_preceded_by: list[Pattern] = []
     not_followed_by: list[Pattern] = []
     number: Annotated[str, AfterValidator(valid_pattern), AfterValidator(valid_number)] | None = None
 
 
-class Unless(Strict):
+class Unless(Surrounded):
     """Where any term of these concepts means something else."""
 
     concepts: list[Name]
     inside: list[Phrase] = []
-    preceded_by: list[Pattern] = []
-    followed_by: list[Pattern] = []
 
 
-class Kind(Strict):
+class Kind(Surrounded):
     """Gives a mention a `value` by its surroundings, if its term's own value is `of`. The first that fits decides."""
 
     concept: Name
     value: Name
     of: str | None = None
-    preceded_by: list[Pattern] = []
-    followed_by: list[Pattern] = []
 
 
 class RuleFile(Strict):
@@ -135,7 +137,7 @@ def read_rule_file(path: Path, check_patterns: bool = True) -> RuleFile:
     return rules
 
 
-def describe(fault: dict) -> str:
+def describe(fault: ErrorDetails) -> str:
     place = " ".join(str(step + 1) if isinstance(step, int) else step for step in fault["loc"] if step != "[key]")
     cause = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
     return f"{place}: {cause}. docs/reading.md shows the format."

@@ -49,7 +49,7 @@ def split_sentences(cased: pl.Series, lower: pl.Series, rules: Rules) -> pl.Data
 def split_pieces(cased: pl.Series) -> pl.DataFrame:
     """The text cut wherever a sentence might end."""
     lengths = cased.str.len_bytes().cast(pl.Int32)
-    notes = pl.DataFrame({"piece": cased.str.split(POSSIBLE_END, inclusive=True, literal=False)})
+    notes = pl.select(piece=pl.lit(cased).str.split(POSSIBLE_END, inclusive=True, literal=False))
     pieces = notes.with_columns(note_start=lengths.cum_sum() - lengths).with_row_index("note").explode("piece")
     length = pl.col("piece").str.len_bytes().cast(pl.Int32)
     return (

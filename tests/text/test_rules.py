@@ -65,7 +65,8 @@ def test_a_new_concept_hides_no_other():
     assert set(mentions.select("concept", "presence").rows()) == {("eye", "absent"), ("diabetes", "absent")}
 
 
-def test_thousands_of_own_terms_load():
+def test_thousands_of_own_terms_load(monkeypatch):
+    monkeypatch.setattr("etl.text.mentions.FEW_SENTENCES", 0)
     words = [f"ziekte{number} type{number % 7}" for number in range(5000)]
     mentions = read(load_rules("nl").extended([Term(concept="rare", phrases=words)]), f"Geen {words[4321]}").mentions
     assert mentions.select("concept", "presence").rows() == [("rare", "absent")]
