@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import click
@@ -15,6 +16,8 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 @click.pass_obj
 def annotate(workspace: Workspace, file: Path, language: str, output: Path, mentions: Path | None) -> None:
     """Read the notes in FILE: a table with note_id and text, or a folder. Needs no workspace."""
+    # Polars hands large blocks straight back to the system, and each batch would pay to fault them in again.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,dirty_decay_ms:5000")
     from jobs.annotate import annotate
 
     annotate(workspace, file, language, output, mentions)

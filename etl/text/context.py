@@ -4,8 +4,9 @@ import polars as pl
 
 from etl.text.cues import Questions, Scope, answer
 from etl.text.folding import cut
+from etl.text.frames import is_among
 from etl.text.presence import PAUSES, WHETHER
-from etl.text.rules import SCALES
+from etl.text.rules import SCALES, lab_tests
 
 TIME = (
     Scope("past", "anymore_after", 1),
@@ -44,14 +45,10 @@ MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
 def read_context(mentions: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     needs_signs = pl.col("concept").is_in(["af", *SCALES]) | (pl.col("section") == "instructions")
     mentions = mentions.pipe(WHETHER.ask, cues).pipe(WHEN_AND_WHO.ask, cues).pipe(WHAT_ELSE.ask, cues, needs_signs)
-    section, start, end = pl.col("section"), pl.col("start"), pl.col("end")
-    minus = cut(lower, (start - 4).clip(pl.col("sentence_start")), start).str.contains(MINUS_BEFORE)
-    minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)
-    # Quotes give somebody else's word for it, or a machine's.
-    around = cut(lower, pl.when(pl.col("concept") == "af").then((start - 20).clip(0)), end + 2)
-    in_quotes = around.str.contains(QUOTED)
+    section = pl.col("section")
+    minus, in_quotes = signs_around(mentions, lower)
     by_layout = (
-        pl.when(minus | (section == "denied"))
+        pl.when((section == "denied") | minus)
         .then(answer("absent"))
         .when((section == "differential") | in_quotes)
         .then(answer("uncertain"))
@@ -67,3 +64,15 @@ def read_context(mentions: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series) -
         cue_at=pl.coalesce("presence_cue", "subject_cue", "time_cue"),
         placed_in_past=pl.col("time").eq_missing("past"),
     ).drop(f"{axis}_cue" for axis in ("presence", "time", "subject", *SIGNS))
+
+
+def signs_around(mentions: pl.DataFrame, lower: pl.Series) -> list[pl.Series]:
+    """Whether a finding has a minus sign, as in `DM -`; and whether AF is quoted, as somebody else's word for it."""
+    start, end = pl.col("start"), pl.col("end")
+    findings = mentions.select("concept", "note", "start", "end", "sentence_start").with_row_index("row")
+    findings = findings.filter(~pl.col("concept").is_in([*lab_tests(), *SCALES, "age", "sex"]))
+    minus = cut(lower, (start - 4).clip(pl.col("sentence_start")), start).str.contains(MINUS_BEFORE)
+    minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)
+    quoted = findings.filter(concept="af").filter(cut(lower, (start - 20).clip(0), end + 2).str.contains(QUOTED))
+    rows = pl.int_range(mentions.height, dtype=pl.UInt32, eager=True)
+    return [is_among(rows, found["row"]) for found in (findings.filter(minus), quoted)]

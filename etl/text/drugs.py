@@ -35,15 +35,17 @@ def drug_classes() -> list[str]:
 
 def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
     """`lists` holds the notes that have a complete list of discharge drugs."""
+    given = drugs.columns
     drugs = WHAT_HAPPENED.ask(drugs, cues).with_columns(pl.col("value").fill_null(pl.col("concept").cast(pl.String)))
-    following = cut(lower, pl.col("end"), pl.col("end") + 30)
     is_named = oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False)
-    between = cut(lower, pl.when(is_named).then("end"), pl.col("start").shift(-1))
+    drugs = drugs.with_columns(following=cut(lower, pl.col("end"), pl.col("end") + 30), is_named=is_named)
+    following, section = pl.col("following"), pl.col("section")
+    between = pl.when("is_named").then(following).str.head(pl.col("start").shift(-1) - pl.col("end"))
     inherited = pl.when(between.str.contains(NAMING)).then(said.fill_null(answer("active"))).shift()
     verdict = (
         pl.when(pl.col("subject") == "other")
         .then(answer("not_given"))
-        .when(pl.col("section") == "allergies")
+        .when(section == "allergies")
         .then(answer("allergy"))
         .when(said.is_null() & (pl.col("presence") == "absent"))
         .then(answer("not_given"))
@@ -51,18 +53,15 @@ def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists
         .then(answer("vascular_dose"))
         .otherwise(pl.coalesce(said, inherited))
     )
-    by_section = pl.lit(pl.Series([WEIGHTS.get(name, DURING_STAY) for name in SECTION.categories])).gather(
-        pl.col("section").to_physical()
-    )
+    by_section = pl.lit(pl.Series([WEIGHTS.get(name, DURING_STAY) for name in SECTION.categories]))
     # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
-    struck_out = pl.col("section").is_in(["home_drugs", "drugs"]) & verdict.eq_missing("stopped")
-    return drugs.with_columns(
-        said=verdict,
-        is_named=is_named,
-        weight=pl.when(struck_out).then(DURING_STAY).otherwise(by_section),
+    struck_out = section.is_in(["home_drugs", "drugs"]) & said.eq_missing("stopped")
+    drugs = drugs.with_columns(said=verdict).with_columns(
+        weight=pl.when(struck_out).then(DURING_STAY).otherwise(by_section.gather(section.to_physical())),
         dosed=following.str.contains(DOSE),
         cue_at=pl.coalesce("said_cue", "cue_at"),
-    ).pipe(settle, lists)
+    )
+    return drugs.select(given).hstack(settle(drugs, lists))
 
 
 def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
@@ -81,7 +80,6 @@ def settle(drugs: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
     """A mention that says a drug is taken becomes `dropped` when a weightier or later one says otherwise."""
     taken, ended = pl.col("taken"), pl.col("ended")
     own = pl.col("subject") == "patient"
-    given = [name for name in drugs.columns if name not in ("said", "said_cue", "is_named", "weight", "dosed")]
     drugs = drugs.with_columns(
         taken=said.is_null() | said.is_in(["active", "resumed", "paused"]),
         ended=said.is_in(["stopped", "refused", "not_given", "vascular_dose"]).fill_null(False) & own,
@@ -110,4 +108,4 @@ def settle(drugs: pl.DataFrame, lists: pl.Series) -> pl.DataFrame:
     status = pl.when(~taken).then(said).when(at_discharge).then(answer("active")).otherwise(answer("dropped"))
     unopposed = ~whole_class & (pl.col("last_ended") < 0) & (pl.col("all_ended") < 0)
     contradicted = oral & taken & firm & (weight == AT_DISCHARGE) & ~at_discharge & unopposed
-    return drugs.select(*given, status=status, contradicted=contradicted)
+    return drugs.select(status=status, contradicted=contradicted)

@@ -12,5 +12,5 @@ def spread(found: pl.DataFrame, rows: pl.Series, height: int) -> pl.DataFrame:
 
 
 def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
-    size = 1 + cast(int, pl.concat([numbers, wanted]).max() or 0)
+    size = 1 + max(cast(int, each.max() or 0) for each in (numbers, wanted))
     return pl.repeat(False, size, eager=True).scatter(wanted, True).gather(numbers)

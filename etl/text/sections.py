@@ -55,7 +55,7 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         whole_line | text.str.contains(":", literal=True) | text.str.contains("^[a-z]+/")
     ).with_columns(head=cut(cased, pl.col("start"), pl.min_horizontal("end", pl.col("start") + LONGEST_HEADING + 8)))
     name = pl.col("head").str.split_exact(":", 1).struct[0]
-    candidates = candidates.filter(whole_line | pl.col("head").str.contains(":|^[A-Za-z]+/")).with_columns(
+    candidates = candidates.with_columns(
         name=name,
         colon=pl.col("head").str.contains(":", literal=True),
         alone=~text.str.contains(r":[^a-z0-9]*[a-z0-9_]|^[a-z]+/ "),

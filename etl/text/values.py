@@ -80,9 +80,12 @@ def canonical(parts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         return pl.when(converted.is_between("low", "high")).then(converted)
 
     digits = pl.col("digits")
-    lower, upper = as_number(digits), as_number(pl.col("upper"))
-    decimal = pl.when(upper.is_between(lower, 2 * lower)).then((lower + upper) / 2).otherwise(lower)
-    thousands = pl.when(digits.str.contains(r"^[1-9][0-9]{0,2}[.,][0-9]{3}$")).then(decimal * 1000)
+    lower, upper, decimal = pl.col("lower"), pl.col("upper"), pl.col("decimal")
+    options = options.with_columns(lower=as_number(digits), upper=as_number(upper)).with_columns(
+        decimal=pl.when(upper.is_between(lower, 2 * lower)).then((lower + upper) / 2).otherwise(lower),
+        grouped=digits.str.contains(r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"),
+    )
+    thousands = pl.when("grouped").then(decimal * 1000)
     fraction = pl.when((pl.col("test") == "lvef") & pl.col("unit").is_null() & (decimal < 1)).then(decimal * 100)
     number = pl.coalesce(plausible(thousands), plausible(decimal), plausible(fraction)).round(3)
     return options.select("row", number=number).drop_nulls().filter(pl.col("row").is_first_distinct())
