@@ -21,6 +21,7 @@ FIGURES = {
     "roc_auc": "roc_auc",
 }
 BY_LENGTH = "macro_f1, "
+NOTES_BY_LENGTH = "notes, "
 INK = "#1f5f8b"
 
 
@@ -41,6 +42,7 @@ def rank(comparison: Comparison, outcomes: Mapping[str, list[Outcome]], reading_
             row |= dict(zip((column, f"{column}_low", f"{column}_high"), figures[figure].values(), strict=True))
         sliced = f1_by_slice(len(comparison.classes), truth, predicted, place, groups, macro=True)
         row |= {BY_LENGTH + length: estimate["value"] for length, estimate in zip(present, sliced, strict=True)}
+        row |= {NOTES_BY_LENGTH + length: int((lengths == length).sum()) for length in present}
         row["training_seconds"] = float(np.mean([fold.training_seconds for fold in folds]))
         predicting = sum(float(fold.predicting_seconds) for fold in folds)
         rows.append(row | {"notes_a_second": 1 / (predicting / len(tested) + reading_seconds)})
@@ -50,7 +52,9 @@ def rank(comparison: Comparison, outcomes: Mapping[str, list[Outcome]], reading_
 def as_markdown(ranking: pl.DataFrame) -> str:
     lengths = [column for column in ranking.columns if column.startswith(BY_LENGTH)]
     header = ["Model", "Macro F1", "Micro F1", "Precision", "Recall", "ROC-AUC", "Errors"]
-    header += [*(column.replace(BY_LENGTH, "F1, ") for column in lengths), "Training, s", "Notes/s"]
+    for length in (column.removeprefix(BY_LENGTH) for column in lengths):
+        header.append(f"F1, {length} (n={ranking[NOTES_BY_LENGTH + length][0]:,})")
+    header += ["Training, s", "Notes/s"]
     rows = [
         [
             row["model"],
