@@ -8,6 +8,7 @@ DATA holds notes/*.jsonl and context/*.jsonl: `language`, `id`, `text` and `expe
 
 import hashlib
 import json
+from collections import defaultdict
 from pathlib import Path
 
 import click
@@ -40,14 +41,32 @@ def context(case: dict, mentions: list[dict]) -> dict:
     return {name: not value for name, value in case["expect"].items()}
 
 
-def figure(pairs: list[tuple]) -> str:
+def figure(pairs: list[tuple]) -> tuple[float, int]:
+    """With the number of true cases, or of given values."""
     if all(isinstance(wanted, bool) for wanted, _ in pairs):
         right, count = 2 * sum(wanted and given for wanted, given in pairs), sum(wanted for wanted, _ in pairs)
     else:
         right = sum(wanted == given for wanted, given in pairs if wanted is not None)
         count = sum(wanted is not None for wanted, _ in pairs)
     wrong = sum(wanted != given for wanted, given in pairs)
-    return f"{right / (right + wrong):.3f} ({count})" if right + wrong else "-"
+    return right / (right + wrong) if right + wrong else 1.0, count
+
+
+def with_score(fields: dict) -> dict:
+    """The two bounds as one field."""
+    rest = {name: value for name, value in fields.items() if not name.startswith("score_")}
+    if "score_min" not in fields:
+        return rest
+    return rest | {"score": None if fields["score_min"] is None else (fields["score_min"], fields["score_max"])}
+
+
+def score_file(file: Path, half: str | None = None) -> dict[str, tuple[float, int]]:
+    cases = [case for case in map(json.loads, file.read_bytes().splitlines()) if half in (None, half_of(case))]
+    pairs = defaultdict(list)
+    for case, given in zip(cases, map(with_score, answers(cases)), strict=True):
+        for field, wanted in with_score(case["expect"]).items():
+            pairs[field].append((wanted, given[field]))
+    return {field: figure(each) for field, each in pairs.items()}
 
 
 @click.command(help=__doc__)
@@ -55,21 +74,8 @@ def figure(pairs: list[tuple]) -> str:
 @click.option("--half", type=click.Choice(["tuning", "held-out"]))
 def main(data: Path, half: str | None) -> None:
     for file in sorted(data.glob("*/*.jsonl")):
-        cases = [case for case in map(json.loads, file.read_bytes().splitlines()) if half in (None, half_of(case))]
-        pairs: dict[str, list[tuple]] = {}
-        for case, given in zip(cases, answers(cases), strict=True):
-            for field, wanted in case["expect"].items():
-                if field == "score_min" and (wanted is not None or given[field] is not None):
-                    bounds = [
-                        None if row[field] is None else (row[field], row["score_max"])
-                        for row in (case["expect"], given)
-                    ]
-                    pairs.setdefault("score", []).append(tuple(bounds))
-                elif not field.startswith("score_"):
-                    pairs.setdefault(field, []).append((wanted, given[field]))
-        click.echo(
-            f"{file.stem} ({len(cases)}): " + ", ".join(f"{name} {figure(each)}" for name, each in pairs.items())
-        )
+        figures = (f"{field} {value:.3f} ({count})" for field, (value, count) in score_file(file, half).items())
+        click.echo(f"{file.stem}: {', '.join(figures)}")
 
 
 if __name__ == "__main__":

@@ -78,12 +78,13 @@ def main(data: Path, environments: Path, count: int, peer_notes: int, languages:
             sample = notes.head(peer_notes)
             terms = commonest_terms(sample, language)
             task.write_text(json.dumps({"texts": sample["text"].to_list(), "terms": terms}), encoding="utf-8")
-            rate = count / time_annotate(source, language, cores)
-            click.echo(f"{language} afqi: {rate:,.0f} notes/s on {cores} cores, {rate / cores:,.0f} a core")
+            rate, alone = (count / time_annotate(source, language, threads) for threads in (cores, 1))
+            click.echo(f"{language} afqi: {rate:,.0f} notes/s on {cores} cores, {alone:,.0f} on one thread")
             click.echo(f"{language} afqi: one short note in {time_annotate(short, language, cores):.2f} s")
             for peer in peers:
                 theirs = time_peer(peer_python(environments, peer), peer, task)
-                click.echo(f"{language} {peer}: {theirs:.1f} notes/s; afqi does {rate / cores / theirs:.0f}x a core")
+                ratios = f"{rate / cores / theirs:.0f}x for each of its cores, {alone / theirs:.0f}x on one thread"
+                click.echo(f"{language} {peer}: {theirs:.1f} notes/s; afqi does {ratios}")
 
 
 if __name__ == "__main__":
