@@ -82,6 +82,8 @@ def build_cohort(
     """Load and check a source, and build its cohort. The paths are saved for later runs."""
     if name and (source != "notes" or name in ("mimic", "jessa")):
         raise click.UsageError("--name goes with --source notes, and cannot be mimic or jessa.")
+    if language and source == "mimic":
+        raise click.UsageError("--language does not go with --source mimic, which is English.")
     for option, path in paths.items():
         if path and (option == "notes") != (source == "mimic"):
             raise click.UsageError(f"--{option} does not go with --source {source}.")

@@ -33,6 +33,8 @@ def safe_message(error: BaseException) -> str:
         return str(error)
     if "No space left on device" in str(error) or "not enough space on the disk" in str(error):
         return "The disk is full. Free some space and run again; nothing is lost."
+    if type(error).__name__ in ("OutOfMemoryException", "MemoryError"):
+        return "afqi ran out of memory. Raise memory_limit under [compute] in afqi.toml, if this machine has more."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'A file'}: {error.strerror}. Check the path and its permissions."
     frames = traceback.extract_tb(error.__traceback__)

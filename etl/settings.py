@@ -15,6 +15,7 @@ TEMPLATE = Path(__file__).with_name("settings_template.toml")
 SOURCE_NAME = r"[a-z][a-z0-9_-]{0,39}"
 KNOWN_LANGUAGES = {"mimic": "en", "jessa": "nl"}
 FEED_MAX_AGE_DAYS = 14
+SHORTEST_INNER_NAME = 6
 
 ExportColumn = Literal[
     "note_id", "patient_id", "stay_id", "admission_date", "discharge_date", "note_date", "birth_date", "age", "sex",
@@ -37,6 +38,7 @@ class Source(Section):
     columns: dict[ExportColumn, str] = {}
     mirror: bool | None = None
     day_first: bool | None = None
+    m_is_female: bool | None = None
     encoding: Literal["utf-8", "utf-16", "cp1252", "cp850", "mac-roman", "iso-8859-15"] | None = None
     max_age_days: Annotated[float, Field(ge=0)] = FEED_MAX_AGE_DAYS
 
@@ -48,7 +50,17 @@ class Source(Section):
 class Cohort(Section):
     af_codes: Literal["all", "i48"] = "all"
     af_from: Literal["either", "codes", "text"] = "either"
-    cardiology_departments: list[str] = ["card", "hart", "heart", "coronar", "cmed", "csurg", "ccu", "arritmi", "ritme"]
+    cardiology_departments: list[str] = [
+        "cardio", "card", "kardio", "hart", "heart", "coronar", "cmed", "csurg", "ccu", "arritmi", "ritme",
+    ]  # fmt: skip
+
+    @property
+    def cardiology_pattern(self) -> str:
+        """A short name must start a word, so that "ccu" does not find "occupational"."""
+        names = [
+            r"\b" * (len(name) < SHORTEST_INNER_NAME) + re.escape(name.lower()) for name in self.cardiology_departments
+        ]
+        return "|".join(names) or "$a"  # Which nothing matches.
 
 
 class Publish(Section):

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 import sql
+from etl.sources.load import Load
 from etl.store.history import CheckResult
 from etl.store.warehouse import Connection, scalar, set_variables
 from expectations.runner import run_checks
@@ -38,15 +39,21 @@ def usual_new_letters(con: Connection, source: str, now: Totals) -> float | None
 
 
 def check_loaded(
-    con: Connection, source: str, now: Totals, before: Totals, share_removed: float | None, accept_volume: bool
+    con: Connection, source: str, now: Totals, before: Totals, load: Load, accept_volume: bool
 ) -> list[CheckResult]:
     falls = {f"{unit}_fall": fall(now[unit], before.get(unit)) for unit in ("stays", "notes", "diagnoses")}
     falls["new_letters_fall"] = fall(now["notes"] - (before.get("notes") or 0), usual_new_letters(con, source, now))
-    tables = frames(con, source, "stays", "notes", "codes", "diagnoses")
-    results = run_checks(source, LOADED, tables | {"volume": figures(share_removed=share_removed, **falls)})
+    tables = frames(con, source, "stays", "notes", "codes", "diagnoses", "long_tables", "labs")
+    tables["columns"] = pl.DataFrame(
+        list(load.columns_kept.items()), {"file": pl.String, "kept": pl.Boolean}, orient="row"
+    )
+    results = run_checks(source, LOADED, tables | {"volume": figures(share_removed=load.share_removed, **falls)})
     return [
         replace(result, severity="warn", detail="Accepted with --accept-volume.")
-        if accept_volume and result.table_name == "volume" and result.severity == "block" and result.status == "fail"
+        if accept_volume
+        and result.table_name in ("volume", "columns")
+        and result.severity == "block"
+        and result.status == "fail"
         else result
         for result in results
     ]

@@ -63,6 +63,14 @@ LOADED = (
     Check("codes_mostly_valid", "codes", BLOCK, "most diagnosis codes are not ICD codes. Check the column.",
           *matches("code", CODE_FORMAT, mostly=0.5)),
     Check("diagnosis_has_stay", "diagnoses", WARN, "a coded stay is not among the stays.", *always("has_stay")),
+    Check("coded_patients_known", "long_tables", WARN,
+          "most patients in this table have no letter. Check that the ids are written alike.",
+          *always("has_stay", mostly=0.5)),
+    Check("lab_values_readable", "labs", WARN,
+          "a result has an unknown unit or an impossible value, and counts as unknown.", *always("has_values")),
+    Check("columns_kept", "columns", BLOCK,
+          "the last export filled this column, and this one does not. If its header changed, name it under "
+          f"[sources.{{source}}.columns] in afqi.toml. {ACCEPT}", *always("kept")),
     Check("letters_removed", "volume", BLOCK,
           "this load would remove {observed:.0%} of the letters of the source or of a file. If the feed sends only new "
           f"letters, set mirror = false under [sources.{{source}}] in afqi.toml, and never reuse a note_id. {ACCEPT}",

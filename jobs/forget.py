@@ -2,9 +2,10 @@
 
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
 from etl.errors import NeedsAttention, UserError
-from etl.settings import Source, load_settings
+from etl.settings import Publish, Settings, Source, load_settings
 from etl.sources.core import rebuild_core
 from etl.store.forgotten import add_forgotten, erase_forgotten
 from etl.store.letters import letter_index, sweep
@@ -22,12 +23,12 @@ def forget(workspace: Workspace, source_name: str, patient_id: str) -> Iterator[
     """Every step can be repeated, so an interrupted `forget` is finished by calling it again."""
     with workspace.locked():
         settings = load_settings(workspace)
-        if source_name not in settings.sources:
-            known = ", ".join(settings.sources) or "none"
-            raise UserError(f"{workspace.settings_file}: there is no source {source_name}. Sources: {known}.")
         with open_warehouse(workspace, settings.compute.memory_limit) as con:
-            stays = erase_rows(con, workspace, settings.sources[source_name], patient_id)
-        shutil.rmtree(workspace.home / "explanations", ignore_errors=True)  # Pages that quote letters.
+            stays = erase_rows(con, workspace, known_source(con, settings, source_name), patient_id)
+        # Pages that quote letters, and tables from before the published folder was moved.
+        for folder in {workspace.home / "explanations", workspace.home / Publish().folder}:
+            if folder.exists() and not settings.publish.folder.is_relative_to(folder.resolve()):
+                shutil.rmtree(folder)
         with night(workspace, settings, "forget", Options(accept_volume=True, load=())) as (con, _, _):
             sweep(workspace, letter_index(workspace), texts_in_use(con, table="loaded.letters"), dead_share=0)
             problems = publish(con, workspace, settings)
@@ -44,11 +45,21 @@ def forget(workspace: Workspace, source_name: str, patient_id: str) -> Iterator[
         raise NeedsAttention("\n".join([*problems, "Until then, those published tables still hold the patient."]))
 
 
+def known_source(con: Connection, settings: Settings, name: str) -> Source:
+    """A source that has left afqi.toml still has its rows."""
+    loaded = con.execute("SELECT source, language FROM state.sources").fetchall()
+    sources = {each: Source(name=each, input=Path(), language=language) for each, language in loaded} | settings.sources
+    if name not in sources:
+        raise UserError(f"There is no source {name}. Choose from: {', '.join(sources) or 'none'}.")
+    return sources[name]
+
+
 def erase_rows(con: Connection, workspace: Workspace, source: Source, patient_id: str) -> list[str]:
     patient = [source.name, patient_id]
-    query = "SELECT stay_id FROM core.stays WHERE source = ? AND patient_id = ?"
-    stays = con.sql(query, params=patient).pl()["stay_id"].to_list()
-    add_forgotten(workspace, source.name, patient_id)
+    query = "SELECT stay_id, note_id FROM core.stays LEFT JOIN core.notes USING (source, stay_id) WHERE source = ?"
+    theirs = con.sql(f"{query} AND stays.patient_id = ?", params=patient).pl()
+    stays, notes = (ids.drop_nulls().unique().to_list() for ids in theirs.iter_columns())
+    add_forgotten(workspace, source.name, {"patient_id": [patient_id], "stay_id": stays, "note_id": notes})
     Reviews(workspace).forget(source.name, patient_id, stays)
     with transaction(con):
         erase_forgotten(con, workspace, source.name)
@@ -57,5 +68,8 @@ def erase_rows(con: Connection, workspace: Workspace, source: Source, patient_id
         for table in mart_tables(con):  # The night rebuilds its own tables, but not those of a study.
             if "patient_id" in con.table(f"mart.{table}").columns:
                 con.execute(f"DELETE FROM mart.{table} WHERE source = ? AND patient_id = ?", patient)
+        for note_id in notes:  # A .txt letter's id is its file's name.
+            con.execute("DELETE FROM state.files WHERE source = ? AND file = ?", [source.name, note_id])
+            con.execute("UPDATE state.data_checks SET detail = NULL WHERE starts_with(detail, ? || ',')", [note_id])
         set_meta(con, "mart_inputs", "")
     return stays

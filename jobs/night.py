@@ -108,9 +108,7 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     changed = any(load.changed for load in loads.values()) or get_meta(con, "mart_inputs") != inputs
     if changed:
         for name, load in loads.items():
-            enforce(
-                run, check_loaded(con, name, run.sources[name], before[name], load.share_removed, options.accept_volume)
-            )
+            enforce(run, check_loaded(con, name, run.sources[name], before[name], load, options.accept_volume))
         rebuild_mart(con, run, readers)
         for name in loads:
             enforce(run, check_results(con, name, run.sources[name], before[name]))

@@ -81,8 +81,9 @@ class Readers:
         index = wanted.join(letter_index(self.workspace), on=["language", "text_hash"], how="left")
         if lost := index["part"].null_count():
             raise UserError(
-                f"{self.workspace.notes}: the text of {lost:,} loaded letters is missing. Restore this folder from a "
-                "backup, or run `afqi run --reload` to read the sources again."
+                f"{self.workspace.notes}: the text of {lost:,} loaded letters is missing. Restore this folder, or read "
+                "the sources again with `afqi run --reload`. If some of their files are gone, put those back, or give "
+                "their letters up by setting mirror = true for one run."
             )
         return index
 

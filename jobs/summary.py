@@ -15,6 +15,7 @@ LOST_WITHOUT = {
     ("note_id",): "no note_id: a letter is known by its text, and each file mirrors itself",
     ("patient_id",): "no patient_id: earlier stays' codes do not count, and intervals ignore repeat stays",
     ("discharge_date",): "no discharge_date: no periods, trends or qi_monthly",
+    ("admission_date",): "no admission_date: dated codes and labs find their stay only on its last day",
     ("age",): "no age or birth_date: minors cannot be left out, and scores use the letter's age",
     ("sex",): "no sex: scores use the letter's",
     ("department",): "no department: departments cannot be compared",

@@ -32,3 +32,5 @@ list_filter([
     { 'period_type': 'month', 'period': strftime(day, '%Y-%m') },
     { 'period_type': 'window', 'period': period_window }
 ], LAMBDA each: each.period IS NOT NULL);
+
+CREATE OR REPLACE TEMP MACRO is_cardiology(department) AS regexp_matches(lower(department), getvariable('cardiology'));

@@ -57,8 +57,8 @@ CREATE TABLE loaded.services (
 CREATE TABLE core.stays (
     source VARCHAR, stay_id VARCHAR, patient_id VARCHAR, admitted_at TIMESTAMP, discharged_at TIMESTAMP,
     discharge_date DATE, discharge_year INTEGER, period_window VARCHAR, age INTEGER, sex VARCHAR,
-    department VARCHAR, cardiology BOOLEAN, died BOOLEAN, hospice BOOLEAN, af_label BOOLEAN, patient_count INTEGER,
-    file VARCHAR, row_number BIGINT
+    department VARCHAR, departments VARCHAR[], cardiology BOOLEAN, died BOOLEAN, hospice BOOLEAN, af_label BOOLEAN,
+    patient_count INTEGER, file VARCHAR, row_number BIGINT
 );
 
 -- `position` orders the letters of a stay, from 1. The text is in notes/letters, under its hash.

@@ -48,7 +48,15 @@ def describe(path: Path, root: Path, how_read: object) -> File:
 
 
 def find_changes(con: Connection, source: Source, role: str, root: Path, paths: Sequence[Path]) -> Changes:
-    how_read = (loader_version(role), source.language, source.columns, source.mirror, source.day_first, source.encoding)
+    how_read = (
+        loader_version(role),
+        source.language,
+        source.columns,
+        source.mirror,
+        source.day_first,
+        source.m_is_female,
+        source.encoding,
+    )
     present = [describe(path, root, how_read) for path in paths]
     query = "SELECT file, signature FROM state.files WHERE source = ? AND role = ?"
     known = dict(con.execute(query, [source.name, role]).fetchall())

@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 import sql
 from etl.settings import Source
 from etl.sources.changes import Changes
-from etl.store.warehouse import Connection, scalar, set_variables
+from etl.store.warehouse import Connection, get_meta, scalar, set_meta, set_variables
 
 OPTIONAL_COLUMNS = {
     "note_id": "bool_or(has_own_id)",
     "patient_id": "count(patient_id) > 0",
+    "admission_date": "count(admitted_at) > 0",
     "discharge_date": "count(coalesce(discharged_at, written_at)) > 0",
     "age": "count(age) > 0",
     "sex": "count(sex) > 0",
@@ -17,6 +18,8 @@ OPTIONAL_COLUMNS = {
     "af_label": "count(af_label) > 0",
     "icd_codes": "count(icd_codes) > 0",
 }
+FILLED_MONTHS_LATER = ("af_label", "icd_codes")
+FEWEST_ROWS_TO_MISS_A_COLUMN = 20
 DROP_SUPERSEDED = """
     DELETE FROM loaded.letters AS old
     WHERE source = ? AND retired AND EXISTS (
@@ -49,16 +52,37 @@ def replace(con: Connection, table: str, query: str, condition: str = "true") ->
     con.execute(f"INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, * FROM ({query})")
 
 
+def filled_columns(con: Connection, source: Source, files: list[str] | None = None) -> list[str]:
+    query = f"SELECT {', '.join(OPTIONAL_COLUMNS.values())} FROM loaded.letters WHERE source = $source"
+    if files is None:
+        [filled] = con.execute(query, {"source": source.name}).fetchall()
+    else:
+        query += " AND NOT retired AND file IN (SELECT unnest($files))"
+        [filled] = con.execute(query, {"source": source.name, "files": files}).fetchall()
+    return [name for name, has in zip(OPTIONAL_COLUMNS, filled, strict=True) if has]
+
+
+def columns_kept(con: Connection, source: Source, letters: Changes) -> dict[str, bool]:
+    """For each column that the last load filled, whether this one does. A renamed header would pass unseen."""
+    files = [file.name for file in letters.to_read]
+    count = "SELECT count(*) FROM loaded.letters WHERE source = ? AND NOT retired AND file IN (SELECT unnest(?))"
+    if not files or scalar(con, count, source.name, files) < FEWEST_ROWS_TO_MISS_A_COLUMN:
+        return {}
+    key, filled = f"columns_of_{source.name}", filled_columns(con, source, files)
+    before = (get_meta(con, key) or "").split()
+    set_meta(con, key, " ".join(filled))
+    return {column: column in filled for column in before if column not in FILLED_MONTHS_LATER}
+
+
 def record_source(con: Connection, source: Source, every_change: list[Changes], brought_news: bool) -> None:
     """A file that is sent again with nothing new in it does not make a feed fresh."""
     written = [file.modified_ns for changes in every_change for file in changes.present]
-    newest_file = datetime.fromtimestamp(max(written) / 1e9, UTC).replace(tzinfo=None) if written else None
+    newest = datetime.fromtimestamp(max(written) / 1e9, UTC).replace(tzinfo=None) if written else None
     before = scalar(con, "SELECT max(newest_data_at) FROM state.sources WHERE source = ?", source.name)
-    newest = newest_file if brought_news or source.is_mimic else min(filter(None, [before, newest_file]), default=None)
-    filled = con.execute(
-        f"SELECT {', '.join(OPTIONAL_COLUMNS.values())} FROM loaded.letters WHERE source = ?", [source.name]
-    ).fetchall()[0]
-    columns = [name for name, has in zip(OPTIONAL_COLUMNS, filled, strict=True) if has or source.is_mimic]
+    if before and not brought_news and not source.is_mimic:
+        all_read = all(changes.to_read == changes.present for changes in every_change)
+        newest = min(before, newest) if newest and all_read else before
+    columns = list(OPTIONAL_COLUMNS) if source.is_mimic else filled_columns(con, source)
     columns += [changes.role for changes in every_change if changes.present]
     con.execute("DELETE FROM state.sources WHERE source = ?", [source.name])
     con.execute("INSERT INTO state.sources VALUES (?, ?, ?, ?)", [source.name, source.language, columns, newest])

@@ -14,9 +14,9 @@ MONTHS = {
 }  # fmt: skip
 ISO = r"^\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?$"
 WEEKDAY = r"^(?:\w+day|\w+dag|lunes|martes|miércoles|jueves|viernes|sábado|domingo|mon|tue|wed|thu|fri|sat|sun),? "
-TIME = r"[ t,:]+(\d{1,2})[:hu](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(?:z|utc|[+-]\d\d:?(?:\d\d)?)?$"
+TIME = r"[ t,:]+(\d{1,2})[:.hu](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(?:z|utc|[+-]\d\d:?(?:\d\d)?)?$"
 YEAR_FIRST = r"^(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})$"
-COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)$"
+COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?$"
 YEAR_LAST = r"^(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d\d)$"
 DAY_MONTH_NAME = r"^(\d{1,2})(?:st|nd|rd|th| de)?[-/. ]*([a-z]{3})[a-z]*\.?(?: de)?[-/., ]*(\d{4}|\d\d)$"
 MONTH_NAME_DAY = r"^([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$"
@@ -24,7 +24,7 @@ EXCEL_SERIAL = r"^(\d{4,5}(?:[.,]\d+)?)$"
 A_YEAR_ALONE = r"^(?:19|20)\d\d$"
 EXCEL_EPOCH = datetime(1899, 12, 30)
 SECONDS_PER_DAY = 86_400
-NO_DATE = r"^(?:0000-00-00|9999-|1899-12-3[01]|0001-01-01|31[-/]12[-/]9999)"  # What databases write for "none".
+NO_DATE = r"^(?:[0./-]{8,}|9999|1899-12-3[01]|0001-01-01|\d\d.\d\d.9999)"  # What databases write for "none".
 
 
 def infer_day_first(path: Path, table: pl.DataFrame, columns: list[str]) -> bool:

@@ -78,7 +78,7 @@ def letter_rows(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame
         row_number="row",
         has_own_id=pl.lit(has_own_ids),
         age=pl.coalesce(values.ages(path, table, "age"), years_between(pl.col("born"), stay_date)),
-        sex=values.sexes(path, table, "sex", source.language),
+        sex=values.sexes(path, table, "sex", source.language, source.m_is_female),
         died=values.flags(path, table, "died"),
         af_label=values.flags(path, table, "af_label"),
         icd_codes=values.codes(path, table, "icd_codes"),

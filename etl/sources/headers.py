@@ -4,25 +4,34 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from etl.errors import UserError
 
 Columns = Mapping[str, Sequence[str]]  # Our name for a column, and the headers that mean it, best first.
 
-# Only cells of this shape are repeated in a message: in a file without a header, the first row is a letter.
-SAFE_TO_SHOW = re.compile(r"[^\W\d][\w()/-]{0,24}( [\w()/-]{1,15})?")
+ONE_WORD = re.compile(r"[^\W\d][\w()/.-]{0,29}")
+MOST_WORDS_SHOWN = 4
 LONGEST_HEADER = 80
 A_NUMBER = re.compile(r"(^|[,;\t|]) *\d+ *($|[,;\t|])")
 
 
 class MissingColumn(UserError):
-    def __init__(self, path: Path, column: str, header: Sequence[str]) -> None:
+    def __init__(self, path: Path, column: str, header: Sequence[str], columns: Columns) -> None:
         self.column = column
-        names = [cell.strip() for cell in header if cell.strip()]
-        shown = ", ".join(name if SAFE_TO_SHOW.fullmatch(name) else "…" for name in names)
         wanted = "with the letter's text" if column == "text" else f"named {column}"
-        found = f"Found: {shown}." if names else "No header row was found."
-        super().__init__(f"{path}: no column {wanted}. {found}")
+        super().__init__(f"{path}: no column {wanted}. {found_headers(header, columns)}")
+
+
+def found_headers(header: Sequence[str], columns: Columns) -> str:
+    """In a file without a header the first row is a letter, so a row is shown only if it is surely a header."""
+    names = [cell.strip() for cell in header if cell.strip()]
+    if not names:
+        return "No header row was found."
+    is_known = recognised(names, columns) > 1 and all(len(name.split()) <= MOST_WORDS_SHOWN for name in names)
+    if is_known or all(map(ONE_WORD.fullmatch, names)):
+        return f"Found: {', '.join(names)}."
+    return "Its first row is not shown here, as it may be a letter."
 
 
 def plain(header: str) -> str:
@@ -44,10 +53,19 @@ def recognised(row: Sequence[str], columns: Columns) -> int:
     return sum(len(cell) <= LONGEST_HEADER and plain(cell) in known for cell in row)
 
 
-def header_rank(row: Sequence[str], columns: Columns) -> tuple[int, int]:
-    """The likeliest header is the row with the most known names, and then the widest."""
+class Rank(NamedTuple):
+    """How likely a row is to be the header. Higher is likelier."""
+
+    possible: bool
+    complete: bool
+    known: int
+    width: int
+
+
+def header_rank(row: Sequence[str], columns: Columns, required: Collection[str]) -> Rank:
     known, width = recognised(row, columns), sum(map(bool, row))
-    return (known, width) if known > 1 or (width and not looks_like_data(row)) else (-1, 0)
+    complete = all(recognised(row, {column: columns[column]}) for column in required)
+    return Rank(known > 1 or (width > 0 and not looks_like_data(row)), complete, known, width)
 
 
 def positions(path: Path, header: Sequence[str], columns: Columns, required: Collection[str]) -> dict[str, int]:
@@ -58,7 +76,7 @@ def positions(path: Path, header: Sequence[str], columns: Columns, required: Col
         name = next((plain(name) for name in accepted(column, others) if plain(name) in cells), None)
         if name is None:
             if column in required:
-                raise MissingColumn(path, column, header)
+                raise MissingColumn(path, column, header, columns)
         elif cells.count(name) > 1:
             raise UserError(f"{path}: two columns have the same header, both read as {column}. Rename or remove one.")
         else:

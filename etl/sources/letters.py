@@ -15,6 +15,15 @@ from etl.store.letters import LetterWriter, with_hashes
 from etl.store.warehouse import Connection, registered
 from etl.workspace import Workspace
 
+# A file's present content goes before its earlier content, even where a restored copy has an older date.
+DROP_OLDER_VERSIONS = """
+    DELETE FROM loaded.letters AS old
+    WHERE source = ? AND retired AND EXISTS (
+        FROM loaded.letters AS new
+        WHERE new.source = old.source AND new.file = old.file AND new.note_id = old.note_id AND NOT new.retired
+    )
+"""
+
 
 def read_letters(workspace: Workspace, source: Source, changes: Changes, are_text_files: bool) -> pl.DataFrame | None:
     """Stores the texts, and returns the rest of each row. Touches no table, so it can run beside other loading."""
@@ -44,7 +53,7 @@ def tables(writer: LetterWriter, source: Source, changes: Changes) -> Iterator[p
 
 
 def text_files(writer: LetterWriter, source: Source, changes: Changes) -> Iterator[pl.DataFrame]:
-    batches = text_file_batches(source.input, [file.path for file in changes.to_read])
+    batches = text_file_batches(source.input, [file.path for file in changes.to_read], source.encoding)
     yield stored(writer, track(batches, f"{source.name}: batches of letters")).with_columns(
         file="note_id",
         modified_ns=pl.Series([file.modified_ns for file in changes.to_read]),
@@ -71,3 +80,5 @@ def replace_letters(con: Connection, source: Source, changes: Changes, rows: pl.
         every_column = con.sql("FROM loaded.letters LIMIT 0").pl()
         with registered(con, "file_rows", pl.concat([every_column, rows], how="diagonal_relaxed")):
             con.execute(f"INSERT INTO loaded.letters BY NAME {sql.query('sources/letters')}")
+        if changes.outdated:
+            con.execute(DROP_OLDER_VERSIONS, [source.name])

@@ -1,10 +1,8 @@
 """Bringing one source's changed files into the core tables, inside the caller's transaction."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-
-import polars as pl
 
 import sql
 from etl.errors import UserError
@@ -12,12 +10,12 @@ from etl.progress import log
 from etl.settings import Source
 from etl.sources import mimic
 from etl.sources.changes import Changes, delete_outdated, find_changes, remember
-from etl.sources.core import rebuild_core, record_source
+from etl.sources.core import columns_kept, rebuild_core, record_source
 from etl.sources.letters import read_letters, replace_letters
 from etl.sources.long_tables import FACTS, long_table_rows
 from etl.sources.notes_table import files_in, letter_files
 from etl.sources.tables import TABLE_SUFFIXES
-from etl.store.forgotten import erase_forgotten
+from etl.store.forgotten import erase_forgotten, forgotten_hashes, hashed
 from etl.store.warehouse import Connection, registered, scalar, set_variables
 from etl.workspace import Workspace
 
@@ -32,10 +30,11 @@ class Load:
     changed: bool = False
     files_read: int = 0
     share_removed: float | None = None
+    columns_kept: dict[str, bool] = field(default_factory=dict)
 
 
 def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
-    letter_paths, are_text_files = find_letters(con, source)
+    letter_paths, are_text_files = find_letters(con, workspace, source)
     root = letter_paths[0] if source.is_mimic and letter_paths else source.input
     letters = find_changes(con, source, "letters", root, letter_paths)
     others = {role: find_changes(con, source, role, *found) for role, found in find_other_tables(source).items()}
@@ -59,15 +58,18 @@ def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
     record_source(con, source, every_change, brought_news)
     files_read = sum(len(changes.to_read) for changes in every_change)
     log.info("%s: read %s of %s files", source.name, files_read, sum(len(changes.present) for changes in every_change))
-    return Load(True, files_read, share_removed)
+    return Load(True, files_read, share_removed, columns_kept(con, source, letters))
 
 
-def find_letters(con: Connection, source: Source) -> tuple[list[Path], bool]:
+def find_letters(con: Connection, workspace: Workspace, source: Source) -> tuple[list[Path], bool]:
     if source.is_mimic:
         return list(filter(None, [mimic.notes_file(source)])), False
     paths, are_text_files = letter_files(source.input)
     if not paths and not scalar(con, "SELECT count(*) FROM state.sources WHERE source = ?", source.name):
         raise UserError(f"{source.input}: this folder has no CSV, xlsx, Parquet or .txt files. Check the path.")
+    if are_text_files and (forgotten := forgotten_hashes(workspace)):  # Even such a file's name may be an id.
+        ids = {path: path.relative_to(source.input).as_posix() for path in paths}
+        paths = [path for path in paths if hashed(source.name, "note_id", ids[path]) not in forgotten]
     beside = [path for role in FACTS if (path := getattr(source, role))]
     return [path for path in paths if not any(path.is_relative_to(other) for other in beside)], are_text_files
 
@@ -93,16 +95,8 @@ def load_tables(con: Connection, source: Source, changes_by_role: dict[str, Chan
             if source.is_mimic:
                 mimic.load_table(con, table, file.path, INSERT.replace("{table}", table.target))
             else:
-                load_long_table(con, table.target, QUERIES[role], file.path, long_table_rows(source, role, file.path))
-
-
-def load_long_table(con: Connection, target: str, query: str, path: Path, rows: pl.DataFrame) -> None:
-    with registered(con, "file_rows", rows):
-        if target == "core.labs":
-            con.execute(f"CREATE OR REPLACE TEMP TABLE lab_results AS {sql.query('sources/lab_results')}")
-            for row, test, cause in con.sql(sql.query("sources/unreadable_labs")).limit(1).fetchall():
-                raise UserError(f"{path}, row {row}: this {test} result {cause}.")
-        con.execute(INSERT.format(table=target, query=sql.query(query)))
+                with registered(con, "file_rows", long_table_rows(source, role, file.path)):
+                    con.execute(INSERT.format(table=table.target, query=sql.query(QUERIES[role])))
 
 
 def drug_names(con: Connection) -> str:

@@ -15,7 +15,7 @@ from etl.sources.tables import read_batches
 
 KEYS: Columns = {
     "patient_id": (*USUAL_HEADERS["patient_id"], "patient", "paciente"),
-    "date": ("datum", "fecha"),
+    "date": ("datum", "fecha", "diagnosedatum", "afnamedatum", "startdatum"),
     "stay_id": USUAL_HEADERS["stay_id"],
 }
 FACTS: dict[str, Columns] = {
@@ -27,6 +27,13 @@ FACTS: dict[str, Columns] = {
     },
     "medications": {"drug": ("medication", "atc", "code", "geneesmiddel", "medicatie", "fármaco", "medicamento")},
 }
+UNIT_SPELLINGS = {
+    " ": "",
+    "[µμ]": "u",
+    r"/1[.,]73.*": "",
+    r"^[x×*]?(?:10[\^*e]?9/l|10⁹/l|(?:10[\^*e]?3|10³|1000)/(?:ul|mm3))$": "k/ul",
+    "^me/l$": "mu/l",
+}
 OPTIONAL = ("stay_id", "unit")
 
 
@@ -34,7 +41,8 @@ def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
     columns = {**KEYS, **FACTS[role]}
     try:
         table = pl.concat(
-            read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding)
+            read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding),
+            how="diagonal",
         )
     except MissingColumn as missing:
         raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
@@ -48,5 +56,14 @@ def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
         return table.with_columns(icd_codes=values.codes(path, table, "code"))
     if role == "labs":
         # Results such as "haemolysed" are no measurement; "<5" is taken at its bound.
-        return table.with_columns(value=values.number(pl.col("value").str.strip_chars_start("<>=≤≥ ")))
+        return table.with_columns(
+            value=values.number(pl.col("value").str.strip_chars_start("<>=≤≥ ")), unit=usual_unit()
+        )
     return table
+
+
+def usual_unit() -> pl.Expr:
+    unit = values.cell("unit")
+    for spelling, usual in UNIT_SPELLINGS.items():
+        unit = unit.str.replace_all(spelling, usual)
+    return unit

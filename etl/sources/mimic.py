@@ -85,7 +85,7 @@ def notes_file(source: Source) -> Path | None:
 def load_table(con: Connection, table: Table, path: Path, into: str) -> None:
     """Dialect and types are stated: sniffing them from the first rows goes wrong further down."""
     wanted = dict.fromkeys(table.columns, ())
-    with unreadable_files(path), closing(csv_rows(path, wanted, "utf-8-sig")) as rows:
+    with unreadable_files(path), closing(csv_rows(path, wanted, wanted, "utf-8-sig")) as rows:
         header_row, header = next(rows, (0, []))
     names = {at: name for name, at in positions(path, header, wanted, wanted).items()}
     columns = {

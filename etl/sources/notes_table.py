@@ -6,11 +6,12 @@ from pathlib import Path
 import polars as pl
 
 from etl.errors import UserError
-from etl.sources.headers import Columns, MissingColumn
+from etl.sources.headers import Columns, MissingColumn, recognised
 from etl.sources.rows import open_text
 from etl.sources.tables import TABLE_SUFFIXES, read_batches, unreadable_files
 
 TEXT_FILES_PER_BATCH = 1000
+OWN_FOLDER_MARKS = ("run.lock", "afqi.duckdb")  # Of a workspace, and of published tables.
 
 USUAL_HEADERS: Columns = {
     "note_id": (
@@ -43,18 +44,19 @@ USUAL_HEADERS: Columns = {
 
 
 def files_in(path: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """Hidden files, and the lock files of an open workbook, are not data."""
+    """Hidden files, the lock files of an open workbook, and afqi's own folders are not data."""
     if not path.exists():
         raise UserError(f"{path}: no such file or folder. Check the path, and that its drive is mounted.")
     if path.is_file():
         return [path]
-    return sorted(
+    found = [
         file
         for file in path.rglob("*")
-        if file.name.lower().endswith(suffixes)
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        and file.is_file()
-    )
+        if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+    ]
+    ours = [file.parent for file in found if file.name in OWN_FOLDER_MARKS]
+    wanted = (file for file in found if file.name.lower().endswith(suffixes) and file.is_file())
+    return sorted(file for file in wanted if not any(map(file.is_relative_to, ours)))
 
 
 def letter_files(path: Path) -> tuple[list[Path], bool]:
@@ -72,16 +74,20 @@ def letter_files(path: Path) -> tuple[list[Path], bool]:
     return texts or tables, bool(texts)
 
 
-def text_file_batches(folder: Path, files: Sequence[Path]) -> Iterator[pl.DataFrame]:
+def text_file_batches(folder: Path, files: Sequence[Path], encoding: str | None = None) -> Iterator[pl.DataFrame]:
     for first in range(0, len(files), TEXT_FILES_PER_BATCH):
         batch = files[first : first + TEXT_FILES_PER_BATCH]
         ids = [file.relative_to(folder).as_posix() for file in batch]
-        yield pl.DataFrame({"note_id": ids, "text": list(map(whole_text, batch))})
+        yield pl.DataFrame({"note_id": ids, "text": [one_letter(file, encoding) for file in batch]})
 
 
-def whole_text(path: Path) -> str:
-    with unreadable_files(path), open_text(path) as file:
-        return file.read()
+def one_letter(path: Path, encoding: str | None) -> str:
+    with unreadable_files(path), open_text(path, encoding) as file:
+        text = file.read()
+    first_line = text.partition("\n")[0].split("\t")
+    if len(first_line) > 1 and recognised(first_line, {"text": USUAL_HEADERS["text"]}):
+        raise UserError(f"{path}: this is a table, where a .txt file in a folder is one letter. Rename it to .tsv.")
+    return text
 
 
 def read_notes_table(

@@ -11,7 +11,8 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.sources.headers import Columns, positions
-from etl.sources.rows import Rows, csv_rows, open_text, workbook_tables
+from etl.sources.rows import Rows, csv_rows, open_text
+from etl.sources.workbooks import workbook_tables
 
 BATCH_CHARACTERS = 20_000_000
 BATCH_ROWS = 100_000
@@ -56,10 +57,10 @@ def raw_batches(
         frame = pl.DataFrame(records, infer_schema_length=None, strict=False)
         yield from typed_batches(path, frame.lazy(), columns, required)
     elif suffix in WORKBOOKS:
-        for rows in list(workbook_tables(path, columns)) or [iter(())]:
-            yield from row_batches(path, rows, columns, required)
+        for rows in workbook_tables(path, columns, required):
+            yield from row_batches(path, iter(rows), columns, required)
     else:
-        yield from row_batches(path, csv_rows(path, columns, encoding), columns, required)
+        yield from row_batches(path, csv_rows(path, columns, required, encoding), columns, required)
 
 
 def row_batches(path: Path, rows: Rows, columns: Columns, required: Collection[str]) -> Iterator[pl.DataFrame]:
@@ -113,6 +114,8 @@ def typed_batches(
 def as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
     if isinstance(dtype, pl.List):
         return column.cast(pl.List(pl.String)).list.join(";")
+    if dtype.is_decimal():
+        return column.cast(pl.String).str.replace(r"\.0+$", "")
     if dtype.is_float():  # Whole numbers become floats wherever a table has passed through pandas with a gap.
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
     return column.cast(pl.String)

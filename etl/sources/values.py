@@ -21,6 +21,7 @@ SEXES: dict[str, str | None] = {
 ICD_CODE = (
     r"\b(?:[A-Z]\d[0-9A-Z](?:,\d{1,2}\b|\.?[0-9A-Z]{0,4}\d?\b)|\d{3}(?:[.,]\d{1,2}|\d{0,2})\b|\d{1,2}\.\d{1,2}\b)"
 )
+NUMBER_IN_A_TITLE = r"\pL{2} +\d+(?:$|[^\d.])"  # "pneumonie 250 mg" is not diabetes.
 
 
 def cell(column: str) -> pl.Expr:
@@ -60,20 +61,29 @@ def number(text: pl.Expr) -> pl.Expr:
 
 
 def ages(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
-    years = cell(column).str.extract(r"^(-?\d{1,4}(?:[.,]\d+)?)\s*(?:\+|j|jr|jaar|y|yr|yrs|years?|a|años)?\.?$")
-    return parsed(path, table, column, number(years).floor().cast(pl.Int32), "an age in years")
+    years = number(
+        cell(column).str.extract(
+            r"^(?:>=? ?|≥ ?)?(-?\d{1,4}(?:[.,]\d+)?)\s*(?:\+|j|jr|jaar|y|yr|yrs|years?|a|años)?\.?$"
+        )
+    )
+    of_a_baby = pl.when(cell(column).str.contains(r"^\d{1,2} ?(?:d|w|mnd|maand|mo|mes|sem)\pL*\.?$")).then(0)
+    return parsed(path, table, column, pl.coalesce(years.floor(), of_a_baby).cast(pl.Int32), "an age in years")
 
 
-def sexes(path: Path, table: pl.DataFrame, column: str, language: str) -> pl.Series:
-    sex, names = cell(column), SEXES
+def sexes(path: Path, table: pl.DataFrame, column: str, language: str, m_is_female: bool | None) -> pl.Series:
+    sex, names = cell(column).str.replace(r"[.,]0$", ""), SEXES
     refuse(path, table, column, ~sex.is_in(list(names)), "expected M or F (V in Dutch), or nothing.")
     used = set(table.select(sex.unique()).to_series())
     if {"0", "1"} <= used and "2" not in used:
         raise UserError(f"{path}, column {column}: 0 and 1 do not say which is which. Write M and F.")
     if language == "es":  # M is mujer beside H or V, and masculino beside F.
-        if used & {"m", "h", "v", "f"} == {"m"}:
-            raise UserError(f"{path}, column {column}: M alone may be mujer or masculino. Write the word.")
-        names = SEXES | {"v": "M", "m": "M" if "f" in used else "F"}
+        if m_is_female is None and used & {"m", "h", "v", "f"} == {"m"}:
+            raise UserError(
+                f"{path}, column {column}: M alone may be mujer or masculino.\n"
+                "Say which in afqi.toml, under the source: m_is_female = true (or false)"
+            )
+        is_female = "f" not in used if m_is_female is None else m_is_female
+        names = SEXES | {"v": "M", "m": "F" if is_female else "M"}
     return table.select(sex.replace_strict(names, default=None, return_dtype=pl.String)).to_series()
 
 
@@ -82,6 +92,8 @@ def codes(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
     found = (
         cell(column)
         .str.to_uppercase()
+        .str.replace_all(r"\b([A-Z]) (\d\d)", "${1}${2}")
+        .str.replace_all(NUMBER_IN_A_TITLE, " ")
         .str.extract_all(ICD_CODE)
         .list.join(" ")
         .str.replace_all(r"(^| )(\d)\.", "${1}00${2}")

@@ -19,6 +19,7 @@ MACHINE_STEPS: Steps = (
     ("findings/coded_history", SCRATCH),
     ("findings/candidates", SCRATCH),
     ("findings/stay_notes", MART),
+    ("findings/lasting_drugs", SCRATCH),
     ("findings/text_findings", VIEW),
     ("findings/machine_findings", SCRATCH),
 )
@@ -73,7 +74,15 @@ def run_steps(con: Connection, steps: Steps) -> None:
 
 def build_mart(con: Connection, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame]) -> None:
     """`inputs` are the tables from outside the warehouse: readings, evidence, predictions and decisions."""
-    set_variables(con, run_id=run_id, configured=list(settings.sources), **settings.cohort.model_dump())
+    cohort = settings.cohort
+    set_variables(
+        con,
+        run_id=run_id,
+        configured=list(settings.sources),
+        af_codes=cohort.af_codes,
+        af_from=cohort.af_from,
+        cardiology=cohort.cardiology_pattern,
+    )
     con.execute("CREATE OR REPLACE TEMP TABLE sources AS FROM state.sources WHERE source IN getvariable('configured')")
     for name, rows in inputs.items():
         con.register(name, rows.to_arrow())

@@ -7,6 +7,7 @@ import polars as pl
 
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.store.cache import Cache
+from etl.text.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from etl.text.version import reader_version
@@ -50,11 +51,14 @@ def rule_versions(workspace: Workspace, languages: Iterable[str]) -> dict[str, s
 
 
 def first_evidence(mentions: pl.DataFrame) -> pl.DataFrame:
+    """The first span that shows each of the score's factors, and what became of each drug that an indicator needs."""
+    is_drug = pl.col("concept").is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS])
+    is_factor = pl.col("concept").is_in(SCORE_FACTORS) & (pl.col("presence") == "present")
     return (
-        mentions.filter(pl.col("concept").cast(pl.String).is_in(SCORE_FACTORS), presence="present", subject="patient")
+        mentions.filter(is_drug | is_factor, subject="patient")
         .sort("start")
-        .unique(["note_id", "concept"], keep="first", maintain_order=True)
-        .select("note_id", pl.col("concept").cast(pl.String), pl.col("start", "end").cast(pl.Int32))
+        .select("note_id", "concept", "start", "end", "status", drug=pl.when(is_drug).then("value"))
+        .unique(["note_id", "concept", "drug", "status"], keep="first", maintain_order=True)
     )
 
 

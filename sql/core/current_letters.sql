@@ -4,7 +4,7 @@ WITH latest AS (
     SELECT *
     FROM loaded.letters
     WHERE source = getvariable('source')
-    QUALIFY rank() OVER (PARTITION BY note_id ORDER BY retired ASC, modified_ns DESC, file DESC) = 1
+    QUALIFY rank() OVER (PARTITION BY note_id ORDER BY modified_ns DESC, retired ASC, file DESC) = 1
 ),
 
 repeated_ids AS (
@@ -19,7 +19,8 @@ repeats AS (
         note_id,
         min(row_number) AS first_row,
         string_agg(icd_codes, ' ') AS all_codes,
-        count(DISTINCT row(text_hash, stay_id, patient_id, discharged_at, age, sex, af_label)) > 1 AS conflicting
+        count(DISTINCT row(text_hash, stay_id, patient_id, discharged_at, age, sex, department, died, af_label)) > 1
+            AS conflicting
     FROM latest
     SEMI JOIN repeated_ids USING (note_id)
     GROUP BY note_id

@@ -8,7 +8,7 @@ SELECT
         PARTITION BY stay_id
         ORDER BY
             coalesce(written_at, discharged_at) NULLS LAST,
-            coalesce(sequence, try_cast(regexp_extract(note_id, '^\D*(\d+)$', 1) AS BIGINT)),
+            coalesce(sequence, try_cast(regexp_extract(note_id, '^\D*(?:\d+[\W_])*(\d+)$', 1) AS BIGINT)),
             modified_ns,
             file,
             row_number

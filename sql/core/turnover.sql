@@ -1,9 +1,10 @@
 -- What a load does to the letters that were there: the share that it removes, of the source or of any one file, and
--- whether it brings anything new. A letter whose id now holds another patient's other text is removed too.
+-- whether it brings anything new. A letter whose id now holds another patient's or stay's other text
+-- is removed too.
 WITH before AS (
     SELECT
         note_id,
-        patient_id,
+        coalesce(patient_id, stay_id, note_id) AS owner,
         text_hash,
         file
     FROM core.notes
@@ -15,7 +16,7 @@ expected AS (
     UNION ALL
     SELECT
         note_id,
-        patient_id,
+        coalesce(patient_id, stay_id, note_id) AS owner,
         text_hash,
         file
     FROM loaded.letters
@@ -29,7 +30,7 @@ fates AS (
         expected.file,
         before_load.note_id IS NOT NULL AS was_loaded,
         now.note_id IS NULL
-        OR coalesce(now.patient_id <> expected.patient_id AND now.text_hash <> expected.text_hash, false) AS removed
+        OR (coalesce(now.patient_id, now.stay_id) <> expected.owner AND now.text_hash <> expected.text_hash) AS removed
     FROM expected
     LEFT JOIN current_letters AS now USING (note_id)
     LEFT JOIN before AS before_load USING (note_id)

@@ -10,7 +10,7 @@ WITH findings AS (
             WHEN af_coded AND NOT af_read AND (NOT af_uncertain OR NOT af_reviewed) THEN 'not_supported'
             WHEN
                 af_read AND icd_version = 10 AND type_read <> 'unspecified'
-                AND NOT list_contains(coded_types, type_read)
+                AND list_contains(coded_types, type_read) IS NOT true
                 THEN 'other_type'
         END AS finding,
         coalesce(discharge_date, make_date(discharge_year, 7, 1), DATE '9999-01-01') AS coded_on

@@ -15,19 +15,32 @@ SELECT
     bool_or(score_stated) AS score_stated,
     arg_max(readings.score_min, position) AS score_min,
     arg_max(readings.score_max, position) AS score_max,
-    bool_or(score_conflict) OR coalesce(max(readings.score_min) > min(readings.score_max), false) AS score_conflict,
+    greatest(
+        bool_or(score_conflict),
+        max(greatest(readings.score_min, readings.stated_va)) > min(least(readings.score_max, readings.stated_va + 1))
+    ) AS score_conflict,
     coalesce(arg_max(nullif(model_score, 'none'), position), max(model_score)) AS model_score,
     bool_or(va_documented) AS va_documented,
     arg_max(stated_va, position) AS stated_va,
     arg_max(has_bled, position) AS has_bled,
     bool_or(bleeding_risk_documented) AS bleeding_risk_documented,
-    coalesce(arg_max(anticoagulant, position) FILTER (anticoagulant OR anticoagulant_addressed), false)
-        AS anticoagulant,
+    greatest(
+        false,
+        bool_or(lasting.anticoagulant),
+        arg_max(readings.anticoagulant, position) FILTER (readings.anticoagulant OR anticoagulant_addressed)
+    ) AS anticoagulant,
     bool_or(anticoagulant_conflict) AS anticoagulant_conflict,
     bool_or(discharge_drugs_listed) AS discharge_drugs_listed,
-    coalesce(arg_max(antiarrhythmic, position) FILTER (antiarrhythmic OR antiarrhythmic_addressed), false)
-        AS antiarrhythmic,
-    coalesce(arg_max(class_ic, position) FILTER (antiarrhythmic OR antiarrhythmic_addressed), false) AS class_ic,
+    greatest(
+        false,
+        bool_or(lasting.antiarrhythmic),
+        arg_max(readings.antiarrhythmic, position) FILTER (readings.antiarrhythmic OR antiarrhythmic_addressed)
+    ) AS antiarrhythmic,
+    greatest(
+        false,
+        bool_or(lasting.class_ic),
+        arg_max(readings.class_ic, position) FILTER (readings.antiarrhythmic OR antiarrhythmic_addressed)
+    ) AS class_ic,
     arg_max(no_anticoagulant_reason, position) AS no_anticoagulant_reason,
     arg_max(age, position) AS age,
     arg_max(sex, position) AS sex,
@@ -36,5 +49,6 @@ SELECT
     bool_or(COLUMNS('^(died|hospice|creatinine_measured)$'))
 FROM stay_notes
 INNER JOIN readings USING (language, text_hash)
+LEFT JOIN lasting_drugs AS lasting USING (source, stay_id)
 LEFT JOIN predictions USING (language, text_hash)
 GROUP BY source, stay_id

@@ -8,7 +8,8 @@ SELECT
     CASE
         WHEN discharge_exclusion IS NOT NULL THEN discharge_exclusion
         WHEN score_min IS NULL AND stated_va IS NULL THEN 'no_stated_score'
-        WHEN coalesce(sexless_max, stated_va) > 0 THEN 'not_low_risk'
+        WHEN greatest(sexless_min, stated_va) > 0 THEN 'not_low_risk'
+        WHEN coalesce(stated_va, sexless_max) > 0 THEN 'score_unknown'
         WHEN other_indication OR mechanical_valve OR mitral_stenosis THEN 'other_indication'
     END AS exclusion
 FROM af_stays

@@ -6,7 +6,11 @@ SELECT
     anticoagulant_undetermined AS undetermined,
     coalesce(
         discharge_exclusion,
-        CASE WHEN score_min IS NULL THEN 'no_stated_score' WHEN score_min < 2 THEN 'below_threshold' END,
+        CASE
+            WHEN score_min IS NULL THEN 'no_stated_score'
+            WHEN score_max < 2 THEN 'below_threshold'
+            WHEN score_min < 2 THEN 'score_unknown'
+        END,
         untreated_exclusion
     ) AS exclusion
 FROM af_stays

@@ -17,6 +17,10 @@ SELECT
     false AS retired,
     coalesce(
         note_id,
-        left(identity_hash, 16) || '-' || row_number() OVER (PARTITION BY file, identity_hash ORDER BY row_number)
+        left(identity_hash, 16) || '-' || row_number() OVER (
+            -- Rows that give one patient's letter another code each are the same occurrence.
+            PARTITION BY file, identity_hash, if(coalesce(patient_id, stay_id) IS NULL, NULL, icd_codes)
+            ORDER BY row_number
+        )
     ) AS note_id
 FROM keyed

@@ -30,8 +30,7 @@ def mart(tmp_path_factory):
         con = connect()
         con.execute(sql.query("schema") + "SET search_path = 'main,mart'")
         add_lists(con)
-        has_labs = any("labs" in stay for stay in stays.values())
-        con.execute("INSERT INTO state.sources VALUES ('s', 'nl', ?, NULL)", [["labs" if has_labs else "letters"]])
+        con.execute("INSERT INTO state.sources VALUES ('s', 'nl', NULL, NULL)")
         tables = {name: [] for name in ("stays", "notes", "diagnoses", "procedures", "labs")}
         readings = []
         for stay_id, given in stays.items():
@@ -46,7 +45,7 @@ def mart(tmp_path_factory):
                 tables[table] += [ids | {"code": code, "icd_version": version} for code in stay.pop(name, "").split()]
             tables["labs"] += [ids | {"test": "creatinine"} | lab for lab in stay.pop("labs", [])]
             stay.pop("icd", None)
-            tables["stays"].append(stay | {"discharged_at": stay["discharge_date"]})
+            tables["stays"].append(stay | dict.fromkeys(["admitted_at", "discharged_at"], stay["discharge_date"]))
         for name, rows in tables.items():
             if rows:
                 insert(con, f"core.{name}", pl.DataFrame(rows, infer_schema_length=None))

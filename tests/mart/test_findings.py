@@ -27,6 +27,7 @@ STAYS = {
     "label_only": {"notes": [], "age": 80},
     "silent_addendum": {"notes": [TAKES | scored(3) | {"af_type": "persistent"}, {}]},
     "later_letter": {"notes": [TAKES | scored(3), scored(4) | {"anticoagulant_addressed": True}]},
+    "two_scales": {"notes": [{"af": True, "stated_va": 0}, scored(3)]},
     "earlier": {"patient_id": "p", "discharge_date": date(2020, 1, 1), "codes": "I10 I639"},
     "middle": {"patient_id": "p", "age": 75, "sex": "F", "codes": "I480 I10", "notes": [{"heart_failure": True}]},
     "later": {"patient_id": "p", "discharge_date": date(2022, 1, 1), "codes": "E119"},
@@ -41,6 +42,7 @@ STAYS = {
     "old_long_standing": says("persistent", "I10", subtype="long_standing", **OLD),
     "other_type": says("permanent", "I480"),
     "vague_code": says("paroxysmal", "I4891"),
+    "who_code": says("paroxysmal", "I489"),
     "vague_letter": says("unspecified", "I480"),
     "same_type": says("flutter", "I483"),
     "icd9_has_no_types": says("paroxysmal", "42731", icd=9),
@@ -65,6 +67,7 @@ def row(mart):
         ("neither", (False, "both", False, False, None)),
         ("not_in_letter", (True, "codes", True, False, "codes_disagree")),
         ("suspected", (True, "codes", True, False, "af_uncertain")),
+        ("two_scales", (True, "both", True, True, "score_conflict")),
         ("later_letter", (True, "both", True, True, "score_conflict")),
     ],
 )
@@ -114,6 +117,7 @@ def test_earlier_stays_count_and_later_ones_never(row):
         ("old_long_standing", [("not_coded", "I48.1")]),
         ("other_type", [("other_type", "I48.21")]),
         ("vague_code", [("other_type", "I48.0")]),
+        ("who_code", [("other_type", "I48.0")]),
         ("not_in_letter", [("not_supported", None)]),
         *(
             (stay, [])

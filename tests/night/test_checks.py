@@ -18,6 +18,9 @@ FINE = {
     "notes": {"conflicting": [False, False], "has_stay": True},
     "codes": {"code": ["10:I480", "9:V1254"]},
     "diagnoses": {"has_stay": [True]},
+    "long_tables": {"has_stay": [True, False]},
+    "labs": {"has_values": [True]},
+    "columns": {"kept": [True]},
     "volume": {"share_removed": [0.1], "stays_fall": -3.0, "notes_fall": 0.0, "diagnoses_fall": 0.1,
                "new_letters_fall": 0.5},
     "readings": {"has_text": [True], "within_limit": True},
@@ -31,6 +34,9 @@ FAULTY = {
     "notes": {"conflicting": [True], "has_stay": False},
     "codes": {"code": ["10:48", "9:I480"]},
     "diagnoses": {"has_stay": [False]},
+    "long_tables": {"has_stay": [False]},
+    "labs": {"has_values": [False]},
+    "columns": {"kept": [False]},
     "volume": {"share_removed": [0.11], "stays_fall": 0.2, "notes_fall": 0.2, "diagnoses_fall": 1.0,
                "new_letters_fall": 0.9},
     "readings": {"has_text": [False], "within_limit": False},
@@ -87,6 +93,13 @@ def test_warnings_let_the_night_through(afqi, home, tmp_path):
     afqi("run")
     assert failed(home) == ["age_in_range", "text_not_empty", "af_prevalence_steady"]
     assert by_stay(home, "cohort", "age")["x1"] is None
+
+
+def test_a_renamed_header_does_not_pass_unseen(afqi, home, tmp_path):
+    configure_export(home, write_rows(tmp_path / "a.csv", letters(20, afdeling="Geriatrie")))
+    afqi("run")
+    write_rows(tmp_path / "a.csv", letters(21, afd="Geriatrie"))
+    assert "columns_kept failed: department" in afqi("run", exit_code=1).stderr
 
 
 def test_a_feed_that_shrinks_to_a_trickle(afqi, home, tmp_path):

@@ -6,6 +6,8 @@ import duckdb
 import polars as pl
 import pytest
 
+from etl.store.snapshot import Snapshot
+from etl.workspace import Workspace
 from tests.support import by_stay, configure_export, letters, published, results, total, write_rows
 
 STATED = {0: 58, 1: 74, 2: 133, 3: 149, 4: 129, 5: 71, 6: 21, 7: 10, 8: 3, 9: 3}
@@ -77,8 +79,12 @@ def test_dutch_headers_mapped_columns_and_long_tables(afqi, home, tmp_path):
     with duckdb.connect(home / "warehouse.duckdb") as con:
         assert con.sql("SELECT test, value FROM core.labs").fetchall() == [("creatinine", pytest.approx(1, abs=1e-3))]
         assert con.sql("SELECT drug FROM core.medications ORDER BY 1").fetchall() == [("apixaban",), ("flecainide",)]
-    write_rows(tmp_path / "labs.csv", [facts | {"test": "creatinine", "value": "88"}])
-    assert "labs.csv, row 2: this creatinine result has no unit" in afqi("run", exit_code=1).stderr
+    labs = [{"test": "creatinine", "value": "88"}, {"test": "trombocyten", "value": "250", "unit": "x10*9/L"}]
+    write_rows(tmp_path / "labs.csv", [facts | {"patient_id": "1"} | lab for lab in labs])
+    afqi("run")
+    warnings = dict(published(home, "data_checks").filter(run_id=2, status="fail")["check_name", "detail"].rows())
+    assert warnings["lab_values_readable"].startswith("labs.csv, creatinine (1 of 2 in all)")
+    assert total(home, "creatinine_measured")["undetermined"] == 1  # Patient 1 is not patient 01.
 
 
 def test_a_folder_of_text_files(afqi, home, tmp_path):
@@ -118,3 +124,25 @@ def test_a_department_has_one_spelling(afqi, home, tmp_path):
     configure_export(home, write_rows(tmp_path / "a.csv", rows))
     afqi("run")
     assert published(home, "cohort")["department"].to_list() == ["Cardiologie"] * 3
+
+
+def test_stays_of_several_letters_and_half_filled_columns(afqi, home, tmp_path):
+    discharge = "VKF.\nMedicatie bij ontslag:\n- Eliquis 5 mg 2x/d\n- Flecainide 100 mg\n- Amiodarone 200 mg"
+    rows = [
+        {"stay_id": "other_drug", "department": "Cardiologie", "text": discharge},
+        {"stay_id": "other_drug", "department": "Geriatrie", "text": "Sintrom en amiodarone werden gestopt."},
+        {"stay_id": "same_drug", "department": "Occupational health", "text": discharge},
+        {"stay_id": "same_drug", "text": "Apixaban en flecainide werden gestopt."},
+        *({"stay_id": "500", "patient_id": "77", "icd_codes": code, "text": "VKF."} for code in ("I48.0", "I63.9")),
+        {"stay_id": "77", "text": "VKF, stabiel."},
+    ]
+    configure_export(home, write_rows(tmp_path / "a.csv", rows).parent)  # The workspace lies inside this input.
+    afqi("run")
+    afqi("run")
+    treated, class_ic = by_stay(home, "scores", "anticoagulant"), Snapshot(Workspace(home)).scan("stay_findings")
+    assert (treated["other_drug"], treated["same_drug"]) == (True, False)
+    assert class_ic.filter("class_ic").collect()["stay_id"].to_list() == ["other_drug"]
+    cardiology = by_stay(home, "cohort", "cardiology")
+    assert (cardiology["other_drug"], cardiology["same_drug"]) == (True, False)
+    assert by_stay(home, "cohort", "patient_id")["77"] == "stay-77"
+    assert published(home, "cohort_attrition").filter(step="repeated")["removed"].item() == 1

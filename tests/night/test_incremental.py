@@ -76,6 +76,15 @@ def test_letters_with_ids_outlive_their_file(afqi, home, tmp_path):
     assert published(home, "cohort_attrition")["removed"].sum() == 0
 
 
+def test_a_correction_outlives_its_file(afqi, home, tmp_path):
+    configure_export(home, write_rows(tmp_path / "in" / "base.csv", letters(5)).parent)
+    write_rows(tmp_path / "in" / "delta.csv", [{"note_id": "n1", "text": "Geen VKF."}])
+    afqi("run")
+    write_rows(tmp_path / "in" / "delta.csv", letters(1, start=5))
+    afqi("run")
+    assert by_stay(home, "af_flags", "af")["n1"] is False
+
+
 def test_without_ids_a_file_mirrors_itself_unless_it_sends_only_news(afqi, home, tmp_path):
     texts = [{"text": row["text"]} for row in letters(40)]
     configure_export(home, write_rows(tmp_path / "a.csv", texts[:20]))
@@ -90,9 +99,10 @@ def test_without_ids_a_file_mirrors_itself_unless_it_sends_only_news(afqi, home,
     assert published(home, "cohort").height == 40
 
 
-def test_ids_that_start_again_in_each_file_are_refused(afqi, home, tmp_path):
+@pytest.mark.parametrize("owner", ["patient_id", "stay_id"])
+def test_ids_that_start_again_in_each_file_are_refused(afqi, home, tmp_path, owner):
     for name in "ab":
-        rows = [row | {"patient_id": name + row["note_id"], "text": f"{row['text']} {name}"} for row in letters(5)]
+        rows = [row | {owner: name + row["note_id"], "text": f"{row['text']} {name}"} for row in letters(5)]
         write_rows(tmp_path / "in" / f"{name}.csv", rows)
     configure_export(home, tmp_path / "in")
     assert "never reuse a note_id" in afqi("run", exit_code=1).stderr

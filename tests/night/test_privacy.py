@@ -136,9 +136,23 @@ def test_forget_erases_a_patient_everywhere_and_for_good(afqi, home, tmp_path):
     assert "Erased 1 stays" in afqi("forget", "--source", "jessa", "--patient", "heron").stdout
     assert holding(home, MARKER) == holding(home, "heron") == set()
     (home / "warehouse.duckdb").unlink()
+    write_rows(
+        tmp_path / "a.csv", [*others, addendum | {"note_id": "heron-3"}, own | {"stay_id": "heron-new", "text": MARKER}]
+    )
     afqi("run")
     assert holding(home, MARKER) == holding(home, "heron") == set()
     assert published(home, "cohort").height == 40
+
+
+def test_forget_erases_the_name_of_a_text_file(afqi, home, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name, text in {"heron": "", "other": "VKF."}.items():
+        (tmp_path / "in" / f"{name}.txt").write_text(text, encoding="utf-8")
+    configure_export(home, tmp_path / "in")
+    afqi("run")
+    afqi("forget", "--source", "jessa", "--patient", "heron.txt")
+    afqi("run")
+    assert holding(home, "heron") == set()
 
 
 def test_forget_in_mimic_names_the_models_that_saw_the_patient(afqi, home, tmp_path):

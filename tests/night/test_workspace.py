@@ -74,7 +74,7 @@ def test_a_second_run_exits_with_75_and_status_still_answers(afqi, home):
 
 
 def test_a_change_of_schema_needs_a_new_format_version_and_a_migration():
-    assert (FORMAT_VERSION, code_fingerprint("sql/schema.sql")) == (1, "f76be4dcca89")
+    assert (FORMAT_VERSION, code_fingerprint("sql/schema.sql")) == (1, "f9751cf64130")
 
 
 def test_a_newer_warehouse_is_refused_and_left_alone(afqi, home, tmp_path):

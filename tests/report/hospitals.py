@@ -19,7 +19,7 @@ YES_OR_NO = {
     "af": 0.8, "has_note": 0.9, "died": 0.08, "hospice": 0.03, "af_postoperative": 0.04, "mechanical_valve": 0.04,
     "mitral_stenosis": 0.03, "anticoagulant": 0.6, "discharge_drugs_listed": 0.7, "other_indication": 0.15,
     "antiarrhythmic": 0.4, "class_ic": 0.4, "structural_heart_disease": 0.4, "heart_failure": 0.2,
-    "bleeding_risk_documented": 0.4, "creatinine_measured": 0.6, "source_has_labs": 0.5, "minor": 0.05,
+    "bleeding_risk_documented": 0.4, "creatinine_measured": 0.6, "labs_cover_stay": 0.5, "minor": 0.05,
 }  # fmt: skip
 SCORES = {str(n): (n, n) for n in range(10)} | {"<2": (0, 1), ">1": (2, 9), ">2": (3, 9), "blank": None, "none": None}
 CHOICES = {
@@ -81,7 +81,7 @@ def counted(indicator):
 
 
 def undetermined(indicator):
-    settled_by = {"anticoagulated_esc2024": "discharge_drugs_listed", "creatinine_measured": "source_has_labs"}
+    settled_by = {"anticoagulated_esc2024": "discharge_drugs_listed", "creatinine_measured": "labs_cover_stay"}
     return answered(indicator, False) & (~column(settled_by[indicator]) if indicator in settled_by else False)
 
 

@@ -20,16 +20,31 @@ def read(language="nl", settings=None, **columns):
 
 @pytest.mark.parametrize(
     "written",
-    ["2021-04-03", "03/04/2021", "3-4-2021", "03.04.21", "20210403", "2021/4/3", "44289", "3 april 2021", "03-Apr-21",
+    ["2021-04-03", "03/04/2021", "3-4-2021", "03.04.21", "20210403", "20210403000000",
+     "2021/4/3", "44289", "3 april 2021", "03-Apr-21",
      "03APR2021", "3 de abril de 2021", "April 3, 2021", "zaterdag 3 april 2021", "2021-04-03T00:00:00Z"],
 )  # fmt: skip
 def test_spellings_of_the_third_of_april(written):
     assert read(discharge_date=[written, None])["discharged_at"].to_list() == [datetime(2021, 4, 3), None]
 
 
-@pytest.mark.parametrize("written", ["03/04/2021 18:00", "2021-04-03 18:00:00.000", "44289,75", "3/4/2021 6:00 PM"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        "03/04/2021 18:00",
+        "2021-04-03 18:00:00.000",
+        "44289,75",
+        "3/4/2021 6:00 PM",
+        "03/04/2021 18.00",
+        "03-APR-21 06.00.00.000000 PM",
+    ],
+)
 def test_dates_with_a_time(written):
     assert read(discharge_date=[written])["discharged_at"][0] == datetime(2021, 4, 3, 18)
+
+
+def test_what_databases_write_for_no_date():
+    assert read(discharge_date=["00000000", "99991231", "00.00.0000", "31/12/9999"])["discharged_at"].count() == 0
 
 
 def test_english_dates_follow_the_files_own_evidence():
@@ -41,6 +56,10 @@ def test_english_dates_follow_the_files_own_evidence():
 def test_age_is_counted_at_admission_and_a_short_birth_year_is_in_the_past():
     rows = read(birth_date=["04/04/1946", "03/04/46", "01/01/22", "NULL"], admission_date=["03/04/2021"] * 4)
     assert rows["age"].to_list() == [74, 75, 99, None]
+
+
+def test_a_babys_age_and_a_capped_one():
+    assert read(age=["3 mnd", ">89"], sex=["1.0", "2.0"]).select("age", "sex").rows() == [(0, "M"), (89, "F")]
 
 
 def test_ids_stay_text():
@@ -69,6 +88,8 @@ def test_spanish_m_depends_on_its_neighbour(written, meant):
         ("428,250", "428 250"),
         ("['I48.91', 'S72.001A']", "I4891 S72001A"),
         ("I48.0 Paroxysmale VKF", "I480"),
+        ("J18.9 - pneumonie 250 mg; I 48.0 sinds 2015", "J189 I480"),
+        ("VKF 427.31", "42731"),
         ("[]", None),
     ],
 )

@@ -38,7 +38,15 @@ def test_separators_encodings_and_gzip(tmp_path, encoding, delimiter, name):
 
 
 @pytest.mark.parametrize(
-    "above", ["sep=;\r\n", "Export cardiologie, 2021\r\n\r\n", "Verslag;\r\n;\r\n", '"Brieven; alle"\r\n', "\r\n"]
+    "above",
+    [
+        "sep=;\r\n",
+        "Export cardiologie, 2021\r\n\r\n",
+        "Verslag;\r\n;\r\n",
+        "Note ID;Briefnummer;Doc ID\r\n",
+        '"Brieven; alle"\r\n',
+        "\r\n",
+    ],
 )
 def test_a_title_and_empty_rows(tmp_path, above):
     path = write_rows(tmp_path / "a.csv", ROWS, delimiter=";")
@@ -82,7 +90,8 @@ def test_a_stray_quote_in_an_unquoted_field_is_text(tmp_path):
         ("1,SECRET\n", "No header row was found"),
         ("SECRET has atrial fibrillation\n", "no column with the letter's text"),
         ("text,Text\nSECRET,b\n", "two columns have the same header"),
-        ("", "No header row was found"),
+        ("SECRET Peeters, HIV positief, VKF\n", "not shown here"),
+        ("", "the file is empty"),
     ],
 )
 def test_a_broken_file_is_refused_without_quoting_it(tmp_path, content, cause):
@@ -118,13 +127,27 @@ def test_a_workbook_with_a_cover_a_title_and_two_sheets(tmp_path):
     assert read(workbook(tmp_path / "a.xlsx", [["Toelichting"]], first, [header, [8, ROWS[1]["text"]]])) == ROWS
 
 
+def test_no_sheet_is_dropped(tmp_path):
+    first = [["note_id", "text"], ["1", "a"]]
+    assert len(read(workbook(tmp_path / "a.xlsx", first, [["text"], ["b"]]))) == 2
+    assert "sheet 2 seems to go on" in refusal(workbook(tmp_path / "b.xlsx", first, [["2", "b"]]))
+
+
+def test_one_stray_byte_does_not_turn_utf8_into_windows_1252(tmp_path):
+    (tmp_path / "a.csv").write_bytes("text\nPatiënte, CHA₂DS₂-VASc 3\n".encode() + b"caf\xe9\n")
+    assert "UTF-8 but for a few bytes" in refusal(tmp_path / "a.csv")
+
+
 def test_a_cell_that_excel_cut_off(tmp_path):
     path = workbook(tmp_path / "a.xlsx", [["text"], ["x" * 32_766], ["x" * 32_767]])
     assert "row 3" in refusal(path) and "cut off by Excel" in refusal(path)
 
 
-def test_parquet_ids_that_became_floats(tmp_path):
-    pl.DataFrame({"note_id": [1.0, 20.0], "text": ["a", None]}).write_parquet(tmp_path / "a.parquet")
+@pytest.mark.parametrize("kind", [pl.Float64, pl.Decimal(38, 10)])
+def test_parquet_ids_that_became_fractions(tmp_path, kind):
+    pl.DataFrame({"note_id": [1, 20], "text": ["a", None]}).cast({"note_id": kind}).write_parquet(
+        tmp_path / "a.parquet"
+    )
     assert read(tmp_path / "a.parquet") == [{"note_id": "1", "text": "a"}, {"note_id": "20", "text": ""}]
 
 
