@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from jobs.console import Workspace, reporting_failures
+from jobs.console import VERSION, Workspace, reporting_failures, tune_process
 
 PATH = click.Path(path_type=Path)  # The job says what is wrong with a path, with exit code 1.
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -34,10 +34,11 @@ class Commands(click.Group):
     default="afqi-home",
     help="The workspace folder.  [env: AFQI_HOME; default: ./afqi-home]",
 )
-@click.version_option(package_name="afqi", prog_name="afqi")
+@click.version_option(VERSION, prog_name="afqi")
 @click.pass_context
 def main(ctx: click.Context, home: Path) -> None:
     """Quality indicators for atrial fibrillation care, from codes and discharge letters."""
+    tune_process()
     ctx.obj = Workspace(home.absolute())
 
 
@@ -145,8 +146,6 @@ def forget(workspace: Workspace, source: str, patient: str) -> None:
 @click.pass_obj
 def annotate(workspace: Workspace, file: Path, language: str, output: Path, mentions: Path | None) -> None:
     """Read the notes in FILE: a table with note_id and text, or a folder. Needs no workspace."""
-    # Polars hands large blocks straight back to the system, and each batch would pay to fault them in again.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,dirty_decay_ms:5000")
     from jobs.annotate import annotate
 
     annotate(workspace, file, language, output, mentions)

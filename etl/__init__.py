@@ -1,1 +1,3 @@
 """Settings, sources, the text reader, storage and publishing."""
+
+VERSION = "0.1.0"

@@ -1,19 +1,29 @@
 """What every command shares: its log, and how a failure reaches the user."""
 
+import gc
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
+from etl import VERSION
 from etl.errors import UserError, safe_message
 from etl.progress import log
 from etl.workspace import Workspace
 
-__all__ = ["Workspace", "reporting_failures"]
+__all__ = ["VERSION", "Workspace", "reporting_failures", "tune_process"]
 
 CLICK_FLOW = (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError)
+
+
+def tune_process() -> None:
+    """Call it before the heavy imports."""
+    # Polars hands large blocks straight back to the system, and each batch would pay to fault them in again.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,dirty_decay_ms:5000")
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
 
 
 @contextmanager

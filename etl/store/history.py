@@ -2,12 +2,12 @@
 
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
-from importlib import metadata
 from typing import Any
 
 import polars as pl
 
 import sql
+from etl import VERSION
 from etl.store.warehouse import Connection, insert, scalar, set_variables
 
 SUCCEEDED = ("done", "unchanged")
@@ -61,7 +61,7 @@ def record_run(con: Connection, run: Run, status: str) -> None:
         "status": status,
         "started_at": run.started_at,
         "finished_at": None if status == "running" else now(),
-        "afqi_version": next((found.version for found in metadata.distributions(name="afqi")), None),
+        "afqi_version": VERSION,
     }
     for table in ("runs", "data_checks"):
         con.execute(f"DELETE FROM state.{table} WHERE run_id = ?", [run.run_id])
