@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.cues import Questions, Scope, answer
+from etl.text.drugs import drug_classes
 from etl.text.folding import cut
 from etl.text.frames import is_among
 from etl.text.presence import PAUSES, WHETHER
@@ -70,7 +71,7 @@ def signs_around(mentions: pl.DataFrame, lower: pl.Series) -> list[pl.Series]:
     """Whether a finding has a minus sign, as in `DM -`; and whether AF is quoted, as somebody else's word for it."""
     start, end = pl.col("start"), pl.col("end")
     findings = mentions.select("concept", "note", "start", "end", "sentence_start").with_row_index("row")
-    findings = findings.filter(~pl.col("concept").is_in([*lab_tests(), *SCALES, "age", "sex"]))
+    findings = findings.filter(~pl.col("concept").is_in([*lab_tests(), *drug_classes(), *SCALES, "age", "sex"]))
     minus = cut(lower, (start - 4).clip(pl.col("sentence_start")), start).str.contains(MINUS_BEFORE)
     minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)
     quoted = findings.filter(concept="af").filter(cut(lower, (start - 20).clip(0), end + 2).str.contains(QUOTED))

@@ -7,6 +7,7 @@ import polars as pl
 
 AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these signs.
 
+# Past 100 characters in all, Polars replaces them with a slower automaton.
 ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÄÇÉÈÊËÍÌÏİÑÓÒÖÚÙÜ"
 LOOK_ALIKES = {
     AT_LEAST: "≥⩾",
@@ -21,6 +22,7 @@ LOOK_ALIKES = {
     ">": "→",
     "M": "♂",
     "F": "♀",
+    " ": "\u00a0°ºª¿¡®×",  # Any other character becomes a blank too, in a slower step.
     "~": "±≈",
     "\n": "\x85\u2028\u2029",
 }

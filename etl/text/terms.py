@@ -24,7 +24,7 @@ def pick_terms(
         sentence_start=pl.lit(sentences["start"]).gather(sentence),
         sentence_end=pl.lit(sentences["end"]).gather(sentence),
     ).with_row_index("row")
-    found = found.filter(~pl.col("row").is_in(misfits(found, cased, lower, rules).implode()))
+    found = found.filter(~is_among(found["row"], misfits(found, cased, lower, rules)))
     # Shifting each group of rivals far apart lets one running maximum serve them all.
     apart = pl.col("rivals") * 2**48
     found = found.sort("rivals", maintain_order=True)
@@ -68,7 +68,8 @@ def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Dat
         schema={"term": pl.UInt32, "concept": pl.String, "value": pl.String, "kind": pl.String},
         orient="row",
     ).cast({"concept": mentions["concept"].dtype}, strict=False)
-    options = mentions.drop("term").with_row_index("row")
+    options = mentions.select("concept", "value", "note", "start", "end", "sentence_start", "sentence_end")
+    options = options.with_row_index("row").filter(pl.col("concept").is_in(table["concept"].implode()))
     options = options.join(table, on=["concept", "value"], nulls_equal=True, maintain_order="left_right")
     fits = preceded([([at], kind.preceded_by) for at, kind in enumerate(kinds)])
     fits |= followed([([at], kind.followed_by) for at, kind in enumerate(kinds)])
@@ -98,11 +99,14 @@ def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rule
     start, end = pl.col("start"), pl.col("end")
     in_capitals = found.filter(pl.col("term").is_in([at for at, term in terms if term.capitals]))
     not_capitals = in_capitals.filter(~cut(cased, start, end).str.contains("[A-Z].*[A-Z]|^[A-Z]$"))
-    doubtful = found.filter(guarded(must_precede, must_follow, not_precede, not_follow)).select(
-        "row", "term", **surroundings(lower)
-    )
-    fits = ~guarded(must_precede, must_follow) | preceded(must_precede) | followed(must_follow)
-    return not_capitals["row"].append(doubtful.filter(~fits | preceded(not_precede) | followed(not_follow))["row"])
+    around = surroundings(lower)
+    found = found.select("row", "term", "note", "start", "end", "sentence_start", "sentence_end")
+    before = found.filter(guarded(must_precede, not_precede)).select("row", before=around["before"])
+    after = found.filter(guarded(must_follow, not_follow)).select("row", after=around["after"])
+    fitting = pl.concat([before.filter(preceded(must_precede))["row"], after.filter(followed(must_follow))["row"]])
+    demanding = found.filter(guarded(must_precede, must_follow))["row"]
+    barred = before.filter(preceded(not_precede)), after.filter(followed(not_follow)), not_capitals
+    return pl.concat([demanding.filter(~is_among(demanding, fitting)), *(rows["row"] for rows in barred)])
 
 
 Guards = Sequence[tuple[list[int], list[str]]]
