@@ -9,16 +9,14 @@ import polars as pl
 
 import sql
 from etl.errors import UserError
-from etl.files import replacing
 from etl.progress import log, track
-from etl.publish.table_file import check_output, without_formulas, write_table
+from etl.publish.table_file import check_output, write_table
 from etl.sources.notes_table import read_notes_table
+from etl.store.warehouse import OFFLINE
 from etl.text.fields import RISK_FACTORS
 from etl.text.reader import read_stream
 from etl.text.rules import load_rules
 from etl.workspace import Workspace
-
-OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 
 
 def annotate(workspace: Workspace, source: Path, language: str, output: Path, mentions: Path | None) -> None:
@@ -36,7 +34,7 @@ def annotate(workspace: Workspace, source: Path, language: str, output: Path, me
                 reading.mentions.write_parquet(parts[-1], compression="lz4")
         findings = with_computed_scores(pl.concat(notes))
         if mentions:
-            write_parts(pl.scan_parquet(parts, glob=False), mentions)
+            write_table(pl.scan_parquet(parts, glob=False), mentions)
     write_table(findings, output)
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
         log.warning("set aside as %s: %s", reason, f"{count:,}")
@@ -54,19 +52,8 @@ def check_paths(source: Path, outputs: list[Path]) -> None:
 
 def with_computed_scores(notes: pl.DataFrame) -> pl.DataFrame:
     factors = notes.select("age", "sex", *RISK_FACTORS)
-    with duckdb.connect(config=dict(OFFLINE)) as database:
+    with duckdb.connect(config=OFFLINE) as database:
         # Given the frame itself, DuckDB imports PyArrow, which takes longer than reading a note.
         database.register("risk_factors", SimpleNamespace(__arrow_c_stream__=factors.__arrow_c_stream__))
         points = database.sql(sql.query("findings/score_points")).select("computed_score", "computed_va")
         return notes.hstack(pl.DataFrame(points))
-
-
-def write_parts(parts: pl.LazyFrame, path: Path) -> None:
-    if path.suffix.lower() == ".xlsx":
-        write_table(parts.collect(), path)
-        return
-    with replacing(path) as draft:
-        if path.suffix.lower() == ".parquet":
-            parts.sink_parquet(draft)
-        else:
-            parts.map_batches(without_formulas, streamable=True).sink_csv(draft)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
@@ -13,6 +14,8 @@ EXCEL_ROWS = 1_048_575
 STARTS_A_FORMULA = r"^\s*[=+@-]"
 NUMBER = r"^[+-]?\d+([.,]\d+)?$"
 
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
+
 
 def check_output(path: Path) -> None:
     """Lets a long job refuse a bad name before it starts."""
@@ -20,19 +23,19 @@ def check_output(path: Path) -> None:
         raise UserError(f"{path}: the extension sets the format. End the name with {', '.join(FORMATS)}.")
 
 
-def write_table(frame: pl.DataFrame, path: Path) -> None:
+def write_table(frame: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
     check_output(path)
     if path.suffix.lower() == ".xlsx":
-        write_workbook({"afqi": frame}, path)
+        write_workbook({"afqi": frame.lazy().collect()}, path)
         return
     with replacing(path) as draft, draft.open("wb") as file:
         if path.suffix.lower() == ".parquet":
-            frame.write_parquet(file)
+            frame.lazy().sink_parquet(file)
         else:
-            without_formulas(frame).write_csv(file)
+            without_formulas(frame.lazy()).sink_csv(file)
 
 
-def without_formulas(frame: pl.DataFrame) -> pl.DataFrame:
+def without_formulas(frame: Frame) -> Frame:
     """CSV has no types; a leading apostrophe is how a spreadsheet is told that a cell is text."""
     text = pl.col(pl.String)
     is_formula = text.str.contains(STARTS_A_FORMULA) & ~text.str.contains(NUMBER)

@@ -31,15 +31,15 @@ SIGNS = {
     "observed": anywhere("observation", 20),  # `No AF on the Holter` does not contradict a diagnosis.
     "surgical": anywhere("surgery", 12),
     "corrects": anywhere("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
-    "general": (*anywhere("rule", 16), Scope("yes", "condition", 20)),
-    "supposed": (Scope("yes", "condition", 4), Scope("yes", "purpose", 2)),
+    "general": (*anywhere("rule", 16), Scope("yes", "condition", 20), Scope("yes", "modal", 20)),
+    "supposed": (Scope("yes", "condition", 4),),
     "told": (Scope("yes", "patient", 20),),
 }
 
 WHEN_AND_WHO, WHAT_ELSE = Questions(time=TIME, subject=SUBJECT), Questions(**SIGNS)
 
 QUOTED = r"""[\s(]["'][a-z][a-z\s.-]*["'][^a-z]?$"""
-MINUS_BEFORE = r"(?:[,:] ?-|\(-\) ?)$"
+MINUS_BEFORE = r"(?:[,:] ?-|\([ -]\) ?|\[ \] ?)$"
 MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
 
 

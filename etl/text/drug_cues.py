@@ -6,7 +6,7 @@ from etl.text.presence import NEGATIONS
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
 CLAUSE = ("clause", "comma")
-BEFORE = (*CLAUSE, *ACTIONS)
+BEFORE = (*CLAUSE, "link", *ACTIONS)
 AFTER = (*CLAUSE, *OUTCOMES, "taking", "stop", "restart")
 
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
@@ -21,7 +21,8 @@ IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (befo
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 RESUMED = (
     (onwards("restart_after") < NEXT_SENTENCE + 20)
-    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", *NEGATIONS))
+    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid"))
+    & ~(onwards("restart_after") - onwards(*NEGATIONS)).is_between(1, 5)
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)
 )

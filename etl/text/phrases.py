@@ -17,6 +17,7 @@ EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start 
 BLANKS = "-\n\r\t\x0b\x0c\"'"
 MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + "\x0e\x0f"
 SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
+FULL_STOP = MARKS.index(".") + 1  # Its code.
 SPACING = str.maketrans(SPACED)
 
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
@@ -104,7 +105,8 @@ def split_words(texts: pl.Series, trie: Trie) -> pl.DataFrame:
     is_mark = code.is_between(1, len(MARKS)).fill_null(False).cast(pl.Int32)  # Spacing gave each two extra blanks.
     words = words.select("length", code=respell(words, trie), end=(length + 1 - 2 * is_mark).cum_sum() + is_mark)
     last_edge = pl.DataFrame([(0, 0, 0)], words.schema, orient="row")
-    return words.filter(length > 0).extend(last_edge)
+    in_a_row_of_dots = ((code == FULL_STOP) & (length.shift() == 0) & (code.shift(2) == FULL_STOP)).fill_null(False)
+    return words.filter((length > 0) & ~in_a_row_of_dots).extend(last_edge)
 
 
 def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:

@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.cues import Questions, Scope, after, before
+from etl.text.phrases import SENTENCE_GAP
 
 NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
 DOUBTS = ("doubt", "doubt_list", "doubt_near")
@@ -13,6 +14,7 @@ LINKS = ("link", "definite")
 # A list that `or` closes: `no stroke, TIA or bleed`, but not `no stroke, AF`.
 OR_FOLLOWS = (after("or") <= 24) & (after("or") <= after(*BREAKS, *NEGATIONS)) & (after("link") > 1)
 BARE_ITEM = (before("comma") == 1) & (after(*PAUSES) == 1)
+BEGINS = pl.col("first") % SENTENCE_GAP == 1
 # `If her AF returns` takes the AF as read.
 NOT_TAKEN_AS_READ = before("definite") > 1
 # In `with his known AF, ischaemia was excluded`, the cue has a subject of its own.
@@ -30,8 +32,9 @@ def after_or(role: str) -> pl.Expr:
 
 def unlinked(role: str) -> pl.Expr:
     """`No drug for her AF` is about the drug. A link in an earlier item of a list does not matter."""
-    in_earlier_item = before("comma", "or") < before(*LINKS)
-    return (before(role) <= before(*LINKS)) | (in_earlier_item & (after_or(role) | OR_FOLLOWS))
+    in_earlier_item = (before("comma", "or") < before("link")) & (after_or(role) | OR_FOLLOWS)
+    not_definite = (before("definite") > 2) | (before(role) <= before("definite"))
+    return not_definite & ((before(role) <= before("link")) | in_earlier_item)
 
 
 def reaches(role: str) -> pl.Expr:
@@ -46,10 +49,10 @@ def in_one_clause(role: str) -> pl.Expr:
 
 # What follows a term can settle a doubt, or take the term back.
 VERDICTS = (
-    Scope("absent", "answer_no_after", 3, (*PAUSES, "verb", "link"), when=IS_SUBJECT),
+    Scope("absent", "answer_no_after", 4, (*PAUSES, "verb", "link"), when=IS_SUBJECT),
     Scope("absent", "retraction_after", 14, ("and", "verb", "link"), when=NOT_TAKEN_AS_READ),
     Scope("absent", "negation_after", 4, ("clause", *PAUSES), when=before("doubt", "purpose") <= 3),
-    Scope("present", "affirmed_after", 3, ("clause", *PAUSES), when=before("doubt", "doubt_near") <= 3),
+    Scope("present", "affirmed_after", 6, ("clause", *PAUSES), when=before("doubt", "doubt_near") <= 3),
     Scope("present", "anymore_after", 1),
     Scope("hypothetical", "purpose_after", 1),
     Scope("uncertain", "doubt_near_after", 1),
@@ -67,16 +70,17 @@ LEADING = (
     Scope("absent", "negation_opening", 16, (*BREAKS, *LINKS), when=BARE_ITEM),
     Scope("hypothetical", "purpose", 16, BREAKS, when=reaches("purpose")),
     Scope("hypothetical", "purpose", 16, (*BREAKS, *LINKS), when=before("and") == 1),
-    Scope("hypothetical", "purpose", 40, (*BREAKS, *LINKS), when=BARE_ITEM & (before("purpose") > 3)),
-    Scope("hypothetical", "purpose_list", 80, ("verb", "definite")),
+    Scope("hypothetical", "purpose", 40, (*BREAKS, *LINKS), when=BARE_ITEM & (before("purpose") > 2)),
+    Scope("hypothetical", "purpose_list", 80, ("verb", "close"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition", 30, ("clause", "comma"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition", 60, BREAKS, when=reaches("condition")),
 )
 TRAILING = (
     Scope("uncertain", "doubt_after", 10, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),
-    Scope("absent", "negation_after", 7, ("clause", *PAUSES), when=IS_SUBJECT),
+    Scope("absent", "negation_after", 10, ("clause", *PAUSES), when=IS_SUBJECT),
+    Scope("absent", "negation_after", 12, ("clause", "and"), when=(after("or") < after("negation_after")) & BEGINS),
     Scope("absent", "negation_after", 2, ("clause", *PAUSES), when=NOT_TAKEN_AS_READ),
-    Scope("uncertain", "doubt_far_after", 14, ("and", "verb")),
+    Scope("uncertain", "doubt_far_after", 14, ("and", "verb"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
 )
 # Where the verb comes last, as in Dutch, any `not` or `can` in the clause bears on a term that has no article.
@@ -84,9 +88,17 @@ LOOSE = (
     Scope(
         "absent",
         "not_after",
-        5,
+        7,
         ("clause", "which", "link", "open", *PAUSES),
         when=STANDS_BARE & (after("link") > after("not_after") + 1),
+    ),
+    Scope(
+        "absent",
+        "not_after",
+        8,
+        ("clause", "link", *PAUSES),
+        when=STANDS_BARE & (before("not_after") > 2),
+        side="before",
     ),
     Scope("hypothetical", "modal", 6, ("clause", "which", *PAUSES), when=STANDS_BARE),
     Scope("hypothetical", "modal", 6, ("clause", "which", "open", *PAUSES), when=STANDS_BARE, side="after"),

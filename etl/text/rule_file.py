@@ -36,7 +36,7 @@ Role = Literal[
 ]  # fmt: skip
 
 WordList = Literal[
-    "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "not_units", "value_leads",
+    "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
 ]  # fmt: skip
 

@@ -77,17 +77,21 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 def value_text(rules: Rules) -> pl.Expr:
     """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
     change = for_folded_text(rf"\b{rules.words('from')} \d {rules.words('to')} (\d)")
-    window = pl.col("window").str.replace(change, "= $1")
+    now = for_folded_text(rf"^[^\d.]*\d,? (?:[a-z]+ ){{0,3}}{rules.words('now')} (\d)")
+    window = pl.col("window").str.replace(change, "= $1").str.replace(now, "= $1")
     names = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
     sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{names}).*", "")
-    total = sentence.str.extract(
-        for_folded_text(r"^[\s:=(]*(?:[a-z][^=]*\d\)?|\d(?:\s?\+\s?\d)+)\s*(=\s*\d(?:\D.*)?)$")
+    total, loose_total = (
+        sentence.str.extract(for_folded_text(rf"^[\s:=(]*{terms}\s*(=\s*\d\W*(?:[a-z][^=]*)?)$"))
+        for terms in (r"\d(?:\s?\+\s?\d)+", r"[a-z-][^=]*\d\)?")
     )
     leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
     later = sentence.str.extract(
         for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
     )
-    return pl.coalesce(total, pl.when(window.str.contains(stated_value(rules))).then(window), later).alias("window")
+    return pl.coalesce(total, pl.when(window.str.contains(stated_value(rules))).then(window), loose_total, later).alias(
+        "window"
+    )
 
 
 def stated_value(rules: Rules) -> str:
@@ -100,7 +104,7 @@ def stated_value(rules: Rules) -> str:
         rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"
     )
     tails = (
-        rf"(?P<not_a_score>[.,]\d|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
+        rf"(?P<not_a_score>[.,]\d|(?:x|dd|e|de|ste|st|nd|rd|th)\d?\b|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
         rf"|\s*(?:-+>|=>|>)\s*(?P<new>\d)\b|(?:-|\s+{words('to')}\s+)(?P<upper>\d)\b"
         rf"|\s*(?:/\s*9\s*)?(?:(?P<or_more>\+(?:\s*[^\s\d]|\s*$)|{words('or_more')})|(?P<or_less>{words('or_less')}))"
     )
@@ -116,7 +120,7 @@ def share_values(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     is_first = (pl.col("sentence") == pl.col("sentence").shift(-1)) & between.str.contains(
         rf"^[ -]*(?:scores?)?{joined}(?:[a-z]{{1,3}} )?$"
     )
-    pair = pl.col("window").str.extract_groups(rf"^[^0-9.]{{0,40}}([0-9]){joined}([0-9])(?:[^0-9]|$)")
+    pair = pl.col("window").str.extract_groups(rf"^(?:resp\.|[^0-9.]){{0,40}}([0-9]){joined}([0-9])(?:[^0-9]|$)")
     return scores.with_columns(
         window=pl.coalesce(
             pl.when(is_first).then(pair.struct[0].shift(-1)), pl.when(is_first.shift()).then(pair.struct[1]), "window"

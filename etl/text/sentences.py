@@ -26,7 +26,7 @@ def split_sentences(cased: pl.Series, lower: pl.Series, rules: Rules) -> pl.Data
         shortened=ends(rf"(?i-u:\b{rules.words('abbreviations')})\.\s*"),
         initial=ends(r"(?:^|[\s(])[A-Za-z]\. ?"),
         unfinished=ends(rf"(?:[,(]|(?i-u:\b{rules.words('unfinished')}))\s*"),
-        queries=ends(r"(?:^|[\s(,:])\? ?"),  # As in `? AF`.
+        leads_on=ends(r"(?:(?:^|[\s(,:])\?|\.{4}) ?"),  # As in `? AF`, and `AF ..... no`.
         in_number=ends(r"\d[.,]"),
         spaced=ends(r"\s"),
         following=piece.cast(pl.Binary).bin.get(0, null_on_oob=True).shift(-1, fill_value=0).fill_null(0),
@@ -76,7 +76,7 @@ def ends_sentence() -> pl.Expr:
         .otherwise(
             ~(pl.col("in_number") & digit)
             & ~pl.col("shortened")
-            & ~pl.col("queries")
+            & ~pl.col("leads_on")
             & ~(pl.col("initial") & ~(capital & pl.col("spaced")))
         )
     )

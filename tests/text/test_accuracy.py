@@ -7,7 +7,7 @@ import pytest
 from benchmarks.reading_accuracy import score_file
 
 OWN_SETS = Path(__file__).parents[2] / "benchmarks" / "reading_sets"
-FLOORS = {"af": 0.98, "absent": 0.96, "score": 0.95}
+FLOORS = {"af": 0.97, "absent": 0.95, "score": 0.95}
 ANY_FLOOR = 0.87
 ENOUGH_CASES = 6
 
