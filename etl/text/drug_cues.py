@@ -21,7 +21,7 @@ IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (befo
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 RESUMED = (
     (onwards("restart_after") < NEXT_SENTENCE + 20)
-    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid"))
+    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "avoid_after"))
     & ~(onwards("restart_after") - onwards(*NEGATIONS)).is_between(1, 5)
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)
