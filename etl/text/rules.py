@@ -1,6 +1,7 @@
 """A language's rule files and the drug and lab lists, merged into the tables that the reader works with."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -155,6 +156,9 @@ def load_rules(language: str, own_rules: Path | None = None) -> Rules:
     rules = shipped_rules(language)
     for path in rule_files(language, own_rules)[len(rule_files(language)) :]:
         own = read_rule_file(path)
+        # `AF` would quietly become a concept beside `af`.
+        if odd := [term.concept for term in own.terms if not re.fullmatch("[a-z0-9_]+", term.concept)]:
+            raise UserError(f"{path}: {odd[0]!r} is no name for a concept. Use lower-case letters, digits and _.")
         rules = replace(rules, files=(*rules.files, own))
         named = {kind.concept for kind in own.kinds}.union(*(rule.concepts for rule in own.unless))
         if unknown := named - {term.concept for term in rules.terms}:

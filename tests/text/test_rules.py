@@ -86,6 +86,7 @@ def test_thousands_of_own_terms_load(monkeypatch):
         ('[[terms]]\nconcept = "x"\nphrases = ["x"]\nnumber = "[0-9]"', "needs brackets"),
         ('[[terms]]\nconcept = "x"\nphrases = ["x"]\nfollowed_by = ["(?!a)"]', "look-around"),
         ('[[terms]]\nconcept = "warfarin"\nphrases = ["x"]\nvalue = 3', "value: Input should be a valid string"),
+        ('[[terms]]\nconcept = "AF"\nphrases = ["x"]', "'AF' is no name for a concept"),
         ('[[unless]]\nconcepts = ["vkf"]\ninside = ["x"]', "no term has the concept 'vkf'"),
     ],
 )
