@@ -40,7 +40,7 @@ def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
     others = {role: find_changes(con, source, role, *found) for role, found in find_other_tables(source).items()}
     if not letters and not any(others.values()):
         return Load()
-    set_variables(con, source=source.name, language=source.language, drug_names=drug_names(con))
+    set_variables(con, source=source.name, drug_names=drug_names(con))
     with ThreadPoolExecutor(1) as beside:  # Unpacking a file takes one core, so two are unpacked at once.
         tables_loaded = beside.submit(load_tables, con, source, others)
         try:
