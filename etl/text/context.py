@@ -18,6 +18,7 @@ TIME = (
 
 SUBJECT = (
     Scope("other", "relative", 24, ("patient",)),
+    Scope("other", "relative_near", 10, ("patient", "comma", "clause")),
     Scope("other", "relative_after", 4, ("clause", "comma", "patient")),
 )
 

@@ -20,6 +20,7 @@ ANSWER = pl.Enum(
         *("allergy", "vascular_dose"),
     ]
 )
+ROLES = pl.col("roles")
 Side = Literal["before", "after"]
 
 
@@ -115,7 +116,7 @@ class Questions:
         """Adds each answer or null, and in NAME_cue the position of its cue."""
         distances, holds, answers = self.steps
         # Most sentences have no cue that could answer, and need no measuring.
-        triggered = cues["sentence"].filter((cues["roles"] & self.triggers) != 0)
+        triggered = cues["sentence"].filter(cues.select(has_role(self.triggers)).to_series())
         is_asked = pl.lit(is_among(mentions["sentence"], triggered)) & where
         asked = mentions.with_row_index("row").filter(is_asked).select("row", "sentence", "first", "last")
         near = is_among(cues["sentence"], pl.concat([asked["sentence"], asked["sentence"] + 1]))
@@ -129,10 +130,14 @@ def bits(roles: Iterable[str]) -> int:
     return sum(ROLE_BITS[role] for role in set(roles))
 
 
+def has_role(wanted: int, roles: pl.Expr = ROLES) -> pl.Expr:
+    return (roles & pl.lit(wanted, pl.UInt128)) != 0
+
+
 # With a cue of every role at each end, there is always a nearest one.
 FIRST_CUE, LAST_CUE = (
     pl.DataFrame(
-        [(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt64}, orient="row"
+        [(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt128}, orient="row"
     )
     for place in (-FAR, 2**62)
 )
@@ -140,7 +145,7 @@ FIRST_CUE, LAST_CUE = (
 
 def distance(name: str) -> pl.Expr:
     side, *roles = name.split()
-    wanted = (pl.col("cue_roles").explode() & bits(roles)) != 0
+    wanted = has_role(bits(roles), pl.col("cue_roles").explode())
     if side == "before":
         places, first = pl.col("cue_last").explode().filter(wanted), pl.col("first").explode()
         gap = first - places.gather(places.search_sorted(first, "left") - 1)

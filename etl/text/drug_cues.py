@@ -19,12 +19,20 @@ OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(
 # `Warfarin, digoxin and the statin were stopped`
 IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS) == FAR)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
+ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
+    onwards("drug") > after("stop_after").clip(upper_bound=9)
+)
 RESUMED = (
     (onwards("restart_after") < NEXT_SENTENCE + 20)
     & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "avoid_after"))
     & ~(onwards("restart_after") - onwards(*NEGATIONS)).is_between(1, 5)
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)
+    & ~ANOTHER_RESTARTS
+)
+# `He took warfarin. This was stopped.`
+IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug").clip(upper_bound=NEXT_SENTENCE + 4)) & (
+    after("taking", "taking_after") > after("stop_it").clip(upper_bound=FAR - 1)
 )
 
 STATUS = (
@@ -44,6 +52,7 @@ STATUS = (
     Scope("stopped", "stop", 6, BEFORE, when=~OWN_VERB_AFTER),
     Scope("stopped", "stop_after", 14, AFTER, when=~OWN_VERB_BEFORE),
     Scope("stopped", "stop_after", 16, (*CLAUSE, "and"), when=after("which") == 1),
+    Scope("stopped", "stop_after", 20, ("and", "drug"), when=(after("which") <= 2) & (after("comma") < 14)),
     Scope("stopped", "stop_after", 12, ("clause", *OUTCOMES), when=IN_A_LIST),
     Scope("considered", "condition", 20, CLAUSE),
     Scope("considered", "condition", 40, when=opens_clause("condition")),
@@ -54,9 +63,12 @@ STATUS = (
     Scope("considered", "condition", 5, CLAUSE, side="after"),
     Scope("earlier", "earlier", 6, (*CLAUSE, "switch", "present")),
     Scope("earlier", "earlier_after", 4, AFTER),
+    Scope("paused", "stop_it", FAR, side="after", when=IT_WAS_STOPPED & RESUMED),
+    Scope("stopped", "stop_it", FAR, side="after", when=IT_WAS_STOPPED),
     Scope("active", "taking", 24, ("clause", *ACTIONS)),
     Scope("active", "taking_after", 7, AFTER),
     Scope("active", "using", 6, CLAUSE),
+    Scope("not_given", "not_after", 5, (*CLAUSE, "and", "link", "which", "open", "drug")),
 )
 
 WHAT_HAPPENED = Questions(said=STATUS)

@@ -5,7 +5,7 @@ import polars as pl
 from etl.text.cues import answer
 from etl.text.drug_cues import WHAT_HAPPENED
 from etl.text.folding import cut, for_folded_text
-from etl.text.rules import listed
+from etl.text.rules import ROLE_BITS, listed
 from etl.text.sections import SECTION
 
 ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
@@ -36,7 +36,8 @@ def drug_classes() -> list[str]:
 def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
     """`lists` holds the notes that have a complete list of discharge drugs."""
     given = drugs.columns
-    drugs = WHAT_HAPPENED.ask(drugs, cues).with_columns(pl.col("value").fill_null(pl.col("concept").cast(pl.String)))
+    drugs = WHAT_HAPPENED.ask(drugs, with_drugs(cues, drugs))
+    drugs = drugs.with_columns(pl.col("value").fill_null(pl.col("concept").cast(pl.String)))
     is_named = oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False)
     drugs = drugs.with_columns(following=cut(lower, pl.col("end"), pl.col("end") + 30), is_named=is_named)
     following, section = pl.col("following"), pl.col("section")
@@ -62,6 +63,13 @@ def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists
         cue_at=pl.coalesce("said_cue", "cue_at"),
     )
     return drugs.select(given).hstack(settle(drugs, lists))
+
+
+def with_drugs(cues: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
+    """A verb after the next drug is that drug's. Heparin only bridges a pause."""
+    names = drugs.filter(pl.col("concept") != "heparin").select("sentence", "first", last="first")
+    names = names.with_columns(roles=pl.lit(ROLE_BITS["drug"], cues["roles"].dtype))
+    return cues.select(names.columns).merge_sorted(names, "first")
 
 
 def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:

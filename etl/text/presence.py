@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.cues import Questions, Scope, after, before
+from etl.text.cues import NEXT_SENTENCE, Questions, Scope, after, before, onwards
 from etl.text.phrases import SENTENCE_GAP
 
 NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
@@ -24,6 +24,8 @@ STANDS_BARE = IS_SUBJECT & (before("clause", "verb") > 2)
 IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (before(*NEGATIONS) < before("clause", *PAUSES))
 DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS))
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
+# `That this is AF, was not confirmed`: the first comma leads on to the main verb.
+VERDICT_ON_A_CLAUSE = (after("resumes") == after("comma")) & (before("which") <= 6) & NOT_TAKEN_AS_READ
 
 
 def after_or(role: str) -> pl.Expr:
@@ -49,6 +51,8 @@ def in_one_clause(role: str) -> pl.Expr:
 
 # What follows a term can settle a doubt, or take the term back.
 VERDICTS = (
+    Scope("absent", "doubt_near_after", 4, ("clause", *PAUSES), when=onwards("reply_no") <= NEXT_SENTENCE),
+    Scope("uncertain", "undenied_after", 10, ("clause", "comma"), when=before(*NEGATIONS) <= 8),
     Scope("absent", "answer_no_after", 4, (*PAUSES, "verb", "link"), when=IS_SUBJECT),
     Scope("absent", "retraction_after", 14, ("and", "verb", "link"), when=NOT_TAKEN_AS_READ),
     Scope("absent", "negation_after", 4, ("clause", *PAUSES), when=before("doubt", "purpose") <= 3),
@@ -80,11 +84,30 @@ TRAILING = (
     Scope("absent", "negation_after", 10, ("clause", *PAUSES), when=IS_SUBJECT),
     Scope("absent", "negation_after", 12, ("clause", "and"), when=(after("or") < after("negation_after")) & BEGINS),
     Scope("absent", "negation_after", 2, ("clause", *PAUSES), when=NOT_TAKEN_AS_READ),
+    Scope("absent", "negation_after", 20, ("clause", "and"), when=VERDICT_ON_A_CLAUSE),
     Scope("uncertain", "doubt_far_after", 14, ("and", "verb"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
 )
 # Where the verb comes last, as in Dutch, any `not` or `can` in the clause bears on a term that has no article.
+NEW_TO_THE_TEXT = (before("definite") > 2) & ((before("link") > 3) | (before("about") == before("link")))
+FOUND_AFTER = after("finding") < after("clause", "comma", "which", "open")
+FOUND_JUST_BEFORE = (before("finding") <= 4) & (before("finding") < before("clause", "link", *PAUSES))
 LOOSE = (
+    # A word of doubt anywhere in the clause, unless it qualifies a cause or the like: `probably caused by`.
+    Scope("uncertain", "hedge", 12, ("clause", *PAUSES, *NEGATIONS), when=NEW_TO_THE_TEXT),
+    Scope("uncertain", "hedge", 7, ("clause", "which", "link", *PAUSES), when=NEW_TO_THE_TEXT, side="after"),
+    # A negator anywhere in a clause that has a verb of finding.
+    Scope(
+        "absent",
+        "not_after",
+        12,
+        ("clause", "which", "open", *PAUSES),
+        when=NEW_TO_THE_TEXT & FOUND_AFTER & (after("finding") <= after("not_after") + 6) & (after("link") > 1),
+    ),
+    Scope(
+        "absent", "not_after", 12, ("clause", *PAUSES), when=NEW_TO_THE_TEXT & (after("finding") <= 2), side="before"
+    ),
+    Scope("absent", "negation", 14, ("clause", "which", *PAUSES), when=NEW_TO_THE_TEXT & FOUND_JUST_BEFORE),
     Scope(
         "absent",
         "not_after",

@@ -17,27 +17,29 @@ Section = Literal[
     "course", "conclusion", "plan", "discharge_drugs", "instructions", "denied", "differential", "other",
 ]  # fmt: skip
 
-# A cue stands before its term, unless its role ends in `_after`. Each role is a bit, so there is room for 64.
+# A cue stands before its term, unless its role ends in `_after`. Each role is a bit, so there is room for 128.
 Role = Literal[
     # Whether it is so.
     "negation", "negation_list", "negation_near", "negation_opening", "pointing",
     "negation_after", "answer_no_after", "not_after", "retraction_after", "affirmed_after", "anymore_after",
     "doubt", "doubt_list", "doubt_near", "doubt_after", "doubt_near_after", "doubt_far_after",
     "unclear", "unclear_after", "condition", "condition_after", "modal", "purpose", "purpose_list", "purpose_after",
+    "finding", "about", "hedge", "reply_no", "undenied_after",
     # When, whose, and what else the sentence is about.
-    "past", "past_after", "present", "relative", "relative_after", "patient",
+    "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
     "observation", "surgery", "correction", "rule",
     # What happened to a drug.
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
-    "switch",
+    "switch", "stop_it", "drug",
     # What ends the reach of a cue, or lets it run along a list.
-    "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "ignore",
+    "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
 ]  # fmt: skip
 
 WordList = Literal[
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
+    "points",
 ]  # fmt: skip
 
 

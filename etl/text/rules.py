@@ -103,10 +103,11 @@ class Rules:
 
     @cached_property
     def clue(self) -> str:
-        """A pattern for the sentences that may hold a term, or restart a drug of the sentence before."""
-        restarts = (words for words, roles in self.cues.items() if roles & ROLE_BITS["restart_after"])
+        """A pattern for the sentences that may hold a term, or speak of one in the sentence before."""
+        looking_back = sum(ROLE_BITS[role] for role in ("restart_after", "stop_it", "reply_no"))
+        sequels = (words for words, roles in self.cues.items() if roles & looking_back)
         terms = (words for words, _, term in self.meanings if term is not None)
-        return openings_pattern((*terms, *restarts), self.trie.spellings)
+        return openings_pattern((*terms, *sequels), self.trie.spellings)
 
     @cached_property
     def cue_table(self) -> pl.DataFrame:
@@ -114,7 +115,7 @@ class Rules:
         rows: list[tuple[int | None, str | None]] = [(None, None)] * self.trie.is_end.len()
         for words, roles in self.cues.items():
             rows[self.trie.nodes[words]] = roles, " ".join(words).strip(f"{EDGE} ")
-        return pl.DataFrame(rows, schema={"roles": pl.UInt64, "cue": pl.String}, orient="row")
+        return pl.DataFrame(rows, schema={"roles": pl.UInt128, "cue": pl.String}, orient="row")
 
     @cached_property
     def term_table(self) -> pl.DataFrame:

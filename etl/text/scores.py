@@ -9,12 +9,13 @@ from etl.text.values import table_cells
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW = 130
+SENTENCES_ON = 3
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
 def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `low` and `high`; `value` is `4`, `>2`, `<2`, `3-4`, or `blank` where it was removed from the note."""
-    scores = scores.with_columns(
+    scores = scores.filter(pl.col("value").ne_missing("unnamed") | follows_its_name()).with_columns(
         window=cut(lower, pl.col("start"), pl.col("end")).str.extract(r"(?:vasc?|bled)([0-9])$").fill_null("")
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
@@ -74,10 +75,18 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     return scores.with_columns(presence=presence.otherwise(answer("present")))
 
 
+def follows_its_name() -> pl.Expr:
+    """A plain `the score` is the scale that was named just before."""
+    same = (pl.col("concept") == pl.col("concept").shift()) & (pl.col("note") == pl.col("note").shift())
+    return same & (pl.col("sentence") - pl.col("sentence").shift() <= SENTENCES_ON)
+
+
 def value_text(rules: Rules) -> pl.Expr:
     """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
     change = for_folded_text(rf"\b{rules.words('from')} \d {rules.words('to')} (\d)")
-    now = for_folded_text(rf"^[^\d.]*\d,? (?:[a-z]+ ){{0,3}}{rules.words('now')} (\d)")
+    now = for_folded_text(
+        rf"^(?:[^\d.]|\d{{4}})*\d\)?,? (?:[a-z]+ ){{0,3}}{rules.words('now')} (?:{rules.words('score_links')} )*(\d)\b"
+    )
     window = pl.col("window").str.replace(change, "= $1").str.replace(now, "= $1")
     names = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
     sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{names}).*", "")
@@ -89,9 +98,11 @@ def value_text(rules: Rules) -> pl.Expr:
     later = sentence.str.extract(
         for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
     )
-    return pl.coalesce(total, pl.when(window.str.contains(stated_value(rules))).then(window), loose_total, later).alias(
-        "window"
+    marked = sentence.str.extract(
+        for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
     )
+    direct = pl.when(window.str.contains(stated_value(rules))).then(window)
+    return pl.coalesce(total, direct, loose_total, later, marked).alias("window")
 
 
 def stated_value(rules: Rules) -> str:

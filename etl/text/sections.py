@@ -18,6 +18,8 @@ BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
 ASIDES = ("family", "social", "allergies", "exam", "tests", "home_drugs")
 # These silence what they hold, so they end with their paragraph at the latest.
 SHORT_SECTIONS = ("family", "allergies", "denied", "differential")
+NOT_AFTER_A_LIST = ("course", "complaint", "history", "home_drugs", "exam", "tests", "conclusion", "plan")
+SHORTEST_STORY = 350  # Characters of a letter before its closing list of drugs.
 
 
 def assign_sections(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -88,13 +90,15 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         # A capital line without a colon, right under a heading, is that section's content.
         pl.when(unknown & pl.col("row").diff().ne_missing(1).or_(pl.col("colon"))).then(pl.lit("other", SECTION)),
     )
-    return candidates.select("row", "note", "alone", heading=heading).filter(
+    length = pl.lit(cased.str.len_bytes()).gather("note")
+    near_end = (pl.col("start") > SHORTEST_STORY) & (pl.col("start") > 0.6 * length)
+    return candidates.select("row", "note", "alone", heading=heading, near_end=near_end).filter(
         pl.col("heading").is_not_null(), ~pl.col("heading").is_in(["denied", "differential"]) | pl.col("alone")
     )
 
 
 def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
-    """A plain `Medication` holds the discharge drugs when it follows the conclusion, at the end of the letter."""
+    """A plain `Medication` holds the discharge drugs when it follows the conclusion, or stands at the end of the letter."""
     heading, row = pl.col("heading"), pl.col("row")
 
     def last(*sections: str) -> pl.Expr:
@@ -102,6 +106,7 @@ def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
 
     closes = heading.is_in(["conclusion", "course"]).cum_max().over("note") & (last("discharge_drugs") < 0)
     closes &= row > last("course", "complaint", "history", "home_drugs", "exam", "tests")
+    closes |= pl.col("near_end") & (last("discharge_drugs") < 0) & (row > last(*NOT_AFTER_A_LIST))
     discharge = pl.lit("discharge_drugs", SECTION)
     return headings.with_columns(heading=pl.when((heading == "drugs") & closes).then(discharge).otherwise(heading))
 
