@@ -117,6 +117,8 @@ class Questions:
         distances, holds, answers = self.steps
         # Most sentences have no cue that could answer, and need no measuring.
         triggered = cues["sentence"].filter(cues.select(has_role(self.triggers)).to_series())
+        sequels = cues["sentence"].filter(cues.select(has_role(self.triggers & ROLE_BITS["stop_it"])).to_series())
+        triggered = pl.concat([triggered, sequels.clip(1) - 1])
         is_asked = pl.lit(is_among(mentions["sentence"], triggered)) & where
         asked = mentions.with_row_index("row").filter(is_asked).select("row", "sentence", "first", "last")
         near = is_among(cues["sentence"], pl.concat([asked["sentence"], asked["sentence"] + 1]))

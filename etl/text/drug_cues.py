@@ -18,6 +18,10 @@ OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OU
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
 # `Warfarin, digoxin and the statin were stopped`
 IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS) == FAR)
+# `Refused surgery and remains on warfarin`
+TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < before("refusal"))
+# `Hold aspirin, Plavix, and warfarin`
+ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & (after(*OUTCOMES) == FAR)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
@@ -38,7 +42,7 @@ IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug").clip(upper_bound=NEXT_SEN
 STATUS = (
     Scope("allergy", "allergy", 5, BEFORE),
     Scope("allergy", "allergy_after", 2, AFTER),
-    Scope("refused", "refusal", 8, CLAUSE),
+    Scope("refused", "refusal", 8, CLAUSE, when=~TAKEN_ALL_THE_SAME),
     Scope("refused", "refusal_after", 14, ("taking", "switch"), when=after("refusal_after") < after("and")),
     Scope("not_given", "avoid", 8, (*CLAUSE, "verb"), when=~OWN_VERB_AFTER),
     Scope("not_given", "avoid_after", 8, AFTER),
@@ -50,6 +54,7 @@ STATUS = (
     Scope("paused", "stop", 6, BEFORE, when=RESUMED),
     Scope("paused", "stop_after", 9, AFTER, when=RESUMED),
     Scope("stopped", "stop", 6, BEFORE, when=~OWN_VERB_AFTER),
+    Scope("stopped", "stop", 8, ("clause", "link", *ACTIONS), when=ENDS_A_LIST),
     Scope("stopped", "stop_after", 14, AFTER, when=~OWN_VERB_BEFORE),
     Scope("stopped", "stop_after", 16, (*CLAUSE, "and"), when=after("which") == 1),
     Scope("stopped", "stop_after", 20, ("and", "drug"), when=(after("which") <= 2) & (after("comma") < 14)),

@@ -25,7 +25,7 @@ IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (before(*NEGATIONS) < before("clause"
 DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS))
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
 # `That this is AF, was not confirmed`: the first comma leads on to the main verb.
-VERDICT_ON_A_CLAUSE = (after("resumes") == after("comma")) & (before("which") <= 6) & NOT_TAKEN_AS_READ
+VERDICT_ON_A_CLAUSE = (after("resumes") == after("comma")) & (before("which", "patient") <= 6) & NOT_TAKEN_AS_READ
 
 
 def after_or(role: str) -> pl.Expr:
@@ -69,7 +69,7 @@ LEADING = (
     Scope("uncertain", "doubt", 24, (*BREAKS, *NEGATIONS), when=reaches("doubt") & ~DOUBT_DENIED),
     Scope("uncertain", "doubt_list", 30, ("clause", *NEGATIONS), when=NOT_TAKEN_AS_READ & in_one_clause("doubt_list")),
     Scope("absent", "negation_near", 1),
-    Scope("absent", "negation_list", 150, BREAKS, when=unlinked("negation_list") & NOT_AFFIRMED),
+    Scope("absent", "negation_list", 150, BREAKS, when=(unlinked("negation_list") | BARE_ITEM) & NOT_AFFIRMED),
     Scope("absent", "negation", 60, BREAKS, when=reaches("negation") & NOT_AFFIRMED),
     Scope("absent", "negation_opening", 16, (*BREAKS, *LINKS), when=BARE_ITEM),
     Scope("hypothetical", "purpose", 16, BREAKS, when=reaches("purpose")),

@@ -10,6 +10,8 @@ from etl.text.values import table_cells
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW = 130
 SENTENCES_ON = 3
+# As in `CHADS2VASC2: 4`.
+TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
@@ -20,6 +22,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
+    scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1"))
     scores = table_cells(scores, lower)
     scores = share_values(
         scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules

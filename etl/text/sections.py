@@ -98,7 +98,7 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
 
 
 def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
-    """A plain `Medication` holds the discharge drugs when it follows the conclusion, or stands at the end of the letter."""
+    """A plain `Medication` holds the discharge drugs when it follows the conclusion, or ends the letter."""
     heading, row = pl.col("heading"), pl.col("row")
 
     def last(*sections: str) -> pl.Expr:
