@@ -72,7 +72,11 @@ def compare(
     outcomes = dict(zip(candidates, comparison.run(list(candidates.values())), strict=True))
     ranking = rank(comparison, outcomes, dataset.reading_seconds)
 
-    how = {"folds": f"{len(folds)} folds by patient", "leave-one-out": "leave-one-out", "date": "tested on the latest"}
+    how = {
+        "folds": f"{len(folds)} folds by patient",
+        "leave-one-out": "leave-one-out",
+        "date": f"tested on the latest {len(folds[0].test):,}",
+    }
     title = f"{task} in {dataset.name}: {len(examples):,} examples, {how[design.split]}"
     write_table(ranking, output / "comparison.csv")
     draw(ranking, title, output / "comparison.png")

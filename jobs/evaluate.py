@@ -17,6 +17,8 @@ from models.store import METRICS, load_model, model_folder, read_json, verify, w
 
 
 def evaluate(workspace: Workspace, name: str, origin: Origin, output: Path | None) -> str:
+    if output and output.suffix.lower() != ".json":
+        raise UserError(f"{output}: the figures are written as JSON. End the name with .json.")
     folder = model_folder(workspace, name)
     verify(folder)
     record = read_json(folder / METRICS)

@@ -66,6 +66,8 @@ def unusable(name: str, cause: str) -> UserError:
             f"{name}: this folder holds no usable encoder ({cause}).\n"
             "It needs config.json, the weights and the tokenizer's files. Copy or download it again."
         )
+    if Path(name).anchor or name.startswith((".", "~")):
+        return UserError(f"{name}: no such folder. Give --encoder the folder that holds the encoder's config.json.")
     return UserError(
         f"{name}: no such folder, and it could not be downloaded from the Hugging Face hub ({cause}).\n"
         f"Check the name, or use a short one: {', '.join(SHORT_NAMES)}.\n"

@@ -29,6 +29,15 @@ def test_train_then_predict(train_coat, afqi, home, saved, tmp_path):
     assert pl.read_csv(tmp_path / "answers.csv").shape == (0, 3)
 
 
+def test_an_output_never_replaces_the_notes(train_coat, afqi, saved, notes):
+    train_coat("--model", "majority")
+    file = saved(notes)
+    before = file.read_bytes()
+    assert "overwrite the notes" in afqi("predict", "coat", file, "--output", file, exit_code=1).output
+    assert ".json" in afqi("evaluate", "coat", "--output", file, exit_code=1).output
+    assert file.read_bytes() == before
+
+
 def test_training_is_repeatable_and_never_overwrites_unasked(train_coat, home):
     train_coat()
     train_coat()

@@ -123,6 +123,8 @@ def test_an_unreachable_encoder_gets_the_offline_cure(fit, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(UserError, match=r"(?s)nobody/nothing: no such folder.*--encoder FOLDER"):
         fit(8, encoder="nobody/nothing")
+    with pytest.raises(UserError, match=r"missing: no such folder\. Give --encoder"):
+        fit(8, encoder="./missing")
 
 
 @pytest.mark.parametrize("lost", ["model.safetensors", "tokenizer.json", "config.json"])
