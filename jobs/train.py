@@ -96,9 +96,11 @@ def _split(dataset: Dataset, scope: Scope, seed: int) -> Split:
     inside = examples.with_row_index().filter(wanted)
     if inside["label"].n_unique() < 2 or inside["group"].n_unique() < FEWEST_EXAMPLES:
         departments = ", ".join(examples["department"].drop_nulls().unique().sort().head(30)) or "none"
+        dates = examples["date"].drop_nulls()
+        span = f"{dates.min()!s} to {dates.max()!s}" if len(dates) else "none, and --until needs true discharge dates"
         raise UserError(
             f"{dataset.name}: --department and --until leave too little to train on: {class_sizes(inside)}.\n"
-            f"Departments: {departments}. Dates: {examples['date'].min()!s} to {examples['date'].max()!s}."
+            f"Departments: {departments}. Dates: {span}."
         )
     rows, groups = inside["index"].to_numpy().astype(np.int64), examples["group"].to_numpy()
     return unseen_by(rows[hold_out(encode(inside["label"])[1], groups[rows], HELD_OUT_SHARE, seed).train], groups)

@@ -106,6 +106,7 @@ def test_labels_as_people_type_them(task, written, classes, afqi, home, saved, n
         (lambda t: t.with_columns(coat="patient_id"), ["--min-class-size", "2"], "none is left to test on"),
         (lambda t: t.with_columns(discharge_date=pl.lit("03/04/2021")), [], "Write them as 2021-12-31"),
         (lambda t: t, ["--until", "2020-03-10"], "too little to train on"),
+        (lambda t: t.drop("discharge_date"), ["--until", "2020-03-10"], "Dates: none, and --until needs"),
         (lambda t: t, ["--name", "../elsewhere"], "cannot name a model"),
         (lambda t: t, ["--department", "Dermatology"], "Departments: Cardiology, Surgery"),
     ],
