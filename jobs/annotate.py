@@ -8,7 +8,6 @@ import duckdb
 import polars as pl
 
 import sql
-from etl.errors import UserError
 from etl.progress import log, track
 from etl.publish.table_file import check_output, write_table
 from etl.sources.notes_table import read_notes_table
@@ -20,7 +19,9 @@ from etl.workspace import Workspace
 
 
 def annotate(workspace: Workspace, source: Path, language: str, output: Path, mentions: Path | None) -> None:
-    check_paths(source, [path for path in (output, mentions) if path])
+    check_output(output, source)
+    if mentions:
+        check_output(mentions, source, output)
     rules = load_rules(language, workspace.rules)
     readings = track(read_stream(read_notes_table(source), rules), "batches of notes")
     # Mentions outnumber notes a hundred to one, so they wait on disk.
@@ -39,15 +40,6 @@ def annotate(workspace: Workspace, source: Path, language: str, output: Path, me
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
         log.warning("set aside as %s: %s", reason, f"{count:,}")
     log.info("notes read: %s, of which with AF: %s", f"{findings.height:,}", f"{findings['af'].sum():,}")
-
-
-def check_paths(source: Path, outputs: list[Path]) -> None:
-    taken = {source.resolve()}
-    for path in outputs:
-        check_output(path)
-        if path.resolve() in taken:
-            raise UserError(f"{path}: this would overwrite the notes or the other output. Choose another name.")
-        taken.add(path.resolve())
 
 
 def with_computed_scores(notes: pl.DataFrame) -> pl.DataFrame:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import polars as pl
 
-from etl.errors import UserError
 from etl.progress import track
 from etl.publish.table_file import check_output, write_table
 from etl.sources.notes_table import read_notes_table
@@ -14,9 +13,7 @@ from models.store import load_model, model_folder
 
 
 def predict(workspace: Workspace, name: str, path: Path, output: Path, text_column: str | None) -> str:
-    check_output(output)
-    if output.resolve() == path.resolve():
-        raise UserError(f"{output}: this would overwrite the notes. Choose another name.")
+    check_output(output, path)
     model = load_model(model_folder(workspace, name))
     notes = read_notes_table(path, text_column=text_column)
     batches = read_examples(notes, model.options.task, model.options.language, workspace.rules)

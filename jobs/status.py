@@ -8,6 +8,7 @@ from etl.errors import UserError
 from etl.store.status import read_status
 from etl.workspace import Workspace
 from models.nightly import in_use
+from models.promotions import in_force, read_promotions
 
 
 def current_status(workspace: Workspace) -> dict[str, Any]:
@@ -22,11 +23,11 @@ def current_status(workspace: Workspace) -> dict[str, Any]:
         source["age_days"] = round((datetime.now(UTC) - newest) / timedelta(days=1), 2) if newest else None
         source["stale"] = bool(newest and 0 < source["max_age_days"] < source["age_days"])
     try:
-        status["models"] = [
-            {"task": each.task, "name": each.name, "language": each.language} for each in in_use(workspace)
-        ]
+        promoted = in_force(read_promotions(workspace)).items()
+        status["models"] = [{"task": task, "name": name, "language": language} for (task, language), name in promoted]
+        in_use(workspace)  # Finds a damaged model before the night does.
     except UserError as damage:
-        status |= {"models": [], "problem": str(damage)}
+        status = {"models": []} | status | {"problem": str(damage)}
     return status
 
 

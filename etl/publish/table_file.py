@@ -17,10 +17,12 @@ NUMBER = r"^[+-]?\d+([.,]\d+)?$"
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, *taken: Path) -> None:
     """Lets a long job refuse a bad name before it starts."""
     if path.suffix.lower() not in FORMATS:
         raise UserError(f"{path}: the extension sets the format. End the name with {', '.join(FORMATS)}.")
+    if path.resolve() in [other.resolve() for other in taken]:
+        raise UserError(f"{path}: this would overwrite the notes, or another output. Choose another name.")
 
 
 def write_table(frame: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
