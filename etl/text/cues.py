@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import reduce
+from operator import or_
 from typing import Literal
 
 import polars as pl
@@ -99,11 +100,12 @@ class Questions:
         self.scopes = scopes
         self.triggers = bits(scope.role for answers in scopes.values() for scope in answers)
 
-    @cached_property
-    def steps(self) -> tuple[list[pl.Expr], dict[str, pl.Expr], dict[str, pl.Expr]]:
+    def steps(self, occurring: int) -> tuple[list[pl.Expr], dict[str, pl.Expr], dict[str, pl.Expr]]:
+        """Leaves out the scopes of roles that do not occur: each language uses only some."""
         holds: dict[str, pl.Expr] = {}
         answers = {}
-        for name, scopes in self.scopes.items():
+        for name, every in self.scopes.items():
+            scopes = [scope for scope in every if ROLE_BITS[scope.role] & occurring] or every[:1]
             tests = {f"{name} {at}": scope for at, scope in enumerate(scopes)}
             holds |= {test: scope.holds() for test, scope in tests.items()}
             first = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
@@ -114,7 +116,7 @@ class Questions:
 
     def ask(self, mentions: pl.DataFrame, cues: pl.DataFrame, where: pl.Expr | bool = True) -> pl.DataFrame:
         """Adds each answer or null, and in NAME_cue the position of its cue."""
-        distances, holds, answers = self.steps
+        distances, holds, answers = self.steps(reduce(or_, cues["roles"].unique(), 0))
         # Most sentences have no cue that could answer, and need no measuring.
         triggered = cues["sentence"].filter(cues.select(has_role(self.triggers)).to_series())
         sequels = cues["sentence"].filter(cues.select(has_role(self.triggers & ROLE_BITS["stop_it"])).to_series())

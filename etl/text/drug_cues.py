@@ -32,11 +32,12 @@ RESUMED = (
     & ~(onwards("restart_after") - onwards(*NEGATIONS)).is_between(1, 5)
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)
+    & ~(onwards("avoid_after", "not_after") - onwards("restart_after")).is_between(1, 2)
     & ~ANOTHER_RESTARTS
 )
 # `He took warfarin. This was stopped.`
 IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug").clip(upper_bound=NEXT_SENTENCE + 4)) & (
-    after("taking", "taking_after") > after("stop_it").clip(upper_bound=FAR - 1)
+    after("taking", "taking_after", "verb") > after("stop_it").clip(upper_bound=FAR - 1)
 )
 
 STATUS = (
@@ -73,7 +74,6 @@ STATUS = (
     Scope("active", "taking", 24, ("clause", *ACTIONS)),
     Scope("active", "taking_after", 7, AFTER),
     Scope("active", "using", 6, CLAUSE),
-    Scope("not_given", "not_after", 5, (*CLAUSE, "and", "link", "which", "open", "drug")),
 )
 
 WHAT_HAPPENED = Questions(said=STATUS)

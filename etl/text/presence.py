@@ -84,18 +84,22 @@ TRAILING = (
     Scope("absent", "negation_after", 10, ("clause", *PAUSES), when=IS_SUBJECT),
     Scope("absent", "negation_after", 12, ("clause", "and"), when=(after("or") < after("negation_after")) & BEGINS),
     Scope("absent", "negation_after", 2, ("clause", *PAUSES), when=NOT_TAKEN_AS_READ),
+    Scope("absent", "negation_after", 6, (*BREAKS, "comma", "link"), when=BEGINS & (after("and") == 1)),
     Scope("absent", "negation_after", 20, ("clause", "and"), when=VERDICT_ON_A_CLAUSE),
     Scope("uncertain", "doubt_far_after", 14, ("and", "verb"), when=NOT_TAKEN_AS_READ),
     Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
 )
 # Where the verb comes last, as in Dutch, any `not` or `can` in the clause bears on a term that has no article.
 NEW_TO_THE_TEXT = (before("definite") > 2) & ((before("link") > 3) | (before("about") == before("link")))
+NO_ADVERB = after("hedge") < after("doubt_near")  # In `AF probably paroxysmal`, the doubt is about what follows.
 FOUND_AFTER = after("finding") < after("clause", "comma", "which", "open")
 FOUND_JUST_BEFORE = (before("finding") <= 4) & (before("finding") < before("clause", "link", *PAUSES))
 LOOSE = (
-    # A word of doubt anywhere in the clause, unless it qualifies a cause or the like: `probably caused by`.
+    # A word of doubt anywhere in the clause.
     Scope("uncertain", "hedge", 12, ("clause", *PAUSES, *NEGATIONS), when=NEW_TO_THE_TEXT),
-    Scope("uncertain", "hedge", 7, ("clause", "which", "link", *PAUSES), when=NEW_TO_THE_TEXT, side="after"),
+    Scope(
+        "uncertain", "hedge", 7, ("clause", "which", "link", *PAUSES), when=NEW_TO_THE_TEXT & NO_ADVERB, side="after"
+    ),
     # A negator anywhere in a clause that has a verb of finding.
     Scope(
         "absent",

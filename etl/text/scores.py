@@ -90,7 +90,9 @@ def value_text(rules: Rules) -> pl.Expr:
     now = for_folded_text(
         rf"^(?:[^\d.]|\d{{4}})*\d\)?,? (?:[a-z]+ ){{0,3}}{rules.words('now')} (?:{rules.words('score_links')} )*(\d)\b"
     )
-    window = pl.col("window").str.replace(change, "= $1").str.replace(now, "= $1")
+    window = pl.col("window").str.replace(change, "= $1")
+    counts_something = window.str.contains(rf"{now} {rules.words('not_units')}(?-u:\b)")
+    window = pl.when(counts_something).then(window).otherwise(window.str.replace(now, "= $1"))
     names = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
     sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{names}).*", "")
     total, loose_total = (
