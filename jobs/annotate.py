@@ -4,14 +4,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-import duckdb
 import polars as pl
 
 import sql
 from etl.progress import log, track
 from etl.publish.table_file import check_output, write_table
 from etl.sources.notes_table import read_notes_table
-from etl.store.warehouse import OFFLINE
+from etl.store.warehouse import connect
 from etl.text.fields import RISK_FACTORS
 from etl.text.reader import read_stream
 from etl.text.rules import load_rules
@@ -44,7 +43,7 @@ def annotate(workspace: Workspace, source: Path, language: str, output: Path, me
 
 def with_computed_scores(notes: pl.DataFrame) -> pl.DataFrame:
     factors = notes.select("age", "sex", *RISK_FACTORS)
-    with duckdb.connect(config=OFFLINE) as database:
+    with connect() as database:
         # Given the frame itself, DuckDB imports PyArrow, which takes longer than reading a note.
         database.register("risk_factors", SimpleNamespace(__arrow_c_stream__=factors.__arrow_c_stream__))
         points = database.sql(sql.query("findings/score_points")).select("computed_score", "computed_va")

@@ -30,7 +30,7 @@ def forget(workspace: Workspace, source_name: str, patient_id: str) -> Iterator[
             if folder.exists() and not settings.publish.folder.is_relative_to(folder.resolve()):
                 shutil.rmtree(folder)
         with night(workspace, settings, "forget", Options(accept_volume=True, load=())) as (con, _, _):
-            sweep(workspace, letter_index(workspace), texts_in_use(con, table="loaded.letters"), dead_share=0)
+            sweep(workspace, letter_index(workspace), texts_in_use(con), dead_share=0)
             problems = publish(con, workspace, settings)
         rewrite(workspace)
     if stays:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 
 import duckdb
 import polars as pl
@@ -139,6 +140,7 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
         )
 
 
+@cache
 def logic_version() -> str:
     return code_fingerprint(
         "sql/**/*.sql", "sql/lists/*.csv", "etl/store/mart.py", "etl/validation/*.py", "jobs/reading.py"

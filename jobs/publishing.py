@@ -30,7 +30,7 @@ def tidy(con: Connection, readers: Readers) -> None:
     drop_other_files(
         workspace, [*readers.caches.all, *map(readers.prediction_cache, readers.models)], index["part"].unique()
     )
-    sweep(workspace, index, texts_in_use(con, table="loaded.letters"))
+    sweep(workspace, index, texts_in_use(con))
     set_meta(con, "snapshot", version)
 
 

@@ -70,14 +70,14 @@ class Readers:
             self.caches.save(part, read_notes(read_part(self.workspace, part), rules[language_of(part)], threads))
 
         for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
-        inputs = mart_inputs(self.caches, index)
-        return inputs | {
-            "predictions": self.predictions(index),
-            "decisions": Reviews(self.workspace).decisions(),
-        }, fresh
+        answers = {"predictions": self.predictions(index), "decisions": Reviews(self.workspace).decisions()}
+        return mart_inputs(self.caches, index) | answers, fresh
 
     def texts_to_read(self, con: Connection) -> pl.DataFrame:
-        wanted = texts_in_use(con, list(self.settings.sources))
+        query = (
+            "SELECT DISTINCT language, text_hash FROM core.notes JOIN state.sources USING (source) WHERE source IN ?"
+        )
+        wanted = con.sql(query, params=[list(self.settings.sources) or [""]]).pl()
         index = wanted.join(letter_index(self.workspace), on=["language", "text_hash"], how="left")
         if lost := index["part"].null_count():
             raise UserError(
@@ -106,6 +106,6 @@ class Readers:
         return gather(cache, texts)
 
 
-def texts_in_use(con: Connection, sources: list[str] | None = None, table: str = "core.notes") -> pl.DataFrame:
-    query = f"SELECT DISTINCT language, text_hash FROM {table} JOIN state.sources USING (source) WHERE source IN ? OR ?"
-    return con.sql(query, params=[sources or [""], sources is None]).pl()
+def texts_in_use(con: Connection) -> pl.DataFrame:
+    """Of every loaded row, also one that a later file overrules or whose source has left the settings."""
+    return con.sql("SELECT DISTINCT language, text_hash FROM loaded.letters JOIN state.sources USING (source)").pl()

@@ -42,7 +42,7 @@ def export_batches(source: Source, path: Path) -> Iterator[pl.DataFrame]:
             if missing.column in named
             else f'Name it in afqi.toml, under {setting}: {missing.column} = "its header"'
         )
-        raise UserError(f"{missing}\n{cure}") from None
+        raise UserError(f"{missing.cause}\n{cure}") from None
 
 
 def reads_day_first(source: Source, path: Path, table: pl.DataFrame, columns: list[str]) -> bool:

@@ -20,7 +20,8 @@ class MissingColumn(UserError):
     def __init__(self, path: Path, column: str, header: Sequence[str], columns: Columns) -> None:
         self.column = column
         wanted = "with the letter's text" if column == "text" else f"named {column}"
-        super().__init__(f"{path}: no column {wanted}. {found_headers(header, columns)}")
+        self.cause = f"{path}: no column {wanted}. {found_headers(header, columns)}"
+        super().__init__(f"{self.cause}\nGive that column the header {column}.")
 
 
 def found_headers(header: Sequence[str], columns: Columns) -> str:

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import polars as pl
 
-from etl.errors import UserError
 from etl.settings import Source
 from etl.sources import values
 from etl.sources.dates import dates
 from etl.sources.export import reads_day_first
-from etl.sources.headers import Columns, MissingColumn
+from etl.sources.headers import Columns
 from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
 from etl.sources.tables import read_batches
 
@@ -39,13 +38,10 @@ OPTIONAL = ("stay_id", "unit")
 
 def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
     columns = {**KEYS, **FACTS[role]}
-    try:
-        table = pl.concat(
-            read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding),
-            how="diagonal",
-        )
-    except MissingColumn as missing:
-        raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
+    table = pl.concat(
+        read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding),
+        how="diagonal",
+    )
     table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in columns if name not in table.columns)
     table = table.with_columns(values.ids(path, table, name) for name in ("patient_id", "stay_id"))
     refuse_blanks(path, table, "patient_id")

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from etl.errors import UserError
-from etl.sources.headers import Columns, MissingColumn, recognised
+from etl.sources.headers import Columns, recognised
 from etl.sources.rows import open_text
 from etl.sources.tables import TABLE_SUFFIXES, read_batches, unreadable_files
 
@@ -107,16 +107,13 @@ def read_notes_table(
     if text_column:
         columns["text"] = (text_column, "text")
     seen = 0
-    try:
-        for file in files:
-            for batch in read_batches(file, columns, required=("text", *extra)):
-                if "note_id" not in batch.columns:
-                    batch = batch.with_columns(note_id=(pl.int_range(pl.len()) + seen + 1).cast(pl.String))
-                refuse_blanks(file, batch, "note_id")
-                seen += batch.height
-                yield batch.select("note_id", pl.col("text").fill_null(""), pl.exclude("note_id", "text", "row"))
-    except MissingColumn as missing:
-        raise UserError(f"{missing}\nGive that column the header {missing.column}.") from None
+    for file in files:
+        for batch in read_batches(file, columns, required=("text", *extra)):
+            if "note_id" not in batch.columns:
+                batch = batch.with_columns(note_id=(pl.int_range(pl.len()) + seen + 1).cast(pl.String))
+            refuse_blanks(file, batch, "note_id")
+            seen += batch.height
+            yield batch.select("note_id", pl.col("text").fill_null(""), pl.exclude("note_id", "text", "row"))
 
 
 def refuse_blanks(path: Path, batch: pl.DataFrame, column: str) -> None:

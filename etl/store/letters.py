@@ -8,11 +8,11 @@ from collections.abc import Collection
 from pathlib import Path
 from uuid import uuid4
 
-import duckdb
 import polars as pl
 
 from etl.errors import UserError
 from etl.files import UNFINISHED, replacing
+from etl.store.warehouse import connect
 from etl.workspace import Workspace
 
 PART_BYTES = 20_000_000
@@ -67,7 +67,7 @@ def with_hashes(letters: pl.DataFrame) -> pl.DataFrame:
         text = text.str.replace_all("\r\n?", "\n")
     if text.str.contains("[\u0300-\u036f]").any():
         text = text.str.normalize("NFC")
-    with duckdb.connect() as scratch:
+    with connect() as scratch:
         hashes = scratch.from_arrow(text.to_frame("text")).select("left(sha1(text), 32)").pl().to_series()
     return letters.with_columns(text=text, text_hash=hashes)
 

@@ -8,12 +8,13 @@ import polars as pl
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.store.cache import Cache
 from etl.text.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
+from etl.text.fields import RISK_FACTORS
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from etl.text.version import reader_version
 from etl.workspace import Workspace
 
-SCORE_FACTORS = ["heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease", "age", "sex"]
+SCORE_FACTORS = [*RISK_FACTORS, "age", "sex"]
 NO_LETTERS = pl.DataFrame(schema={"note_id": pl.String, "text": pl.String})
 
 

@@ -40,7 +40,7 @@ def read_labelled_file(
             table = pl.concat(read_batches(file, columns, ("text", label)))
         except MissingColumn as missing:
             option = "--text-column" if missing.column == "text" else "--label-column"
-            raise UserError(f"{missing}\nName that column with {option}.") from None
+            raise UserError(f"{missing.cause}\nName that column with {option}.") from None
         table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in OPTIONAL if name not in table)
         tables.append(_examples(file, table, _labels(file, table, label, task), language))
     labelled = pl.concat(tables)

@@ -5,10 +5,10 @@ import polars as pl
 from etl.errors import UserError
 from etl.store.reviews import Reviews
 from etl.store.snapshot import Snapshot
+from etl.text.fields import RISK_FACTORS
 from etl.workspace import Workspace
 from models.score_labels import parse_score_labels
 
-RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease")
 LABELLED_BY_RULES = ("score", "anticoagulant")
 STAY = ["source", "stay_id"]
 

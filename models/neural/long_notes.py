@@ -6,9 +6,9 @@ from typing import Any
 
 import polars as pl
 
+from etl.text.fields import RISK_FACTORS
 from models.options import Options
 
-RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease")
 CONCEPT_OF_TASK = {"score": "score", "af": "af", "af_type": "af"} | {factor: factor for factor in RISK_FACTORS}
 
 # Looser than the rules, so that a second reader also meets the spellings that they miss.
