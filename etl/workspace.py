@@ -20,6 +20,10 @@ class Workspace:
         return self.home / "afqi.toml"
 
     @property
+    def key_file(self) -> Path:
+        return self.home / "secret.key"
+
+    @property
     def warehouse(self) -> Path:
         return self.home / "warehouse.duckdb"
 
