@@ -27,6 +27,7 @@ from jobs.publishing import publish, tidy
 from jobs.reading import Readers
 from jobs.summary import headline_table, leave_status
 from models.nightly import in_use
+from models.promotions import Promotion
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ class Options:
     accept_volume: bool = False
     reload: bool = False
     load: tuple[str, ...] | None = None  # Only these sources; the others stand as they are.
+
+
+@dataclass(frozen=True)
+class Preview:
+    headlines: pl.DataFrame
+    af_stays: pl.DataFrame
 
 
 def run_night(workspace: Workspace, options: Options) -> Iterator[str]:
@@ -149,7 +156,7 @@ def logic_version() -> str:
 
 def inputs_version(readers: Readers) -> str:
     """Of all that the mart depends on, but for the loaded rows."""
-    settings, models = readers.settings, [(model.name, model.version) for model in readers.models]
+    settings, models = readers.settings, [(each.name, each.version, each.overrules) for each in readers.models]
     reviews = Reviews(readers.workspace).version()
     return fingerprint(list(settings.sources), settings.cohort, readers.rule_versions, models, reviews, logic_version())
 
@@ -164,14 +171,14 @@ def enforce(run: Run, results: list[CheckResult]) -> None:
         raise UserError("\n".join([*blocking, "Nothing was changed: the last results stand."]))
 
 
-def preview_headlines(workspace: Workspace, models: dict[str, str]) -> pl.DataFrame:
-    """The headlines as they would be with these models, by task. Changes nothing but the cache."""
+def preview(workspace: Workspace, *on_trial: Promotion) -> Preview:
+    """The results as they would be with these promotions. Changes nothing but the cache."""
     settings = load_settings(workspace)
-    readers = Readers.of(workspace, settings, in_use(workspace, models))
+    readers = Readers.of(workspace, settings, in_use(workspace, *on_trial))
     with (
         workspace.locked(),
         open_warehouse(workspace, settings.compute.memory_limit) as con,
         transaction(con, keep=False),
     ):
         build_mart(con, settings, 0, readers.read(con)[0])
-        return con.sql("SELECT source, indicator, numerator, denominator, proportion FROM mart.headlines").pl()
+        return Preview(con.table("mart.headlines").pl(), con.sql("SELECT source, stay_id FROM af_stays").pl())

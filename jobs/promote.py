@@ -8,7 +8,7 @@ import polars as pl
 from etl.errors import UserError
 from etl.store.snapshot import Snapshot
 from etl.workspace import Workspace
-from jobs.night import preview_headlines
+from jobs.night import Preview, preview
 from models.evaluation.card import table
 from models.evaluation.contest import Contest, hold_contest
 from models.evaluation.metrics import show
@@ -18,12 +18,23 @@ from models.promotions import NIGHTLY_TASKS, Promotion, in_force, read_promotion
 from models.store import model_folder, verify
 
 JUDGES = {
-    "reviews": "This was judged on reviewers' decisions.",
+    "reviews": "This was judged on reviewers' decisions and audit answers.",
     "codes": "Too few of them are reviewed, so this measured only agreement with the codes, not accuracy.",
     "rules": "Too few of them are reviewed, so this measured only agreement with the rules, not accuracy.",
 }
 # The rules agree with themselves, so a first second reader has this to reach. Below it, it floods the review queue.
 LEAST_AGREEMENT_WITH_RULES = 0.8
+# What a model may do, by its task and whether it overrules the rules.
+POWERS = {
+    ("af", True): "It beat the rules on stays that people read, so it decides AF in the letters.",
+    ("af", False): "It can add AF or send a stay to review. To remove AF, it must beat the rules on reviewed stays.",
+    ("af_type", True): "It beat the rules on stays that people read, so it decides the type.",
+    (
+        "af_type",
+        False,
+    ): "It gives a type where the rules find none. To change one, it must beat them on reviewed stays.",
+    ("score", False): "It is a second reader: where it differs from the rules, the stay goes to review.",
+}
 
 
 def promote(workspace: Workspace, name: str, force: bool, dry_run: bool) -> Iterator[str]:
@@ -36,30 +47,43 @@ def promote(workspace: Workspace, name: str, force: bool, dry_run: bool) -> Iter
         raise UserError(f"{name} predicts {task}; the nightly run uses {', '.join(NIGHTLY_TASKS)}. Use `afqi predict`.")
     if task == "af_type" and not set(model.classes) <= set(AF_TYPES):
         raise UserError(f"{name} has labels that are no AF type. Train it on these: {', '.join(AF_TYPES)}.")
-    holder = in_force(read_promotions(workspace)).get((task, language))
-    if holder == name:
-        yield f"{name} is already in use."
+    standing = in_force(read_promotions(workspace)).get((task, language))
+    holder = standing.name if standing and standing.name != name else None
+    holder_folder = model_folder(workspace, holder) if holder else None
+    has_letters = _has_letters_in(workspace, language)
+    contest = hold_contest(workspace, folder, holder_folder) if has_letters else None
+    overrules = bool(contest and contest.beats_rules and (task, True) in POWERS)
+    if contest:
+        yield _outcome(contest, task, name, holder)
+    if standing and standing.name == name and (standing.overrules or not overrules):
+        yield f"{name} is already in use. {POWERS[task, standing.overrules]}"
         return
 
-    contest = None
-    if _has_letters_in(workspace, language):
-        moves = _headline_moves(workspace, task, name)
-        contest = hold_contest(workspace, folder, model_folder(workspace, holder) if holder else None)
-        yield moves
-    if contest:
-        yield f"\n{'F1' if task == 'af' else 'Macro F1'} on {contest.stays:,} stays of patients whom neither has seen:"
-        yield f"  {name}: {show(contest.challenger)}\n  {holder or 'the rules'}: {show(contest.holder)}"
-        yield JUDGES[contest.judge]
     objection = _objection(contest, holder, language)
+    promotion = Promotion(task, language, name, datetime.now().isoformat(" ", "seconds"), bool(objection), overrules)
+    yield POWERS[task, overrules]
+    if has_letters:
+        now, then = preview(workspace), preview(workspace, promotion)
+        yield f"\n{_af_moves(now, then)}\n{_headline_moves(now, then, name)}"
     if objection and not force:
         raise UserError(f"{name} is not promoted: {objection}\nTo use it all the same: afqi promote {name} --force")
     if dry_run:
         yield f"{name} would be promoted. Nothing was changed."
         return
     with workspace.locked():
-        promotion = Promotion(task, language, name, datetime.now().isoformat(" ", "seconds"), forced=bool(objection))
-        write_promotions(workspace, [*read_promotions(workspace), promotion])
+        earlier = [each for each in read_promotions(workspace) if each != standing or holder]
+        write_promotions(workspace, [*earlier, promotion])
     yield f"{name} is promoted, and counts from the next `afqi run`. To take it back: afqi promote {name} --undo"
+
+
+def _outcome(contest: Contest, task: str, name: str, holder: str | None) -> str:
+    lines = [
+        f"{'F1' if task == 'af' else 'Macro F1'} on {contest.stays:,} stays of patients whom neither has seen:",
+        f"  {name}: {show(contest.challenger)}",
+        f"  {holder or 'the rules'}: {show(contest.holder)}",
+        f"  lead of {name} over the rules: {show(contest.lead)}",
+    ]
+    return "\n".join([*lines, JUDGES[contest.judge]])
 
 
 def _has_letters_in(workspace: Workspace, language: str) -> bool:
@@ -84,9 +108,13 @@ def _objection(contest: Contest | None, holder: str | None, language: str) -> st
     return None
 
 
-def _headline_moves(workspace: Workspace, task: str, name: str) -> str:
-    now, then = preview_headlines(workspace, {}), preview_headlines(workspace, {task: name})
-    both = now.join(then, on=["source", "indicator"], how="full", coalesce=True, suffix="_then")
+def _af_moves(now: Preview, then: Preview) -> str:
+    before, after = set(now.af_stays.rows()), set(then.af_stays.rows())
+    return f"Stays that gain AF: {len(after - before):,}. Stays that lose AF: {len(before - after):,}."
+
+
+def _headline_moves(now: Preview, then: Preview, name: str) -> str:
+    both = now.headlines.join(then.headlines, on=["source", "indicator"], how="full", coalesce=True, suffix="_then")
 
     def rate(row: dict, end: str) -> str:
         share = row[f"proportion{end}"]
@@ -111,12 +139,13 @@ def undo(workspace: Workspace, name: str | None) -> str:
     with workspace.locked():
         promotions = read_promotions(workspace)
         current = in_force(promotions)
-        places = [at for at, each in enumerate(promotions) if current[each.task, each.language] == each.name]
+        places = [at for at, each in enumerate(promotions) if current[each.task, each.language] == each]
         named = [at for at in places if name in (None, promotions[at].name)]
         if not (places := named or [at for at in places if promotions[at].task == name]):
-            used = ", ".join(current.values()) or "only the rules"
+            used = ", ".join(each.name for each in current.values()) or "only the rules"
             raise UserError(f"There is no promotion{f' of {name}' if name else ''} to undo. In use: {used}.")
         undone = promotions.pop(places[-1])
         write_promotions(workspace, promotions)
-    restored = in_force(promotions).get((undone.task, undone.language), "the rules alone")
-    return f"{undone.name} is out of use. From the next `afqi run`, {undone.task} is read by {restored}."
+    restored = in_force(promotions).get((undone.task, undone.language))
+    reader = restored.name if restored else "the rules alone"
+    return f"{undone.name} is out of use. From the next `afqi run`, {undone.task} is read by {reader}."

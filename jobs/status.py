@@ -23,8 +23,8 @@ def current_status(workspace: Workspace) -> dict[str, Any]:
         source["age_days"] = round((datetime.now(UTC) - newest) / timedelta(days=1), 2) if newest else None
         source["stale"] = bool(newest and 0 < source["max_age_days"] < source["age_days"])
     try:
-        promoted = in_force(read_promotions(workspace)).items()
-        status["models"] = [{"task": task, "name": name, "language": language} for (task, language), name in promoted]
+        promoted = in_force(read_promotions(workspace)).values()
+        status["models"] = [{"task": each.task, "name": each.name, "language": each.language} for each in promoted]
         in_use(workspace)  # Finds a damaged model before the night does.
     except UserError as damage:
         status = {"models": []} | status | {"problem": str(damage)}

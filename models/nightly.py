@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from etl.errors import UserError
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.workspace import Workspace
-from models.promotions import in_force, read_promotions
-from models.store import MANIFEST, load_model, model_folder, read_options, trained_names, verify
+from models.promotions import Promotion, in_force, read_promotions
+from models.store import MANIFEST, load_model, model_folder, trained_names, verify
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,21 +27,19 @@ class ModelInUse:
     version: str
     language: str
     folder: Path
+    overrules: bool
 
 
-def in_use(workspace: Workspace, names: dict[str, str] | None = None) -> list[ModelInUse]:
-    """At most one model for each task and language. `names`, by task, stand in for those that are promoted."""
-    chosen = in_force(read_promotions(workspace))
-    for task, name in (names or {}).items():
-        chosen[task, read_options(model_folder(workspace, name)).language] = name
+def in_use(workspace: Workspace, *on_trial: Promotion) -> list[ModelInUse]:
+    """At most one model for each task and language. One on trial stands in for the one that is promoted."""
     models = []
-    for (task, language), name in sorted(chosen.items()):
+    for (task, language), promotion in sorted(in_force([*read_promotions(workspace), *on_trial]).items()):
         try:
-            folder = model_folder(workspace, name)
+            folder = model_folder(workspace, promotion.name)
             version = fingerprint(verify(folder, quickly=True), code_fingerprint(*CODE_THAT_PREDICTS))
         except UserError as error:
-            raise UserError(f"{error}\nTo run without it: afqi promote {name} --undo") from None
-        models.append(ModelInUse(task, name, version, language, folder))
+            raise UserError(f"{error}\nTo run without it: afqi promote {promotion.name} --undo") from None
+        models.append(ModelInUse(task, promotion.name, version, language, folder, promotion.overrules))
     return models
 
 

@@ -7,7 +7,7 @@ from etl.files import replacing
 from etl.workspace import Workspace
 from models.store import read_json, write_json
 
-FORMAT = 1
+FORMAT = 2
 FILE = "+promotions.json"  # No model can have this name.
 NIGHTLY_TASKS = ("af", "af_type", "score")
 
@@ -19,6 +19,7 @@ class Promotion:
     name: str
     promoted_at: str = ""
     forced: bool = False
+    overrules: bool = False  # It beat the rules on stays that people read. Otherwise it can only add to their findings.
 
 
 def read_promotions(workspace: Workspace) -> list[Promotion]:
@@ -41,6 +42,6 @@ def write_promotions(workspace: Workspace, promotions: list[Promotion]) -> None:
         write_json(draft, {"format": FORMAT, "promotions": [asdict(promotion) for promotion in promotions]})
 
 
-def in_force(promotions: list[Promotion]) -> dict[tuple[str, str], str]:
-    """Names by task and language."""
-    return {(promotion.task, promotion.language): promotion.name for promotion in promotions}
+def in_force(promotions: list[Promotion]) -> dict[tuple[str, str], Promotion]:
+    """By task and language."""
+    return {(promotion.task, promotion.language): promotion for promotion in promotions}

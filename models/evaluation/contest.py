@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from etl.workspace import Workspace
-from models.evaluation.metrics import Estimate, f1_by_slice
+from models.evaluation.metrics import Estimate, bootstrap, weighted_f1
 from models.examples import with_readings
 from models.labelled.dataset import with_groups
-from models.labelled.warehouse import STAY, letters_of, stays_with_letters, with_labels
+from models.labelled.warehouse import STAY, audited_labels, letters_of, stays_with_letters, with_labels
 from models.model import positions
 from models.nightly import cached_model
 from models.score_labels import NO_SCORE
@@ -28,13 +29,21 @@ class Contest:
     stays: int
     challenger: Estimate
     holder: Estimate
+    lead: Estimate  # The challenger's F1 less the rules', both on the same resamples.
+
+    @property
+    def beats_rules(self) -> bool:
+        """Codes cannot show this: coders skip AF that did not affect care, and a model learns to skip it too."""
+        return self.judge == "reviews" and (self.lead["low"] or 0) > 0
 
 
 def hold_contest(workspace: Workspace, challenger: Path, holder: Path | None) -> Contest | None:
     """The holder is the rules where no model is in use. None where there are too few stays to judge."""
     options = cached_model(challenger).options
     task, folders = options.task, [challenger, *([holder] if holder else [])]
-    stays = with_labels(workspace, stays_with_letters(workspace, None, options.language), task)
+    found = stays_with_letters(workspace, None, options.language)
+    stays = with_labels(workspace, found, task)
+    stays = stays.with_columns(pl.col("reviews").fill_null(audited_labels(workspace, found, task)))
     for folder in folders:
         stays = stays.filter(~saw_patient(folder, stays))
     for judge in ("reviews", "rules" if task == "score" else "codes"):
@@ -45,8 +54,7 @@ def hold_contest(workspace: Workspace, challenger: Path, holder: Path | None) ->
         answers = _answers(workspace, judged, folders).drop_nulls(judge)
         commonest = max(answers[judge].unique_counts(), default=0)
         if len(answers) >= FEWEST_STAYS[judge] and len(answers) - commonest >= FEWEST_OUTSIDE_COMMONEST_CLASS[judge]:
-            readers = ("model_0", "model_1" if holder else "rules")
-            return Contest(judge, len(answers), *(_f1(answers, judge, reader, task) for reader in readers))
+            return Contest(judge, len(answers), *_scores(answers, judge, "model_1" if holder else "rules", task))
     return None
 
 
@@ -64,7 +72,16 @@ def _answers(workspace: Workspace, stays: pl.DataFrame, folders: list[Path]) -> 
     return letters.with_columns(**answers).group_by(*STAY, "group", "codes", "reviews").agg(spoken)
 
 
-def _f1(answers: pl.DataFrame, judge: str, reader: str, task: str) -> Estimate:
-    classes = ["false", "true"] if task == "af" else sorted({*answers[judge], *answers[reader]})
-    truth, predicted = positions(answers[judge], classes), positions(answers[reader], classes)
-    return f1_by_slice(len(classes), truth, predicted, 0 * truth, answers["group"].to_numpy(), macro=task != "af")[0]
+def _scores(answers: pl.DataFrame, judge: str, holder: str, task: str) -> list[Estimate]:
+    """The challenger's F1, the holder's, and the challenger's lead over the rules."""
+    readers = ("model_0", holder, "rules")
+    classes = (
+        ["false", "true"] if task == "af" else sorted({label for name in (judge, *readers) for label in answers[name]})
+    )
+    truth, *predicted = (positions(answers[name], classes) for name in (judge, *readers))
+
+    def figures(weights: np.ndarray) -> np.ndarray:
+        f1 = [weighted_f1(len(classes), truth, labels, 0 * truth, weights, task != "af")[0] for labels in predicted]
+        return np.array([f1[0], f1[1], f1[0] - f1[2]])
+
+    return bootstrap(figures, answers["group"].to_numpy())

@@ -70,17 +70,19 @@ def f1_by_slice(
     size: int, truth: np.ndarray, predicted: np.ndarray, slices: np.ndarray, groups: np.ndarray, macro: bool = False
 ) -> list[Estimate]:
     """For slices numbered from 0: the F1 of the second of two classes, else the macro F1."""
+    return bootstrap(lambda weights: weighted_f1(size, truth, predicted, slices, weights, macro), groups)
+
+
+def weighted_f1(
+    size: int, truth: np.ndarray, predicted: np.ndarray, slices: np.ndarray, weights: np.ndarray, macro: bool
+) -> np.ndarray:
     cells = (slices.max() + 1) * size
-
-    def figures(weights: np.ndarray) -> np.ndarray:
-        right = np.bincount(slices * size + truth, weights * (truth == predicted), cells).reshape(-1, size)
-        both = sum(np.bincount(slices * size + side, weights, cells) for side in (truth, predicted))
-        both = np.reshape(both, (-1, size))
-        with np.errstate(invalid="ignore"):
-            f1 = 2 * right / both
-            return np.nansum(f1, axis=1) / (both > 0).sum(axis=1) if macro or size != 2 else f1[:, 1]
-
-    return bootstrap(figures, groups)
+    right = np.bincount(slices * size + truth, weights * (truth == predicted), cells).reshape(-1, size)
+    both = sum(np.bincount(slices * size + side, weights, cells) for side in (truth, predicted))
+    both = np.reshape(both, (-1, size))
+    with np.errstate(invalid="ignore"):
+        f1 = 2 * right / both
+        return np.nansum(f1, axis=1) / (both > 0).sum(axis=1) if macro or size != 2 else f1[:, 1]
 
 
 def confusion(truth: np.ndarray, predicted: np.ndarray, size: int, weights: np.ndarray | None = None) -> np.ndarray:

@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.errors import UserError
+from etl.store.audits import Audits
 from etl.store.reviews import Reviews
 from etl.store.snapshot import Snapshot
 from etl.text.fields import RISK_FACTORS
@@ -57,9 +58,7 @@ def coded_label(task: str, stays: pl.DataFrame) -> pl.Expr:
 
 def with_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.DataFrame:
     """Each stay's `codes` and `reviews` label. A decision on letters that have since changed no longer counts."""
-    decision = pl.col("value")
-    if task == "score":  # A blanked value is documented, but states no number.
-        decision = parse_score_labels(decision.replace("blank", "none"))
+    decision = as_label(pl.col("value"), task)
     decisions = Reviews(workspace).decisions().filter(field=task).select(*STAY, "letters_hash", reviews=decision)
     return stays.join(decisions, on=[*STAY, "letters_hash"], how="left", maintain_order="left").select(
         *STAY,
@@ -70,6 +69,20 @@ def with_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.Data
         codes=coded_label(task, stays),
         date="discharge_date",  # Null in MIMIC, whose shifted dates do not say which stay came later.
     )
+
+
+def audited_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.Series:
+    """Each stay's blind answer, if it is about today's letters. It may judge a model, and never train one."""
+    answer = pl.col("answers").str.json_decode(pl.Struct({"af": pl.String, task: pl.String})).struct
+    applies = answer.field("af") == "true" if task == "af_type" else True
+    label = pl.when(applies).then(as_label(answer.field(task), task))
+    answers = Audits(workspace).items().select(*STAY, "letters_hash", audited=label)
+    return stays.join(answers, on=[*STAY, "letters_hash"], how="left", maintain_order="left")["audited"]
+
+
+def as_label(answer: pl.Expr, task: str) -> pl.Expr:
+    """A blanked score is documented, but states no number."""
+    return parse_score_labels(answer.replace("blank", "none")) if task == "score" else answer
 
 
 def letters_of(workspace: Workspace, stays: pl.DataFrame) -> pl.DataFrame:

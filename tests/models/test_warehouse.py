@@ -1,3 +1,5 @@
+import re
+
 import polars as pl
 import pytest
 
@@ -93,7 +95,6 @@ def test_a_better_model_joins_the_night_until_it_is_undone(workspace, afqi):
 
 
 def test_a_worse_model_needs_force_and_reviews_outrank_codes(workspace, afqi, monkeypatch):
-    monkeypatch.setattr("jobs.promote._headline_moves", lambda *arguments: "")
     monkeypatch.setitem(contest.FEWEST_OUTSIDE_COMMONEST_CLASS, "reviews", 3)
     afqi("train", "af", "--model", "logistic", "--name", "good")
     afqi("train", "af", "--model", "rules", "--name", "copy")
@@ -119,3 +120,22 @@ def test_only_a_nightly_task_with_stays_to_judge_it_is_promoted(afqi, train_coat
     afqi("train", "af", "--data", table, "--language", "en", "--model", "majority")
     assert "too few labelled stays" in afqi("promote", "af", exit_code=1).output
     assert "is promoted" in afqi("promote", "af", "--force").stdout
+
+
+def test_only_a_win_on_reviewed_or_audited_stays_lets_a_model_overrule(workspace, afqi, monkeypatch):
+    def promote(name):
+        output = afqi("promote", name, "--force").stdout
+        return output, in_use(workspace)[0].overrules
+
+    afqi("train", "af", "--model", "logistic", "--name", "good")
+    afqi("train", "af", "--model", "rules", "--name", "copy")
+    output, overrules = promote("good")
+    assert not overrules
+    assert re.search(r"gain AF: \d+\. Stays that lose AF: 0\.", output)
+
+    coded = stays(workspace).drop_nulls("af_coded")
+    blind = coded.select("source", "stay_id", "letters_hash", answers=pl.format('{{"af": "{}"}}', "af_coded"))
+    monkeypatch.setattr("models.labelled.warehouse.Audits.items", lambda self: blind)
+    monkeypatch.setitem(contest.FEWEST_STAYS, "reviews", 30)
+    assert promote("good")[1]
+    assert not promote("copy")[1]  # A tie is no win.
