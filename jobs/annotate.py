@@ -11,7 +11,7 @@ from etl.progress import log, track
 from etl.publish.table_file import check_output, write_table
 from etl.sources.notes_table import read_notes_table
 from etl.store.warehouse import connect
-from etl.text.fields import RISK_FACTORS
+from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import read_stream
 from etl.text.rules import load_rules
 from etl.workspace import Workspace

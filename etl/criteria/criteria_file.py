@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictFloat, StrictInt, model_validator
 
-from etl.text.rule_file import Phrase, Section, Strict, valid_number, valid_pattern
+from etl.text.names import Section
+from etl.text.rule_file import Phrase, Strict, valid_number, valid_pattern
 
 Language = Literal["en", "nl", "es"]
 Item = TypeVar("Item")

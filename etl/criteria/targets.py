@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from etl.criteria.criteria_file import CriteriaFile, Wording
-from etl.text.drugs import ORAL_ANTICOAGULANTS, drug_classes
+from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS, drug_classes
 from etl.text.rules import Rules, Term, lab_tests, listed, load_rules
 from etl.text.version import LANGUAGES
 

@@ -6,7 +6,7 @@ import sql
 from etl.criteria.criteria import Criteria
 from etl.criteria.facts import FACTS, RECORDS, Chart, shaped
 from etl.store.warehouse import Connection, registered, set_variables
-from etl.text.drugs import ORAL_ANTICOAGULANTS
+from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS
 
 PREFIXES = dict.fromkeys(["concept", "kind", "prefix"], pl.String)
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.store.cache import Cache
-from etl.text.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
-from etl.text.fields import RISK_FACTORS
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
+from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from etl.text.version import reader_version

@@ -7,24 +7,23 @@ from typing import NamedTuple, TypeVar
 
 import polars as pl
 
-from etl.text.cues import wording
-from etl.text.fields import RISK_FACTORS, VALUES, note_fields
-from etl.text.mentions import Parsed, parse
+from etl.text.assertion.scopes import wording
+from etl.text.fields.af import af_fields
+from etl.text.fields.conditions import condition_fields
+from etl.text.fields.drugs import drug_fields
+from etl.text.fields.notes import Notes
+from etl.text.fields.person import person_fields
+from etl.text.fields.scores import score_fields
+from etl.text.fields.values import value_fields
 from etl.text.rules import Rules
+from etl.text.stages import Parsed, parse
 
 LONGEST_NOTE = 2_000_000  # Characters.
-SHARE_BYTES = 30_000_000  # The most text that one thread reads at a time, which bounds memory.
-LEAST_SHARE_BYTES = 1_000_000  # A share has a fixed cost of about this much text.
+SHARD_BYTES = 30_000_000  # The most text that one thread reads at a time, which bounds memory.
+LEAST_SHARD_BYTES = 1_000_000  # A shard has a fixed cost of about this much text.
 MOST_THREADS = 4  # Each takes up to 400 MB.
 
-NOTE_COLUMNS = (
-    *("set_aside", "af", "af_type", "af_subtype", "af_uncertain", "af_conflict", "af_postoperative"),
-    *("score_stated", "score_min", "score_max", "score_conflict", "va_documented", "stated_va", "has_bled"),
-    *("bleeding_risk_documented", "anticoagulant", "anticoagulant_addressed", "anticoagulant_conflict"),
-    *("discharge_drugs_listed", "antiarrhythmic", "class_ic", "antiarrhythmic_addressed", "no_anticoagulant_reason"),
-    *("age", "sex", *RISK_FACTORS, "structural_heart_disease", "mechanical_valve", "mitral_stenosis"),
-    *("other_anticoagulant_indication", "died", "hospice", "creatinine_measured", *VALUES),
-)
+TOPICS = (af_fields, score_fields, drug_fields, person_fields, condition_fields, value_fields)
 MENTION_COLUMNS = (
     *("concept", "start", "end", "section", "presence", "time", "subject", "cue", "value", "number", "status"),
     *("sentence_start", "sentence_end"),
@@ -44,16 +43,16 @@ def read_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
     It uses every core, unless `threads` says otherwise: give 1 where several batches are read at once.
     """
 
-    def read(share: pl.DataFrame) -> Reading:
-        parsed = parse(readable(share), rules)
-        return Reading(notes_table(share, parsed), mentions_table(share, parsed, rules))
+    def read(shard: pl.DataFrame) -> Reading:
+        parsed = parse(readable(shard), rules)
+        return Reading(notes_table(shard, parsed), mentions_table(shard, parsed))
 
-    return Reading(*map(pl.concat, zip(*in_shares(notes, read, threads), strict=True)))
+    return Reading(*map(pl.concat, zip(*in_shards(notes, read, threads), strict=True)))
 
 
 def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The mentions alone. `Rules.extended` adds concepts."""
-    return pl.concat(in_shares(notes, lambda share: mentions_table(share, parse(readable(share), rules), rules)))
+    return pl.concat(in_shards(notes, lambda shard: mentions_table(shard, parse(readable(shard), rules))))
 
 
 def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Reading]:
@@ -68,18 +67,18 @@ def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Readi
         yield from (reading.result() for reading in running)
 
 
-def in_shares(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:
+def in_shards(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:
     """Polars gives a column of text one core, so each core gets notes of its own."""
     notes = notes.select("note_id", pl.col("text").cast(pl.String).fill_null(""))
     sizes = notes["text"].str.len_bytes().cast(pl.Int64)
     threads, total = threads or min(pl.thread_pool_size(), MOST_THREADS), int(sizes.sum())
-    rounds = total // (threads * SHARE_BYTES) + 1
-    size = max(total // (threads * rounds) + 1, LEAST_SHARE_BYTES)
+    rounds = total // (threads * SHARD_BYTES) + 1
+    size = max(total // (threads * rounds) + 1, LEAST_SHARD_BYTES)
     if total < size:
         return [read(notes)]
-    shares = notes.with_columns(share=(sizes.cum_sum() - sizes) // size).partition_by("share", include_key=False)
+    shards = notes.with_columns(shard=(sizes.cum_sum() - sizes) // size).partition_by("shard", include_key=False)
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(read, shares))
+        return list(pool.map(read, shards))
 
 
 def too_long() -> pl.Expr:
@@ -90,8 +89,8 @@ def readable(notes: pl.DataFrame) -> pl.Series:
     return notes.select(pl.when(too_long()).then(pl.lit("")).otherwise("text")).to_series()
 
 
-def mentions_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.DataFrame:
-    mentions = parsed.mentions.with_columns(cue=wording(parsed.cues, parsed.mentions["cue_at"], rules))
+def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    mentions = parsed.mentions.with_columns(cue=wording(parsed.cues, parsed.mentions["cue_at"]))
     order = pl.col("note").cast(pl.Int64) * 2**32 + pl.col("start")
     mentions = mentions.select("note", *MENTION_COLUMNS).sort(order, maintain_order=True)
     return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS).with_columns(
@@ -101,21 +100,15 @@ def mentions_table(notes: pl.DataFrame, parsed: Parsed, rules: Rules) -> pl.Data
 
 
 def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
-    fields = note_fields(parsed.mentions, notes.height).hstack(notes)
+    given = Notes(parsed, notes.height)
     content = parsed.sentences.filter(~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"]
     with_content = content.append(parsed.mentions["note"]).unique()
-    listed = pl.col("note").is_in(parsed.drug_lists.implode())
     set_aside = (
         pl.when(too_long())
         .then(pl.lit("too_long"))
         .when(~pl.col("text").str.contains(r"[\pL0-9]"))
         .then(pl.lit("empty"))
-        .when(~pl.col("note").is_in(with_content.implode()) & pl.col("text").str.contains("[A-Za-z]"))
+        .when(~pl.lit(given.numbers).is_in(with_content.implode()) & pl.col("text").str.contains("[A-Za-z]"))
         .then(pl.lit("headline_only"))
     )
-    return fields.with_columns(
-        set_aside=set_aside,
-        discharge_drugs_listed=listed,
-        anticoagulant_addressed=pl.col("anticoagulant_addressed") | listed,
-        antiarrhythmic_addressed=pl.col("antiarrhythmic_addressed") | listed,
-    ).select("note_id", *NOTE_COLUMNS)
+    return notes.select("note_id", set_aside=set_aside).hstack([column for topic in TOPICS for column in topic(given)])

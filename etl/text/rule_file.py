@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import polars as pl
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
@@ -10,37 +10,8 @@ from pydantic_core import ErrorDetails
 
 from etl.errors import UserError
 from etl.text.folding import for_folded_text
-from etl.text.phrases import expand
-
-Section = Literal[
-    "title", "complaint", "history", "family", "social", "allergies", "home_drugs", "drugs", "exam", "tests",
-    "course", "conclusion", "plan", "discharge_drugs", "instructions", "denied", "differential", "other",
-]  # fmt: skip
-
-# A cue stands before its term, unless its role ends in `_after`. Each role is a bit, so there is room for 128.
-Role = Literal[
-    # Whether it is so.
-    "negation", "negation_list", "negation_near", "negation_opening", "pointing",
-    "negation_after", "answer_no_after", "not_after", "retraction_after", "affirmed_after", "anymore_after",
-    "doubt", "doubt_list", "doubt_near", "doubt_after", "doubt_near_after", "doubt_far_after",
-    "unclear", "unclear_after", "condition", "condition_after", "modal", "purpose", "purpose_list", "purpose_after",
-    "finding", "about", "hedge", "reply_no", "undenied_after",
-    # When, whose, and what else the sentence is about.
-    "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
-    "observation", "surgery", "correction", "rule",
-    # What happened to a drug.
-    "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
-    "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
-    "switch", "stop_it", "drug",
-    # What ends the reach of a cue, or lets it run along a list.
-    "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
-]  # fmt: skip
-
-WordList = Literal[
-    "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
-    "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
-    "points",
-]  # fmt: skip
+from etl.text.matching.phrases import expand
+from etl.text.names import Role, Section, WordList
 
 
 def valid_phrase(phrase: str) -> str:
@@ -53,6 +24,8 @@ def valid_pattern(pattern: str) -> str:
         pl.select(pl.lit("").str.contains(for_folded_text(pattern)))
     except pl.exceptions.PolarsError:
         raise ValueError(f"{pattern!r} is not a regular expression, or uses look-around") from None
+    if pl.select(pl.lit("a b").str.contains(f"^a (?:{for_folded_text(pattern)})b$")).item():
+        raise ValueError(f"{pattern!r} can be empty, and so fits everywhere. Look for a stray |")
     return pattern
 
 

@@ -7,20 +7,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import get_args
 
 import polars as pl
 
 from etl.errors import UserError
 from etl.text.folding import fold_rule, for_folded_text
-from etl.text.phrases import EDGE, Trie, Words, build_trie, expand, openings_pattern
-from etl.text.rule_file import Role, RuleFile, Term, Unless, WordList, read_rule_file
+from etl.text.matching.cues import CueTable, cue_table
+from etl.text.matching.phrases import Trie, Words, build_trie, expand, openings_pattern
+from etl.text.names import LOOKING_BACK, Role, WordList
+from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
 from sql import list_path
 
 __all__ = ["Rules", "Term", "Unless", "load_rules"]
 
-ROLE_BITS = {role: 1 << bit for bit, role in enumerate(get_args(Role))}
 SCALES = ("score", "va", "chads2", "has_bled")
 NEVER = "[a&&b]"
 
@@ -71,17 +71,17 @@ class Rules:
         return {" ".join(words): section for section, phrases in lists for words in wordings(phrases)}
 
     @cached_property
-    def cues(self) -> dict[Words, int]:
-        roles: dict[Words, int] = defaultdict(int)
+    def cues(self) -> dict[Words, frozenset[Role]]:
+        roles: dict[Words, frozenset[Role]] = defaultdict(frozenset)
         for role, phrases in (item for file in self.files for item in file.cues.items()):
             for words in wordings(phrases):
-                roles[words] |= ROLE_BITS[role]
+                roles[words] |= {role}
         return dict(roles)
 
     @cached_property
     def conjunctions(self) -> str:
         """A pattern for `and`."""
-        phrases = (words for words, roles in self.cues.items() if roles & ROLE_BITS["and"])
+        phrases = (words for words, roles in self.cues.items() if "and" in roles)
         return any_of(words[0] for words in phrases if len(words) == 1 and words[0].isalpha())
 
     @cached_property
@@ -102,20 +102,15 @@ class Rules:
         return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()})
 
     @cached_property
-    def clue(self) -> str:
+    def prefilter(self) -> str:
         """A pattern for the sentences that may hold a term, or speak of one in the sentence before."""
-        looking_back = sum(ROLE_BITS[role] for role in ("restart_after", "stop_it", "reply_no"))
-        sequels = (words for words, roles in self.cues.items() if roles & looking_back)
+        sequels = (words for words, roles in self.cues.items() if roles & LOOKING_BACK)
         terms = (words for words, _, term in self.meanings if term is not None)
         return openings_pattern((*terms, *sequels), self.trie.spellings)
 
     @cached_property
-    def cue_table(self) -> pl.DataFrame:
-        """One row for each node of the trie, which is empty where no cue ends."""
-        rows: list[tuple[int | None, str | None]] = [(None, None)] * self.trie.is_end.len()
-        for words, roles in self.cues.items():
-            rows[self.trie.nodes[words]] = roles, " ".join(words).strip(f"{EDGE} ")
-        return pl.DataFrame(rows, schema={"roles": pl.UInt128, "cue": pl.String}, orient="row")
+    def cue_table(self) -> CueTable:
+        return cue_table(self.cues, self.trie)
 
     @cached_property
     def term_table(self) -> pl.DataFrame:

@@ -20,6 +20,6 @@ def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
 def reader_version(language: str, own_rules: Path | None = None) -> str:
     lists = map(list_path, ("drugs", "labs", "lab_units"))
     digest = hashlib.sha256()
-    for file in (*sorted(FOLDER.glob("*.py")), *lists, *rule_files(language, own_rules)):
+    for file in (*sorted(FOLDER.rglob("*.py")), *lists, *rule_files(language, own_rules)):
         digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
     return digest.hexdigest()[:12]

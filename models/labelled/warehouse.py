@@ -6,7 +6,7 @@ from etl.errors import UserError
 from etl.store.audits import Audits
 from etl.store.reviews import Reviews
 from etl.store.snapshot import Snapshot
-from etl.text.fields import RISK_FACTORS
+from etl.text.fields.conditions import RISK_FACTORS
 from etl.workspace import Workspace
 from models.score_labels import parse_score_labels
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from etl.text.fields import RISK_FACTORS
+from etl.text.fields.conditions import RISK_FACTORS
 from models.options import Options
 
 CONCEPT_OF_TASK = {"score": "score", "af": "af", "af_type": "af"} | {factor: factor for factor in RISK_FACTORS}

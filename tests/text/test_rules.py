@@ -66,7 +66,7 @@ def test_a_new_concept_hides_no_other():
 
 
 def test_thousands_of_own_terms_load(monkeypatch):
-    monkeypatch.setattr("etl.text.mentions.FEW_SENTENCES", 0)
+    monkeypatch.setattr("etl.text.stages.FEW_SENTENCES", 0)
     words = [f"ziekte{number} type{number % 7}" for number in range(5000)]
     mentions = read(load_rules("nl").extended([Term(concept="rare", phrases=words)]), f"Geen {words[4321]}").mentions
     assert mentions.select("concept", "presence").rows() == [("rare", "absent")]
@@ -85,6 +85,9 @@ def test_thousands_of_own_terms_load(monkeypatch):
         ('[[terms]]\nconcept = "af"\nphrases = ["+"]', "needs a word"),
         ('[[terms]]\nconcept = "x"\nphrases = ["x"]\nnumber = "[0-9]"', "needs brackets"),
         ('[[terms]]\nconcept = "x"\nphrases = ["x"]\nfollowed_by = ["(?!a)"]', "look-around"),
+        ('[[unless]]\nconcepts = ["af"]\nfollowed_by = ["kliniek|"]', r"stray \|"),
+        ('[[unless]]\nconcepts = ["af"]\npreceded_by = ["(?:poli||kliniek)"]', r"stray \|"),
+        (f'[cues]\nnegation = ["x{"(a|b)" * 40}"]', "over 5000 wordings"),
         ('[[terms]]\nconcept = "warfarin"\nphrases = ["x"]\nvalue = 3', "value: Input should be a valid string"),
         ('[[terms]]\nconcept = "AF"\nphrases = ["x"]', "'AF' is no name for a concept"),
         ('[[unless]]\nconcepts = ["vkf"]\ninside = ["x"]', "no term has the concept 'vkf'"),
@@ -93,6 +96,11 @@ def test_thousands_of_own_terms_load(monkeypatch):
 def test_a_faulty_rule_is_named(tmp_path, rules, message):
     with pytest.raises(UserError, match=f"nl.toml.*{message}"):
         own(tmp_path, rules)
+
+
+def test_choices_that_give_one_wording_take_no_time(tmp_path):
+    rules = own(tmp_path, f'[[terms]]\nconcept = "af"\nphrases = ["x{"(|)" * 40}"]')
+    assert read(rules, "Bekend met x.").notes["af"].item()
 
 
 def test_an_own_brand_counts_as_its_class(tmp_path):

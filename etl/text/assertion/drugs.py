@@ -1,7 +1,7 @@
 """What a drug's own sentence says of it. The first scope that holds decides."""
 
-from etl.text.cues import FAR, NEXT_SENTENCE, Questions, Scope, after, before, onwards, opens_clause
-from etl.text.presence import NEGATIONS
+from etl.text.assertion.presence import NEGATIONS
+from etl.text.assertion.scopes import FAR, NEXT_SENTENCE, Questions, Scope, after, before, onwards, opens_clause
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")

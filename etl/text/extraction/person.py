@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from etl.text.cues import answer
+from etl.text.assertion.scopes import answer
 from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.frames import is_among
-from etl.text.rule_file import WordList
+from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
 OLDEST = 120

@@ -2,11 +2,12 @@
 
 import polars as pl
 
-from etl.text.cues import answer
-from etl.text.drug_cues import WHAT_HAPPENED
+from etl.text.assertion.drugs import WHAT_HAPPENED
+from etl.text.assertion.scopes import answer
 from etl.text.folding import cut, for_folded_text
-from etl.text.rules import ROLE_BITS, listed
-from etl.text.sections import SECTION
+from etl.text.layout.sections import SECTION
+from etl.text.matching.cues import Cues
+from etl.text.rules import listed
 
 ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
 ANTIARRHYTHMICS = ("class_ia", "class_ic", "class_iii")
@@ -33,10 +34,11 @@ def drug_classes() -> list[str]:
     return ["anticoagulant", *dict.fromkeys(drug["drug_class"] for drug in listed("drugs"))]
 
 
-def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
+def read_status(drugs: pl.DataFrame, cues: Cues, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
     """`lists` holds the notes that have a complete list of discharge drugs."""
     given = drugs.columns
-    drugs = WHAT_HAPPENED.ask(drugs, with_drugs(cues, drugs))
+    # A verb after the next drug is that drug's. Heparin only bridges a pause.
+    drugs = WHAT_HAPPENED.ask(drugs, cues.plus(drugs.filter(pl.col("concept") != "heparin"), "drug"))
     drugs = drugs.with_columns(pl.col("value").fill_null(pl.col("concept").cast(pl.String)))
     is_named = oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False)
     drugs = drugs.with_columns(following=cut(lower, pl.col("end"), pl.col("end") + 30), is_named=is_named)
@@ -63,13 +65,6 @@ def read_status(drugs: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series, lists
         cue_at=pl.coalesce("said_cue", "cue_at"),
     )
     return drugs.select(given).hstack(settle(drugs, lists))
-
-
-def with_drugs(cues: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
-    """A verb after the next drug is that drug's. Heparin only bridges a pause."""
-    names = drugs.filter(pl.col("concept") != "heparin").select("sentence", "first", last="first")
-    names = names.with_columns(roles=pl.lit(ROLE_BITS["drug"], cues["roles"].dtype))
-    return cues.select(names.columns).merge_sorted(names, "first")
 
 
 def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:

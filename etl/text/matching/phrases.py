@@ -31,9 +31,11 @@ SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: mor
 def expand(phrase: str) -> list[Words]:
     """Every wording of a phrase such as `atrial (fibrillation|flutter)(s|)`."""
     wordings: dict[Words, None] = {}
-    open_choices = [fold_rule(phrase).lower()]
+    open_choices, seen = [fold_rule(phrase).lower()], set()
     while open_choices:
-        wording = open_choices.pop()
+        if (wording := open_choices.pop()) in seen:
+            continue
+        seen.add(wording)
         if choice := CHOICE.search(wording):
             head, tail = wording[: choice.start()], wording[choice.end() :]
             open_choices += [head + option + tail for option in choice[1].split("|")]
@@ -41,7 +43,7 @@ def expand(phrase: str) -> list[Words]:
             raise ValueError(f"{phrase!r} has a | outside brackets. Write choices as (one|other)")
         else:
             wordings[tuple(wording.translate(SPACING).split())] = None
-        if len(wordings) + len(open_choices) > MOST_WORDINGS:
+        if len(wordings) > MOST_WORDINGS or len(seen) > 4 * MOST_WORDINGS:
             raise ValueError(f"{phrase!r} has over {MOST_WORDINGS} wordings. Split it")
     if () in wordings:
         raise ValueError(f"{phrase!r} can be empty. Give it a word")

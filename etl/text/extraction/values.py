@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.cues import answer
+from etl.text.assertion.scopes import answer
 from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
 from etl.text.rules import Rules, listed
 

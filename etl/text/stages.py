@@ -4,19 +4,19 @@ from typing import NamedTuple
 
 import polars as pl
 
-from etl.text.af import attach_af_types, take_back_af
-from etl.text.context import read_context
-from etl.text.cues import pick_cues
-from etl.text.drugs import drug_classes, read_status, reasons_against
+from etl.text.assertion.context import read_context
+from etl.text.extraction.af import attach_af_types, take_back_af
+from etl.text.extraction.drugs import drug_classes, read_status, reasons_against
+from etl.text.extraction.person import read_ages, sex_by_pronouns
+from etl.text.extraction.scores import read_scores
+from etl.text.extraction.values import read_labs, read_own_numbers
 from etl.text.folding import fold
-from etl.text.person import read_ages, sex_by_pronouns
-from etl.text.phrases import match_phrases
+from etl.text.layout.sections import assign_sections
+from etl.text.layout.sentences import split_sentences
+from etl.text.matching.cues import Cues, pick_cues
+from etl.text.matching.phrases import match_phrases
+from etl.text.matching.terms import pick_terms
 from etl.text.rules import SCALES, Rules, lab_tests
-from etl.text.scores import read_scores
-from etl.text.sections import assign_sections
-from etl.text.sentences import split_sentences
-from etl.text.terms import pick_terms
-from etl.text.values import read_labs, read_own_numbers
 
 READ_APART = ("age", "contraindication", "unchanged_drugs")
 REDUCED_LVEF = 40
@@ -28,7 +28,7 @@ class Parsed(NamedTuple):
 
     sentences: pl.DataFrame
     mentions: pl.DataFrame  # In the order of the text within each concept.
-    cues: pl.DataFrame
+    cues: Cues
     drug_lists: pl.Series  # The notes that list their discharge drugs.
 
 
@@ -38,7 +38,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     sentences = split_sentences(cased, lower, rules).pipe(assign_sections, cased, rules)
     matches = match_phrases(worth_reading(sentences, rules), rules.trie)
     terms = pick_terms(matches, sentences, cased, lower, rules)
-    cues = pick_cues(matches, terms, rules)
+    cues = pick_cues(matches, terms, rules.cue_table)
     mentions = read_context(terms, cues, lower)
 
     def about(*concepts: str) -> pl.DataFrame:
@@ -64,7 +64,9 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
 def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Finding the sentences that may hold a term takes longer than reading a few notes whole."""
     numbered = sentences.with_row_index("sentence")
-    return numbered if numbered.height < FEW_SENTENCES else numbered.filter(pl.col("text").str.contains(rules.clue))
+    return (
+        numbered if numbered.height < FEW_SENTENCES else numbered.filter(pl.col("text").str.contains(rules.prefilter))
+    )
 
 
 def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:

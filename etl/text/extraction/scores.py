@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from etl.text.cues import answer
+from etl.text.assertion.scopes import answer
+from etl.text.extraction.values import table_cells
 from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
 from etl.text.rules import Rules, any_of
-from etl.text.values import table_cells
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW = 130

@@ -6,7 +6,7 @@ import polars as pl
 
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import spread
-from etl.text.rule_file import Section
+from etl.text.names import Section
 from etl.text.rules import Rules
 
 SECTION = pl.Enum(["", *get_args(Section)])

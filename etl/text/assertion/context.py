@@ -2,11 +2,12 @@
 
 import polars as pl
 
-from etl.text.cues import Questions, Scope, answer
-from etl.text.drugs import drug_classes
+from etl.text.assertion.presence import PAUSES, WHETHER
+from etl.text.assertion.scopes import Questions, Scope, answer
+from etl.text.extraction.drugs import drug_classes
 from etl.text.folding import cut
 from etl.text.frames import is_among
-from etl.text.presence import PAUSES, WHETHER
+from etl.text.matching.cues import Cues
 from etl.text.rules import SCALES, lab_tests
 
 TIME = (
@@ -44,7 +45,7 @@ MINUS_BEFORE = r"(?:[,:] ?-|\([ -]\) ?|\[ \] ?)$"
 MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
 
 
-def read_context(mentions: pl.DataFrame, cues: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+def read_context(mentions: pl.DataFrame, cues: Cues, lower: pl.Series) -> pl.DataFrame:
     needs_signs = pl.col("concept").is_in(["af", *SCALES]) | (pl.col("section") == "instructions")
     mentions = mentions.pipe(WHETHER.ask, cues).pipe(WHEN_AND_WHO.ask, cues).pipe(WHAT_ELSE.ask, cues, needs_signs)
     section = pl.col("section")

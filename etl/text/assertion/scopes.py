@@ -1,16 +1,14 @@
 """How far each mention stands from the nearest cue of each role, and which cue reaches it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 from typing import Literal
 
 import polars as pl
 
 from etl.text.frames import is_among, spread
-from etl.text.phrases import SENTENCE_GAP
-from etl.text.rules import ROLE_BITS, Rules
+from etl.text.matching.cues import Cues, CueTable
+from etl.text.matching.phrases import SENTENCE_GAP
 
 FAR = 1000
 NEXT_SENTENCE = SENTENCE_GAP
@@ -21,19 +19,12 @@ ANSWER = pl.Enum(
         *("allergy", "vascular_dose"),
     ]
 )
-ROLES = pl.col("roles")
+# With a cue of every role at each end, there is always a nearest one.
+FIRST_CUE, LAST_CUE = (
+    pl.DataFrame({"first": [place], "last": [place], "roles": pl.Series([0], dtype=pl.UInt32)})
+    for place in (-FAR, 2**62)
+)
 Side = Literal["before", "after"]
-
-
-def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Words inside a longer cue or inside a term are no cue: `not only`, `non-ST-elevation infarct`."""
-    roles = rules.cue_table["roles"].gather(matches["node"])
-    cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
-    terms = mentions.filter(pl.col("last") > pl.col("first"), pl.col("concept") != "contraindication").select(
-        "first", term_end=pl.col("last").cum_max()
-    )
-    covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")
-    return cues.join_asof(terms, on="first", check_sortedness=False).filter(pl.col("last") > covered).drop("term_end")
 
 
 def answer(label: str) -> pl.Expr:
@@ -98,58 +89,45 @@ class Questions:
 
     def __init__(self, **scopes: Sequence[Scope]) -> None:
         self.scopes = scopes
-        self.triggers = bits(scope.role for answers in scopes.values() for scope in answers)
+        self.triggers = {scope.role for answers in scopes.values() for scope in answers}
 
-    def steps(self, occurring: int) -> tuple[list[pl.Expr], dict[str, pl.Expr], dict[str, pl.Expr]]:
+    def steps(
+        self, table: CueTable, occurring: set[str]
+    ) -> tuple[list[pl.Expr], dict[str, pl.Expr], dict[str, pl.Expr]]:
         """Leaves out the scopes of roles that do not occur: each language uses only some."""
         holds: dict[str, pl.Expr] = {}
         answers = {}
         for name, every in self.scopes.items():
-            scopes = [scope for scope in every if ROLE_BITS[scope.role] & occurring] or every[:1]
+            scopes = [scope for scope in every if scope.role in occurring] or every[:1]
             tests = {f"{name} {at}": scope for at, scope in enumerate(scopes)}
             holds |= {test: scope.holds() for test, scope in tests.items()}
             first = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
             answers[name] = pl.lit(pl.Series([scope.label for scope in scopes], dtype=ANSWER)).gather(first)
             answers[f"{name}_cue"] = pl.coalesce(pl.when(test).then(scope.position()) for test, scope in tests.items())
         needed = {name for test in holds.values() for name in test.meta.root_names()} - {"first"}
-        return [distance(name) for name in sorted(needed)], holds, answers
+        return [distance(name, table) for name in sorted(needed)], holds, answers
 
-    def ask(self, mentions: pl.DataFrame, cues: pl.DataFrame, where: pl.Expr | bool = True) -> pl.DataFrame:
+    def ask(self, mentions: pl.DataFrame, cues: Cues, where: pl.Expr | bool = True) -> pl.DataFrame:
         """Adds each answer or null, and in NAME_cue the position of its cue."""
-        distances, holds, answers = self.steps(reduce(or_, cues["roles"].unique(), 0))
+        distances, holds, answers = self.steps(
+            cues.table, {role for at in cues.found["roles"].unique() for role in cues.table.role_sets[at]}
+        )
         # Most sentences have no cue that could answer, and need no measuring.
-        triggered = cues["sentence"].filter(cues.select(has_role(self.triggers)).to_series())
-        sequels = cues["sentence"].filter(cues.select(has_role(self.triggers & ROLE_BITS["stop_it"])).to_series())
+        triggered = cues.having(self.triggers)["sentence"]
+        sequels = cues.having(self.triggers & {"stop_it"})["sentence"]
         triggered = pl.concat([triggered, sequels.clip(1) - 1])
         is_asked = pl.lit(is_among(mentions["sentence"], triggered)) & where
         asked = mentions.with_row_index("row").filter(is_asked).select("row", "sentence", "first", "last")
-        near = is_among(cues["sentence"], pl.concat([asked["sentence"], asked["sentence"] + 1]))
-        cues = pl.concat([FIRST_CUE, cues.select(FIRST_CUE.columns).filter(near), LAST_CUE], rechunk=True)
-        both = cues.select(pl.all().implode().name.prefix("cue_")).hstack(asked.select(pl.all().implode()))
+        near = is_among(cues.found["sentence"], pl.concat([asked["sentence"], asked["sentence"] + 1]))
+        nearby = pl.concat([FIRST_CUE, cues.found.select(FIRST_CUE.columns).filter(near), LAST_CUE], rechunk=True)
+        both = nearby.select(pl.all().implode().name.prefix("cue_")).hstack(asked.select(pl.all().implode()))
         found = both.select(distances).hstack(asked).with_columns(**holds).select(**answers)
         return mentions.hstack(spread(found, asked["row"], mentions.height))
 
 
-def bits(roles: Iterable[str]) -> int:
-    return sum(ROLE_BITS[role] for role in set(roles))
-
-
-def has_role(wanted: int, roles: pl.Expr = ROLES) -> pl.Expr:
-    return (roles & pl.lit(wanted, pl.UInt128)) != 0
-
-
-# With a cue of every role at each end, there is always a nearest one.
-FIRST_CUE, LAST_CUE = (
-    pl.DataFrame(
-        [(place, place, bits(ROLE_BITS))], {"first": pl.Int64, "last": pl.Int64, "roles": pl.UInt128}, orient="row"
-    )
-    for place in (-FAR, 2**62)
-)
-
-
-def distance(name: str) -> pl.Expr:
+def distance(name: str, table: CueTable) -> pl.Expr:
     side, *roles = name.split()
-    wanted = has_role(bits(roles), pl.col("cue_roles").explode())
+    wanted = pl.lit(table.has(roles)).gather(pl.col("cue_roles").explode())
     if side == "before":
         places, first = pl.col("cue_last").explode().filter(wanted), pl.col("first").explode()
         gap = first - places.gather(places.search_sorted(first, "left") - 1)
@@ -159,9 +137,9 @@ def distance(name: str) -> pl.Expr:
     return gap.clip(upper_bound=2 * NEXT_SENTENCE if side == "onwards" else FAR).cast(pl.Int32).alias(name)
 
 
-def wording(cues: pl.DataFrame, position: pl.Series, rules: Rules) -> pl.Series:
+def wording(cues: Cues, position: pl.Series) -> pl.Series:
     """The cue at each position."""
     rows = position.is_not_null().arg_true()
     known = position.gather(rows)
-    at = cues["first"].search_sorted(-known).zip_with(known < 0, cues["last"].search_sorted(known))
-    return spread(rules.cue_table.select("cue")[cues["node"].gather(at)], rows, position.len())["cue"]
+    at = cues.found["first"].search_sorted(-known).zip_with(known < 0, cues.found["last"].search_sorted(known))
+    return spread(cues.table.by_node.select("cue")[cues.found["node"].gather(at)], rows, position.len())["cue"]

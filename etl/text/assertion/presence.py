@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from etl.text.cues import NEXT_SENTENCE, Questions, Scope, after, before, onwards
-from etl.text.phrases import SENTENCE_GAP
+from etl.text.assertion.scopes import NEXT_SENTENCE, Questions, Scope, after, before, onwards
+from etl.text.matching.phrases import SENTENCE_GAP
 
 NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
 DOUBTS = ("doubt", "doubt_list", "doubt_near")

@@ -1,0 +1,1 @@
+"""The last stage: the values, scores and drug records that mentions carry."""

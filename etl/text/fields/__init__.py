@@ -1,0 +1,1 @@
+"""From a note's mentions to its fields, a topic a file. A boolean means that the note says so."""

@@ -1,0 +1,20 @@
+"""The risk factors, and the other conditions and events that decide an indicator."""
+
+import polars as pl
+
+from etl.text.fields.notes import Notes, about, affirmed, value
+
+RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease")
+
+
+def condition_fields(notes: Notes) -> pl.DataFrame:
+    coronary = about("vascular_disease") & (value == "coronary")
+    conditions = {name: about(name) for name in RISK_FACTORS} | {
+        "structural_heart_disease": about("heart_failure", "cardiomyopathy") | coronary,
+        "mechanical_valve": about("mechanical_valve"),
+        "mitral_stenosis": about("mitral_stenosis"),
+        "other_anticoagulant_indication": about("other_indication", "mechanical_valve", "mitral_stenosis"),
+        "died": about("died"),
+        "hospice": about("hospice"),
+    }
+    return notes.having(**{name: test & affirmed for name, test in conditions.items()})

@@ -1,0 +1,11 @@
+"""The patient's age and sex."""
+
+import polars as pl
+
+from etl.text.fields.notes import Notes, about, value
+
+
+def person_fields(notes: Notes) -> pl.DataFrame:
+    age = pl.col("number").sort_by(value.eq_missing("bare"), maintain_order=True).drop_nulls().first().cast(pl.Int32)
+    person = notes.mentions.filter(about("age", "sex"))
+    return notes.aligned(person.group_by("note").agg(age=age, sex=value.filter(about("sex")).first()))

@@ -1,0 +1,1 @@
+"""The second stage: the terms and cues that a sentence holds."""

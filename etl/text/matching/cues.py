@@ -1,0 +1,60 @@
+"""From matched phrases to cues, and the roles that each cue has."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, get_args
+
+import polars as pl
+
+from etl.text.matching.phrases import EDGE, Trie, Words
+from etl.text.names import Role
+
+EVERY_ROLE = frozenset(get_args(Role))
+
+
+class CueTable(NamedTuple):
+    """A cue's `roles` is a place in `role_sets`: thousands of cues share some two hundred sets."""
+
+    role_sets: tuple[frozenset[str], ...]
+    by_node: pl.DataFrame  # `roles` and the wording of the `cue`, null where no cue ends.
+
+    def number(self, *roles: str) -> pl.Expr:
+        return pl.lit(self.role_sets.index(frozenset(roles)), pl.UInt32)
+
+    def has(self, roles: Iterable[str]) -> pl.Series:
+        """For each set, whether it holds one of these roles."""
+        wanted = frozenset(roles)
+        return pl.Series([not wanted.isdisjoint(held) for held in self.role_sets])
+
+
+def cue_table(cues: Mapping[Words, frozenset[Role]], trie: Trie) -> CueTable:
+    sets = dict.fromkeys([EVERY_ROLE, *(frozenset([role]) for role in get_args(Role)), *cues.values()])
+    numbers = {roles: number for number, roles in enumerate(sets)}
+    rows: list[tuple[int | None, str | None]] = [(None, None)] * trie.is_end.len()
+    for words, roles in cues.items():
+        rows[trie.nodes[words]] = numbers[roles], " ".join(words).strip(f"{EDGE} ")
+    return CueTable(tuple(sets), pl.DataFrame(rows, schema={"roles": pl.UInt32, "cue": pl.String}, orient="row"))
+
+
+class Cues(NamedTuple):
+    found: pl.DataFrame  # `node`, `roles`, `sentence`, and the `first` and `last` word, in the order of the text.
+    table: CueTable
+
+    def having(self, roles: Iterable[str]) -> pl.DataFrame:
+        return self.found.filter(self.table.has(roles).gather(self.found["roles"]))
+
+    def plus(self, mentions: pl.DataFrame, role: Role) -> "Cues":
+        """Mentions as further cues, so that a rule can stop at one."""
+        more = mentions.select("sentence", "first", last="first", roles=self.table.number(role))
+        return Cues(self.found.select(more.columns).merge_sorted(more, "first"), self.table)
+
+
+def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) -> Cues:
+    """Words inside a longer cue or inside a term are no cue: `not only`, `non-ST-elevation infarct`."""
+    roles = table.by_node["roles"].gather(matches["node"])
+    cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
+    terms = mentions.filter(pl.col("last") > pl.col("first"), pl.col("concept") != "contraindication").select(
+        "first", term_end=pl.col("last").cum_max()
+    )
+    covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")
+    cues = cues.join_asof(terms, on="first", check_sortedness=False).filter(pl.col("last") > covered)
+    return Cues(cues.drop("term_end"), table)

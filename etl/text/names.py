@@ -1,0 +1,34 @@
+"""The sections, roles and word lists that a language fills with its own words."""
+
+from typing import Literal
+
+Section = Literal[
+    "title", "complaint", "history", "family", "social", "allergies", "home_drugs", "drugs", "exam", "tests",
+    "course", "conclusion", "plan", "discharge_drugs", "instructions", "denied", "differential", "other",
+]  # fmt: skip
+
+# The rules in assertion/ say what each role does. Most cues stand before their term; `_after` marks the others.
+Role = Literal[
+    # Whether it is so.
+    "negation", "negation_list", "negation_near", "negation_opening", "pointing",
+    "negation_after", "answer_no_after", "not_after", "retraction_after", "affirmed_after", "anymore_after",
+    "doubt", "doubt_list", "doubt_near", "doubt_after", "doubt_near_after", "doubt_far_after",
+    "unclear", "unclear_after", "condition", "condition_after", "modal", "purpose", "purpose_list", "purpose_after",
+    "finding", "about", "hedge", "reply_no", "undenied_after",
+    # When, whose, and what else the sentence is about.
+    "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
+    "observation", "surgery", "correction", "rule",
+    # What happened to a drug.
+    "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
+    "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
+    "switch", "stop_it", "drug",
+    # What ends the reach of a cue, or lets it run along a list.
+    "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
+]  # fmt: skip
+LOOKING_BACK = {"restart_after", "stop_it", "reply_no"}  # These can speak of a term in the sentence before.
+
+WordList = Literal[
+    "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
+    "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
+    "points",
+]  # fmt: skip
