@@ -150,7 +150,12 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
 @cache
 def logic_version() -> str:
     return code_fingerprint(
-        "sql/**/*.sql", "sql/lists/*.csv", "etl/store/mart.py", "etl/validation/*.py", "jobs/reading.py"
+        "sql/**/*.sql",
+        "sql/lists/*.csv",
+        "etl/concepts/nightly/*.toml",
+        "etl/store/mart.py",
+        "etl/validation/*.py",
+        "jobs/reading.py",
     )
 
 

@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictFloat, StrictInt, model_validator
 
+from etl.concepts.checks import Strict, valid_number, valid_pattern
 from etl.text.names import Section
-from etl.text.rule_file import Phrase, Strict, valid_number, valid_pattern
+from etl.text.rule_file import Phrase
 
 Language = Literal["en", "nl", "es"]
 Item = TypeVar("Item")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from etl.concepts.library import load_library
 from etl.criteria.criteria_file import CriteriaFile, Wording
 from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS, drug_classes
-from etl.text.rules import Rules, Term, lab_tests, listed, load_rules
+from etl.text.rules import Rules, Term, lab_tests, load_rules
 from etl.text.version import LANGUAGES
 
 OWN = "own:"  # Keeps a file's concepts apart from the reader's, which may have the same names.
@@ -48,10 +49,8 @@ class Vocabulary:
         }
 
     def built_in(self) -> dict[str, Target]:
-        codes: dict[str, dict[str, list[str]]] = {}
-        for row in listed("codes"):
-            kind = f"icd{row['icd_version']}" + "_procedures" * (row["kind"] == "procedure")
-            codes.setdefault(row["concept"], {}).setdefault(kind, []).extend(row["prefixes"].split())
+        library = load_library(self.own_rules)
+        codes = {name: found for name in library.nightly if (found := library.codes(name))}
         read = {
             language: {*STATED_ONCE, *(term.concept for term in load_rules(language, self.own_rules).terms)}
             for language in LANGUAGES
@@ -68,7 +67,7 @@ class Vocabulary:
                 prefixes=codes.get(name, {}),
             )
 
-        drugs = {row["drug"]: target(row["drug_class"], row["drug"]) for row in listed("drugs")}
+        drugs = {drug: target(group, drug) for drug, group in library.drugs.items()}
         return drugs | {name: target(name) for name in sorted({*codes, *loaded_as}.union(*read.values()))}
 
     def languages_of(self, wording: Wording) -> tuple[str, ...]:
@@ -84,4 +83,4 @@ class Vocabulary:
                 guards = wording.model_dump(include=set(Wording.model_fields) & set(Term.model_fields))
                 for phrases, capitals in ((wording.words, False), (wording.abbreviations, True)):
                     if phrases:
-                        yield Term(concept=OWN + name, phrases=phrases, capitals=capitals, **guards)
+                        yield Term.model_construct(concept=OWN + name, phrases=phrases, capitals=capitals, **guards)

@@ -12,7 +12,7 @@ from etl.fingerprint import code_fingerprint, fingerprint
 from etl.settings import Source
 from etl.store.warehouse import Connection, insert
 
-LISTS_USED = {"medications": "sql/lists/drugs.csv", "labs": "sql/lists/lab*.csv"}
+LISTS_USED = {"medications": "etl/concepts/nightly/drugs/*.toml", "labs": "sql/lists/lab*.csv"}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ import duckdb
 import polars as pl
 
 import sql
+from etl.concepts.library import shipped_library
+from etl.concepts.tables import code_table, drug_table
 from etl.errors import UserError, WorkspaceBusy
 from etl.files import replacing
 from etl.workspace import Workspace
@@ -18,7 +20,7 @@ Connection = duckdb.DuckDBPyConnection
 
 FORMAT_VERSION = 1
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-LISTS = ("codes", "af_codes", "drugs", "labs", "lab_units", "indicators")
+LISTS = ("af_codes", "labs", "lab_units", "indicators")
 
 
 def connect(path: Path | str = ":memory:", memory_limit: str = "1500MB") -> Connection:
@@ -93,6 +95,8 @@ def refuse_newer_format(con: Connection, path: Path) -> None:
 
 
 def add_lists(con: Connection) -> None:
+    con.register("list_codes", code_table(shipped_library()).rename({"prefix": "prefixes"}).to_arrow())
+    con.register("list_drugs", drug_table(shipped_library()).to_arrow())
     for name in LISTS:
         con.register(f"list_{name}", pl.read_csv(sql.list_path(name), infer_schema=False, glob=False).to_arrow())
 

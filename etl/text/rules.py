@@ -1,7 +1,7 @@
-"""A language's rule files and the drug and lab lists, merged into the tables that the reader works with."""
+"""A language's rule files and the concepts, merged into the tables that the reader works with."""
 
 import csv
-import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +10,10 @@ from pathlib import Path
 
 import polars as pl
 
+from etl.concepts.checks import SHIPPED
+from etl.concepts.library import Library, load_library, shipped_library
 from etl.errors import UserError
+from etl.text.concept_terms import concept_rules, nightly_concepts
 from etl.text.folding import fold_rule, for_folded_text
 from etl.text.matching.cues import CueTable, cue_table
 from etl.text.matching.phrases import Trie, Words, build_trie, expand, openings_pattern
@@ -42,11 +45,17 @@ def any_of(patterns: Iterable[str]) -> str:
 @dataclass(frozen=True)
 class Rules:
     language: str
+    library: Library
     files: tuple[RuleFile, ...]
 
     def extended(self, terms: Iterable[Term] = (), unless: Iterable[Unless] = ()) -> "Rules":
         """These rules and further concepts. A new concept never hides a mention of another."""
         return replace(self, files=(*self.files, RuleFile(terms=list(terms), unless=list(unless))))
+
+    def also_reading(self, names: Iterable[str], library: Library | None = None) -> "Rules":
+        """These rules, and concepts that the night does not report. A new concept never hides a mention of another."""
+        more = [name for name in names if name not in nightly_concepts(self.library)]
+        return replace(self, files=(*self.files, concept_rules(library or self.library, more, self.language)))
 
     def words(self, name: WordList) -> str:
         """A pattern for any word of a list."""
@@ -129,34 +138,29 @@ def wordings(phrases: Iterable[str]) -> Iterator[Words]:
     return (words for phrase in phrases for words in expand(phrase))
 
 
-def listed_terms() -> RuleFile:
-    drugs = [
-        Term(concept=drug["drug_class"], value=drug["drug"], phrases=drug["names"].split("|"))
-        for drug in listed("drugs")
-    ]
-    return RuleFile(
-        terms=drugs + [Term(concept=lab["test"], phrases=lab["names"].split("|")) for lab in listed("labs")]
-    )
+def nightly_rules(library: Library, language: str) -> Rules:
+    labs = [Term(concept=lab["test"], phrases=lab["names"].split("|")) for lab in listed("labs")]
+    texts = (path.read_text(encoding="utf-8") for path in rule_files(language))
+    files = (RuleFile.model_validate(tomllib.loads(text), context=SHIPPED) for text in texts)
+    concepts = concept_rules(library, nightly_concepts(library), language)
+    return Rules(language, library, (RuleFile(terms=labs), concepts, *files))
 
 
 @cache
 def shipped_rules(language: str) -> Rules:
-    # The tests check the patterns of these files, which would cost every command a tenth of a second.
-    return Rules(language, (listed_terms(), *(read_rule_file(file, False) for file in rule_files(language))))
+    return nightly_rules(shipped_library(), language)
 
 
 def load_rules(language: str, own_rules: Path | None = None) -> Rules:
-    """`own_rules` is a folder, which need not exist. LANGUAGE.toml in it adds to the shipped rules."""
+    """`own_rules` is a folder, which need not exist. Its concepts.toml and LANGUAGE.toml add to the shipped rules."""
     if language not in LANGUAGES:
         raise UserError(f"There are no rules for the language {language!r}. Choose from {', '.join(LANGUAGES)}.")
-    rules = shipped_rules(language)
+    library = load_library(own_rules)
+    rules = shipped_rules(language) if library is shipped_library() else nightly_rules(library, language)
     for path in rule_files(language, own_rules)[len(rule_files(language)) :]:
         own = read_rule_file(path)
-        # `AF` would quietly become a concept beside `af`.
-        if odd := [term.concept for term in own.terms if not re.fullmatch("[a-z0-9_]+", term.concept)]:
-            raise UserError(f"{path}: {odd[0]!r} is no name for a concept. Use lower-case letters, digits and _.")
         rules = replace(rules, files=(*rules.files, own))
         named = {kind.concept for kind in own.kinds}.union(*(rule.concepts for rule in own.unless))
         if unknown := named - {term.concept for term in rules.terms}:
-            raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/reading.md lists the concepts.")
+            raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/concepts.md lists the concepts.")
     return rules

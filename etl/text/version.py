@@ -3,6 +3,8 @@
 import hashlib
 from pathlib import Path
 
+from etl.concepts.library import load_library
+from etl.text.concept_terms import concept_rules, nightly_concepts
 from sql import list_path
 
 FOLDER = Path(__file__).parent
@@ -18,8 +20,9 @@ def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
 
 
 def reader_version(language: str, own_rules: Path | None = None) -> str:
-    lists = map(list_path, ("drugs", "labs", "lab_units"))
-    digest = hashlib.sha256()
+    lists = map(list_path, ("labs", "lab_units"))
+    library = load_library(own_rules)
+    digest = hashlib.sha256(repr(concept_rules(library, nightly_concepts(library), language)).encode())
     for file in (*sorted(FOLDER.rglob("*.py")), *lists, *rule_files(language, own_rules)):
         digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
     return digest.hexdigest()[:12]

@@ -40,7 +40,7 @@ class Tables(NamedTuple):
 
 def find_coded_concepts(con: Connection) -> None:
     """As the night does, with the features' own codes added to its list. Once, for all sources."""
-    codes = pl.concat([con.table("list_codes").pl(), own_codes()], how="diagonal")
+    codes = pl.concat([con.table("list_codes").pl(), own_codes()], how="diagonal_relaxed")
     con.register("list_codes", codes.to_arrow())
     run_steps(con, CODE_STEPS)
 

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 from polars import col
 
+from etl.concepts.library import load_library
 from etl.synthetic.follow_up import make_follow_up
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
@@ -100,10 +101,8 @@ def test_every_feature_can_be_read_in_every_language(language):
 
 
 def test_features_name_coded_concepts_that_exist():
-    lists = {"codes": "concept", "labs": "test", "drugs": "drug_class"}
-    known = {
-        name for file, column in lists.items() for name in pl.read_csv(list_path(file), infer_schema=False)[column]
-    }
+    library = load_library()
+    known = {*filter(library.codes, library.concepts), *library.drug_classes, *pl.read_csv(list_path("labs"))["test"]}
     wanted = {name for each in features() if each.kind != "stay" for name in each.coded}
     assert wanted - known - set(own_codes()["concept"]) == {"weight", "height", "bmi"}
 

@@ -2,12 +2,12 @@
 
 import polars as pl
 
+from etl.concepts.library import shipped_library
 from etl.text.assertion.drugs import WHAT_HAPPENED
 from etl.text.assertion.scopes import answer
 from etl.text.folding import cut, for_folded_text
 from etl.text.layout.sections import SECTION
 from etl.text.matching.cues import Cues
-from etl.text.rules import listed
 
 ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
 ANTIARRHYTHMICS = ("class_ia", "class_ic", "class_iii")
@@ -31,7 +31,7 @@ whole_class = pl.col("value") == pl.col("concept").cast(pl.String)
 
 
 def drug_classes() -> list[str]:
-    return ["anticoagulant", *dict.fromkeys(drug["drug_class"] for drug in listed("drugs"))]
+    return shipped_library().drug_classes
 
 
 def read_status(drugs: pl.DataFrame, cues: Cues, lower: pl.Series, lists: pl.Series) -> pl.DataFrame:
