@@ -13,7 +13,10 @@ from etl.workspace import Workspace
 
 TEMPLATE = Path(__file__).with_name("settings_template.toml")
 SOURCE_NAME = r"[a-z][a-z0-9_-]{0,39}"
-KNOWN_LANGUAGES = {"mimic": "en", "jessa": "nl"}
+DEFAULTS_BY_NAME: dict[str, dict[str, Any]] = {
+    "mimic": {"language": "en", "max_age_days": 0, "mirror": True},  # A release, not a feed.
+    "jessa": {"language": "nl", "all_cardiology": True},
+}
 FEED_MAX_AGE_DAYS = 14
 SHORTEST_INNER_NAME = 6
 
@@ -41,10 +44,7 @@ class Source(Section):
     m_is_female: bool | None = None
     encoding: Literal["utf-8", "utf-16", "cp1252", "cp850", "mac-roman", "iso-8859-15"] | None = None
     max_age_days: Annotated[float, Field(ge=0)] = FEED_MAX_AGE_DAYS
-
-    @property
-    def is_mimic(self) -> bool:
-        return self.name == "mimic"
+    all_cardiology: bool = False
 
 
 class Cohort(Section):
@@ -99,8 +99,7 @@ class Settings(Section):
 def source_defaults(name: str) -> dict[str, Any]:
     if not re.fullmatch(SOURCE_NAME, name):
         raise ValueError(f"{name!r} is no name for a source: use lower-case letters, digits, - and _")
-    language = {"language": KNOWN_LANGUAGES[name]} if name in KNOWN_LANGUAGES else {}
-    return language | ({"max_age_days": 0} if name == "mimic" else {})  # MIMIC is a release, not a feed.
+    return DEFAULTS_BY_NAME.get(name, {})
 
 
 def load_settings(workspace: Workspace) -> Settings:

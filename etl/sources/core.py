@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import sql
 from etl.settings import Source
 from etl.sources.changes import Changes
+from etl.sources.kinds import adapter_for
 from etl.store.warehouse import Connection, get_meta, scalar, set_meta, set_variables
 
 OPTIONAL_COLUMNS = {
@@ -32,17 +33,18 @@ DROP_SUPERSEDED = """
 
 def rebuild_core(con: Connection, source: Source, letters: Changes | None = None) -> tuple[float | None, bool]:
     """Returns the share of letters that this load removed, and whether it brought any that are new."""
+    adapter = adapter_for(source)
+    set_variables(con, lists_stays=adapter.lists_stays, all_cardiology=source.all_cardiology)
     set_variables(con, source=source.name, files_read=[file.name for file in letters.to_read] if letters else [""])
     con.execute(f"CREATE OR REPLACE TEMP TABLE current_letters AS {sql.query('core/current_letters')}")
-    set_variables(con, by_file=source.mirror is None and not source.is_mimic)
+    set_variables(con, by_file=source.mirror is None)
     [(share_removed, brought_news)] = con.sql(sql.query("core/turnover")).fetchall()
     con.execute(DROP_SUPERSEDED, [source.name])
     replace(con, "core.notes", sql.query("core/notes"))
-    replace(con, "core.stays", sql.query("core/mimic_stays" if source.is_mimic else "core/export_stays"))
-    if not source.is_mimic:
-        coded = "SELECT patient_id, stay_id, NULL::TIMESTAMP AS recorded_at, icd_codes FROM current_letters"
-        query = f"WITH file_rows AS ({coded}) FROM ({sql.query('core/coded_diagnoses')})"
-        replace(con, "core.diagnoses", query, "file IS NULL")
+    replace(con, "core.stays", sql.query(adapter.stays_query))
+    coded = "SELECT patient_id, stay_id, NULL::TIMESTAMP AS recorded_at, icd_codes FROM current_letters"
+    query = f"WITH file_rows AS ({coded}) FROM ({sql.query('core/coded_diagnoses')})"
+    replace(con, "core.diagnoses", query, "file IS NULL")
     con.execute("DROP TABLE current_letters")
     return share_removed, brought_news
 
@@ -79,10 +81,10 @@ def record_source(con: Connection, source: Source, every_change: list[Changes], 
     written = [file.modified_ns for changes in every_change for file in changes.present]
     newest = datetime.fromtimestamp(max(written) / 1e9, UTC).replace(tzinfo=None) if written else None
     before = scalar(con, "SELECT max(newest_data_at) FROM state.sources WHERE source = ?", source.name)
-    if before and not brought_news and not source.is_mimic:
+    if before and not brought_news:
         all_read = all(changes.to_read == changes.present for changes in every_change)
         newest = min(before, newest) if newest and all_read else before
-    columns = list(OPTIONAL_COLUMNS) if source.is_mimic else filled_columns(con, source)
+    columns = list(OPTIONAL_COLUMNS) if adapter_for(source).lists_stays else filled_columns(con, source)
     columns += [changes.role for changes in every_change if changes.present]
     con.execute("DELETE FROM state.sources WHERE source = ?", [source.name])
     con.execute("INSERT INTO state.sources VALUES (?, ?, ?, ?)", [source.name, source.language, columns, newest])

@@ -7,9 +7,8 @@ import polars as pl
 import sql
 from etl.progress import track
 from etl.settings import Source
-from etl.sources import mimic
 from etl.sources.changes import Changes, delete_outdated
-from etl.sources.export import export_batches, letter_rows
+from etl.sources.kinds import adapter_for
 from etl.sources.notes_table import text_file_batches
 from etl.store.letters import LetterWriter, with_hashes
 from etl.store.warehouse import Connection, registered
@@ -45,10 +44,10 @@ def stored(writer: LetterWriter, batches: Iterable[pl.DataFrame]) -> pl.DataFram
 
 
 def tables(writer: LetterWriter, source: Source, changes: Changes) -> Iterator[pl.DataFrame]:
+    adapter = adapter_for(source)
     for file in track(changes.to_read, f"{source.name}: files"):
-        batches = mimic.note_batches(file.path) if source.is_mimic else export_batches(source, file.path)
-        table = stored(writer, track(batches, f"{file.name}: batches of letters"))
-        rows = mimic.note_rows(file.path, table) if source.is_mimic else letter_rows(source, file.path, table)
+        table = stored(writer, track(adapter.letter_batches(file.path), f"{file.name}: batches of letters"))
+        rows = adapter.letter_rows(file.path, table)
         yield rows.with_columns(file=pl.lit(file.name), modified_ns=pl.lit(file.modified_ns, pl.Int64))
 
 
@@ -63,7 +62,7 @@ def text_files(writer: LetterWriter, source: Source, changes: Changes) -> Iterat
 
 
 def replace_letters(con: Connection, source: Source, changes: Changes, rows: pl.DataFrame | None) -> None:
-    if source.is_mimic or source.mirror:
+    if source.mirror:
         delete_outdated(con, "loaded.letters", source, changes)
         con.execute("DELETE FROM loaded.letters WHERE source = ? AND retired", [source.name])
     elif changes.outdated:

@@ -4,25 +4,23 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import sql
 from etl.errors import UserError
 from etl.progress import log
 from etl.settings import Source
-from etl.sources import mimic
 from etl.sources.changes import Changes, delete_outdated, find_changes, remember
 from etl.sources.core import columns_kept, rebuild_core, record_source
+from etl.sources.kinds import adapter_for
 from etl.sources.letters import read_letters, replace_letters
-from etl.sources.long_tables import FACTS, long_table_rows
 from etl.sources.notes_table import files_in, letter_files
 from etl.sources.tables import TABLE_SUFFIXES
 from etl.store.forgotten import erase_forgotten, forgotten_hashes, hashed
-from etl.store.warehouse import Connection, registered, scalar, set_variables
+from etl.store.warehouse import Connection, scalar, set_variables
 from etl.workspace import Workspace
 
 INSERT = (
     "INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, getvariable('file') AS file, * FROM ({query})"
 )
-QUERIES = {"diagnoses": "core/coded_diagnoses", "labs": "sources/labs", "medications": "sources/medications"}
+LOADED_ONLY = ("patients", "admissions", "services")
 
 
 @dataclass(frozen=True)
@@ -34,10 +32,14 @@ class Load:
 
 
 def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
-    letter_paths, are_text_files = find_letters(con, workspace, source)
-    root = letter_paths[0] if source.is_mimic and letter_paths else source.input
-    letters = find_changes(con, source, "letters", root, letter_paths)
-    others = {role: find_changes(con, source, role, *found) for role, found in find_other_tables(source).items()}
+    paths = adapter_for(source).paths()
+    root = paths.pop("letters")
+    letter_paths, are_text_files = find_letters(con, workspace, source, root, paths) if root else ([], False)
+    letters = find_changes(con, source, "letters", root or source.input, letter_paths)
+    others = {
+        role: find_changes(con, source, role, path or source.input, files_in(path, TABLE_SUFFIXES) if path else [])
+        for role, path in paths.items()
+    }
     if not letters and not any(others.values()):
         return Load()
     set_variables(con, source=source.name, drug_names=drug_names(con))
@@ -61,42 +63,27 @@ def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
     return Load(True, files_read, share_removed, columns_kept(con, source, letters))
 
 
-def find_letters(con: Connection, workspace: Workspace, source: Source) -> tuple[list[Path], bool]:
-    if source.is_mimic:
-        return list(filter(None, [mimic.notes_file(source)])), False
-    paths, are_text_files = letter_files(source.input)
+def find_letters(
+    con: Connection, workspace: Workspace, source: Source, root: Path, others: dict[str, Path | None]
+) -> tuple[list[Path], bool]:
+    paths, are_text_files = letter_files(root)
     if not paths and not scalar(con, "SELECT count(*) FROM state.sources WHERE source = ?", source.name):
         raise UserError(f"{source.input}: this folder has no CSV, xlsx, Parquet or .txt files. Check the path.")
     if are_text_files and (forgotten := forgotten_hashes(workspace)):  # Even such a file's name may be an id.
         ids = {path: path.relative_to(source.input).as_posix() for path in paths}
         paths = [path for path in paths if hashed(source.name, "note_id", ids[path]) not in forgotten]
-    beside = [path for role in FACTS if (path := getattr(source, role))]
+    beside = list(filter(None, others.values()))
     return [path for path in paths if not any(path.is_relative_to(other) for other in beside)], are_text_files
-
-
-def find_other_tables(source: Source) -> dict[str, tuple[Path, list[Path]]]:
-    """For each table but the letters: the path that was given, and the files there."""
-    if source.is_mimic:
-        paths = {table.role: mimic.table_file(source, table) for table in mimic.TABLES}
-    else:
-        paths = {role: getattr(source, role) for role in FACTS}
-    return {
-        role: (path, files_in(path, TABLE_SUFFIXES)) if path else (source.input, []) for role, path in paths.items()
-    }
 
 
 def load_tables(con: Connection, source: Source, changes_by_role: dict[str, Changes]) -> None:
     for role, changes in changes_by_role.items():
-        table = next(table for table in mimic.TABLES if table.role == role)
-        delete_outdated(con, table.target, source, changes)
+        table = f"{'loaded' if role in LOADED_ONLY else 'core'}.{role}"
+        delete_outdated(con, table, source, changes)
         for file in changes.to_read:
             log.info("%s: loading %s", source.name, file.name)
             set_variables(con, file=file.name)
-            if source.is_mimic:
-                mimic.load_table(con, table, file.path, INSERT.replace("{table}", table.target))
-            else:
-                with registered(con, "file_rows", long_table_rows(source, role, file.path)):
-                    con.execute(INSERT.format(table=table.target, query=sql.query(QUERIES[role])))
+            adapter_for(source).load_table(con, role, file.path, INSERT.replace("{table}", table))
 
 
 def drug_names(con: Connection) -> str:

@@ -7,8 +7,8 @@ import polars as pl
 from etl.settings import Source
 from etl.sources import values
 from etl.sources.dates import dates
-from etl.sources.export import reads_day_first
 from etl.sources.headers import Columns
+from etl.sources.letter_columns import reads_day_first
 from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
 from etl.sources.tables import read_batches
 

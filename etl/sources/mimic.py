@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 import polars as pl
@@ -25,17 +25,11 @@ OUR_NAMES = {"subject_id": "patient_id", "hadm_id": "stay_id", "starttime": "rec
 NOTE_COLUMNS = {"note_id": (), "subject_id": (), "hadm_id": (), "text": (), "note_seq": (), "charttime": ()}
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     file: str
-    target: str
     columns: dict[str, str]
     query: str
     required: bool = True
-
-    @property
-    def role(self) -> str:
-        return self.target.partition(".")[2]
 
 
 PATIENT = {"subject_id": ID, "gender": TEXT, "anchor_age": WHOLE, "anchor_year": WHOLE, "anchor_year_group": TEXT}
@@ -44,15 +38,67 @@ SERVICE = STAY | {"transfertime": TIME, "curr_service": TEXT}
 CODE = STAY | {"icd_code": TEXT, "icd_version": WHOLE}
 ORDER = STAY | {"starttime": TIME, "drug": TEXT}
 RESULT = STAY | {"itemid": WHOLE, "charttime": TIME, "valuenum": "DOUBLE"}
-TABLES = (
-    Table("patients", "loaded.patients", PATIENT, "mimic_patients"),
-    Table("admissions", "loaded.admissions", ADMISSION, "mimic_admissions"),
-    Table("services", "loaded.services", SERVICE, "mimic_services"),
-    Table("diagnoses_icd", "core.diagnoses", CODE, "mimic_codes"),
-    Table("procedures_icd", "core.procedures", CODE, "mimic_codes", required=False),
-    Table("prescriptions", "core.medications", ORDER, "medications", required=False),
-    Table("labevents", "core.labs", RESULT, "mimic_labs", required=False),
-)
+TABLES = {
+    "patients": Table("patients", PATIENT, "mimic_patients"),
+    "admissions": Table("admissions", ADMISSION, "mimic_admissions"),
+    "services": Table("services", SERVICE, "mimic_services"),
+    "diagnoses": Table("diagnoses_icd", CODE, "mimic_codes"),
+    "procedures": Table("procedures_icd", CODE, "mimic_codes", required=False),
+    "medications": Table("prescriptions", ORDER, "medications", required=False),
+    "labs": Table("labevents", RESULT, "mimic_labs", required=False),
+}
+
+
+class Mimic:
+    stays_query, lists_stays = "core/mimic_stays", True
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def paths(self) -> dict[str, Path | None]:
+        return {"letters": notes_file(self.source)} | {role: table_file(self.source, TABLES[role]) for role in TABLES}
+
+    def letter_batches(self, path: Path) -> Iterator[pl.DataFrame]:
+        for batch in read_batches(path, NOTE_COLUMNS, ("note_id", "subject_id", "hadm_id", "text"), "utf-8-sig"):
+            refuse_blanks(path, batch, "note_id")
+            yield batch
+
+    def letter_rows(self, path: Path, table: pl.DataFrame) -> pl.DataFrame:
+        return table.select(
+            "note_id",
+            "text_hash",
+            row_number="row",
+            has_own_id=True,
+            patient_id="subject_id",
+            stay_id="hadm_id",
+            written_at=dates(path, table, "charttime", day_first=False) if "charttime" in table.columns else None,
+            sequence=pl.col("note_seq").cast(pl.Int64, strict=False) if "note_seq" in table.columns else None,
+        )
+
+    def load_table(self, con: Connection, role: str, path: Path, into: str) -> None:
+        """Dialect and types are stated: sniffing them from the first rows goes wrong further down."""
+        table = TABLES[role]
+        wanted = dict.fromkeys(table.columns, ())
+        with unreadable_files(path), closing(csv_rows(path, wanted, wanted, "utf-8-sig")) as rows:
+            header_row, header = next(rows, (0, []))
+        names = {at: name for name, at in positions(path, header, wanted, wanted).items()}
+        columns = {
+            names.get(at, f"unused_{at}"): table.columns.get(names.get(at, ""), "VARCHAR") for at in range(len(header))
+        }
+        query = f"""
+            WITH file_rows AS (
+                SELECT {", ".join(f"{name} AS {OUR_NAMES.get(name, name)}" for name in table.columns)}
+                FROM read_csv($path, columns = $columns, skip = $title_rows, header = true, auto_detect = false,
+                              delim = ',', quote = '"', escape = '"', hive_partitioning = false)
+            ) FROM ({sql.query(f"sources/{table.query}")})
+        """
+        literal_path = re.sub(r"([\[*?])", r"[\1]", str(path))
+        try:
+            con.execute(
+                into.format(query=query), {"path": literal_path, "columns": columns, "title_rows": header_row - 1}
+            )
+        except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
+            raise explained(path, error) from None
 
 
 def locate(folder: Path, module: str, name: str) -> Path | None:
@@ -82,29 +128,6 @@ def notes_file(source: Source) -> Path | None:
     return path
 
 
-def load_table(con: Connection, table: Table, path: Path, into: str) -> None:
-    """Dialect and types are stated: sniffing them from the first rows goes wrong further down."""
-    wanted = dict.fromkeys(table.columns, ())
-    with unreadable_files(path), closing(csv_rows(path, wanted, wanted, "utf-8-sig")) as rows:
-        header_row, header = next(rows, (0, []))
-    names = {at: name for name, at in positions(path, header, wanted, wanted).items()}
-    columns = {
-        names.get(at, f"unused_{at}"): table.columns.get(names.get(at, ""), "VARCHAR") for at in range(len(header))
-    }
-    query = f"""
-        WITH file_rows AS (
-            SELECT {", ".join(f"{name} AS {OUR_NAMES.get(name, name)}" for name in table.columns)}
-            FROM read_csv($path, columns = $columns, skip = $title_rows, header = true, auto_detect = false,
-                          delim = ',', quote = '"', escape = '"', hive_partitioning = false)
-        ) FROM ({sql.query(f"sources/{table.query}")})
-    """
-    literal_path = re.sub(r"([\[*?])", r"[\1]", str(path))
-    try:
-        con.execute(into.format(query=query), {"path": literal_path, "columns": columns, "title_rows": header_row - 1})
-    except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
-        raise explained(path, error) from None
-
-
 def explained(path: Path, error: duckdb.Error) -> Exception:
     """DuckDB's message quotes the row, so only the place is taken from it."""
     message = str(error)
@@ -116,22 +139,3 @@ def explained(path: Path, error: duckdb.Error) -> Exception:
     place = f"{path}{f', row {line[1]}' if line else ''}{f', column {column[1]}' if column else ''}"
     cause = "the value is not of the column's type" if column else "the row is cut off, or is not MIMIC's CSV"
     return UserError(f"{place}: {cause}. Use the file as PhysioNet ships it, and check it against SHA256SUMS.txt.")
-
-
-def note_batches(path: Path) -> Iterator[pl.DataFrame]:
-    for batch in read_batches(path, NOTE_COLUMNS, ("note_id", "subject_id", "hadm_id", "text"), "utf-8-sig"):
-        refuse_blanks(path, batch, "note_id")
-        yield batch
-
-
-def note_rows(path: Path, notes: pl.DataFrame) -> pl.DataFrame:
-    return notes.select(
-        "note_id",
-        "text_hash",
-        row_number="row",
-        has_own_id=True,
-        patient_id="subject_id",
-        stay_id="hadm_id",
-        written_at=dates(path, notes, "charttime", day_first=False) if "charttime" in notes.columns else None,
-        sequence=pl.col("note_seq").cast(pl.Int64, strict=False) if "note_seq" in notes.columns else None,
-    )

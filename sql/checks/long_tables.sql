@@ -1,4 +1,4 @@
--- The patients of a hospital's long tables. MIMIC's labs hold outpatients too, so they are not asked for.
+-- The patients of a hospital's long tables.
 WITH patients AS (
     SELECT source, patient_id, file FROM core.diagnoses
     WHERE file IS NOT NULL
@@ -12,4 +12,4 @@ SELECT
     patient_id IN (SELECT patient_id FROM core.stays WHERE source = getvariable('source')) AS has_stay,
     file
 FROM patients
-WHERE source = getvariable('source') AND source <> 'mimic'
+WHERE source = getvariable('source')

@@ -28,7 +28,7 @@ repeats AS (
 
 SELECT
     latest.* EXCLUDE (stay_id, icd_codes),
-    CASE WHEN source = 'mimic' THEN stay_id ELSE coalesce(stay_id, note_id) END AS stay_id,
+    CASE WHEN getvariable('lists_stays') THEN stay_id ELSE coalesce(stay_id, note_id) END AS stay_id,
     coalesce(all_codes, icd_codes) AS icd_codes,
     coalesce(conflicting, false) AS conflicting
 FROM latest

@@ -34,6 +34,7 @@ SELECT
         coalesce(patient_id, if(stay_id IN (SELECT patient_id FROM current_letters), 'stay-', '') || stay_id)
             AS patient_id
     ),
+    CASE WHEN department IS NULL AND getvariable('all_cardiology') THEN true END AS cardiology,
     discharged_at::DATE AS discharge_date,
     year(discharged_at) AS discharge_year
 FROM stays

@@ -8,8 +8,8 @@ import pytest
 
 from etl.errors import UserError
 from etl.settings import Source
-from etl.sources.export import export_columns, letter_rows
 from etl.sources.headers import positions
+from etl.sources.letter_columns import export_columns, letter_rows
 
 
 def read(language="nl", settings=None, **columns):
