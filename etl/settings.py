@@ -14,7 +14,7 @@ from etl.workspace import Workspace
 TEMPLATE = Path(__file__).with_name("settings_template.toml")
 SOURCE_NAME = r"[a-z][a-z0-9_-]{0,39}"
 DEFAULTS_BY_NAME: dict[str, dict[str, Any]] = {
-    "mimic": {"language": "en", "max_age_days": 0, "mirror": True},  # A release, not a feed.
+    "mimic": {"language": "en", "max_age_days": 0, "mirror": True, "doac_label": "us"},  # A release, not a feed.
     "jessa": {"language": "nl", "all_cardiology": True},
 }
 FEED_MAX_AGE_DAYS = 14
@@ -45,6 +45,9 @@ class Source(Section):
     encoding: Literal["utf-8", "utf-16", "cp1252", "cp850", "mac-roman", "iso-8859-15"] | None = None
     max_age_days: Annotated[float, Field(ge=0)] = FEED_MAX_AGE_DAYS
     all_cardiology: bool = False
+    code_system: Literal["icd10cm", "icd10who"] | None = None
+    doac_label: Literal["eu", "us"] = "eu"
+    groups: list[str] = []
 
 
 class Cohort(Section):

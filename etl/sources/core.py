@@ -87,4 +87,7 @@ def record_source(con: Connection, source: Source, every_change: list[Changes], 
     columns = list(OPTIONAL_COLUMNS) if adapter_for(source).lists_stays else filled_columns(con, source)
     columns += [changes.role for changes in every_change if changes.present]
     con.execute("DELETE FROM state.sources WHERE source = ?", [source.name])
-    con.execute("INSERT INTO state.sources VALUES (?, ?, ?, ?)", [source.name, source.language, columns, newest])
+    con.execute(
+        "INSERT INTO state.sources VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
+        [source.name, source.language, columns, newest, source.code_system, source.doac_label],
+    )

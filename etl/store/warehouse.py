@@ -14,11 +14,12 @@ from etl.concepts.library import shipped_library
 from etl.concepts.tables import code_table, drug_table
 from etl.errors import UserError, WorkspaceBusy
 from etl.files import replacing
+from etl.store.migration import migrate
 from etl.workspace import Workspace
 
 Connection = duckdb.DuckDBPyConnection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 LISTS = ("af_codes", "labs", "lab_units", "indicators")
 
@@ -38,7 +39,7 @@ def open_warehouse(workspace: Workspace, memory_limit: str = "1500MB") -> Iterat
         create(path)
     try:
         with connect_to_existing(path, memory_limit) as con:
-            refuse_newer_format(con, path)
+            bring_to_our_format(con, path)
             con.execute("SET search_path = 'main,mart'")
             add_lists(con)
             yield con
@@ -83,7 +84,7 @@ def damaged(path: Path) -> UserError:
     )
 
 
-def refuse_newer_format(con: Connection, path: Path) -> None:
+def bring_to_our_format(con: Connection, path: Path) -> None:
     try:
         version = int(get_meta(con, "format_version") or "")
     except (duckdb.CatalogException, ValueError):
@@ -92,6 +93,10 @@ def refuse_newer_format(con: Connection, path: Path) -> None:
         raise UserError(
             f"{path}: a newer afqi wrote this (format {version}; this one knows {FORMAT_VERSION}). Upgrade afqi."
         )
+    if version < FORMAT_VERSION:
+        with transaction(con):
+            migrate(con)
+            set_meta(con, "format_version", str(FORMAT_VERSION))
 
 
 def add_lists(con: Connection) -> None:

@@ -16,5 +16,7 @@ SELECT
     text_hash,
     file,
     row_number,
-    conflicting
+    conflicting,
+    false AS is_contact,
+    text_hash AS delivered_hash
 FROM current_letters

@@ -30,7 +30,7 @@ def mart(tmp_path_factory):
         con = connect()
         con.execute(sql.query("schema") + "SET search_path = 'main,mart'")
         add_lists(con)
-        con.execute("INSERT INTO state.sources VALUES ('s', 'nl', NULL, NULL)")
+        con.execute("INSERT INTO state.sources (source, language) VALUES ('s', 'nl')")
         tables = {name: [] for name in ("stays", "notes", "diagnoses", "procedures", "labs")}
         readings = []
         for stay_id, given in stays.items():

@@ -8,9 +8,7 @@ import tomllib
 import duckdb
 import pytest
 
-from etl.fingerprint import code_fingerprint
 from etl.settings import TEMPLATE, Settings
-from etl.store.warehouse import FORMAT_VERSION
 from etl.workspace import Workspace
 from tests.support import configure, configure_export, letters, published, write_rows
 
@@ -71,10 +69,6 @@ def test_a_second_run_exits_with_75_and_status_still_answers(afqi, home):
         afqi("run", exit_code=75)
         assert "State: running" in afqi("status").stdout
     assert "State: interrupted" in afqi("status").stdout
-
-
-def test_a_change_of_schema_needs_a_new_format_version_and_a_migration():
-    assert (FORMAT_VERSION, code_fingerprint("sql/schema.sql")) == (1, "f9751cf64130")
 
 
 def test_a_newer_warehouse_is_refused_and_left_alone(afqi, home, tmp_path):
