@@ -48,7 +48,7 @@ CREATE TABLE loaded.letters (
     written_at TIMESTAMP, sequence BIGINT, age INTEGER, sex VARCHAR, department VARCHAR, died BOOLEAN,
     af_label BOOLEAN, icd_codes VARCHAR, text_hash VARCHAR, procedure_codes VARCHAR, died_on DATE, weight_kg DOUBLE,
     groups STRUCT (name VARCHAR, value VARCHAR)[], note_type VARCHAR, note_status VARCHAR, version DOUBLE,
-    delivery VARCHAR, delivered_hash VARCHAR, format VARCHAR, unreadable VARCHAR, characters INTEGER,
+    delivery VARCHAR, delivered_hash VARCHAR, format VARCHAR, unreadable VARCHAR, delivered_length INTEGER,
     document VARCHAR, document_stamp VARCHAR
 );
 
@@ -89,7 +89,8 @@ CREATE TABLE core.stay_groups (source VARCHAR, stay_id VARCHAR, name VARCHAR, va
 CREATE TABLE core.notes (
     source VARCHAR, note_id VARCHAR, stay_id VARCHAR, patient_id VARCHAR, written_at TIMESTAMP, position INTEGER,
     text_hash VARCHAR, file VARCHAR, row_number BIGINT, conflicting BOOLEAN, is_contact BOOLEAN,
-    delivered_hash VARCHAR, format VARCHAR, unreadable VARCHAR, document VARCHAR, doubt VARCHAR
+    delivered_hash VARCHAR, format VARCHAR, unreadable VARCHAR, document VARCHAR, doubt VARCHAR,
+    delivered_length INTEGER
 );
 
 -- Rows of letters that are not in force: `repeated`, `cancelled` or `superseded`.
