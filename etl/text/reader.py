@@ -26,7 +26,7 @@ MOST_THREADS = 4  # Each takes up to 400 MB.
 TOPICS = (af_fields, score_fields, drug_fields, person_fields, condition_fields, value_fields)
 MENTION_COLUMNS = (
     *("concept", "start", "end", "section", "presence", "time", "subject", "cue", "value", "number", "status"),
-    *("sentence_start", "sentence_end"),
+    *("sentence_start", "sentence_end", "rule"),
 )
 
 Result = TypeVar("Result")

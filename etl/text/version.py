@@ -1,9 +1,9 @@
-"""The reader's version. Any change to its code, rules or lists makes a new one, so no stale reading is served."""
+"""The reader's version. A change to what its code, rules or lists mean makes a new one, so no reading goes stale."""
 
-import hashlib
 from pathlib import Path
 
 from etl.concepts.library import load_library
+from etl.fingerprint import code_fingerprint, files_fingerprint, fingerprint
 from etl.text.concept_terms import concept_rules, nightly_concepts
 from sql import list_path
 
@@ -22,7 +22,6 @@ def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
 def reader_version(language: str, own_rules: Path | None = None) -> str:
     lists = map(list_path, ("labs", "lab_units"))
     library = load_library(own_rules)
-    digest = hashlib.sha256(repr(concept_rules(library, nightly_concepts(library), language)).encode())
-    for file in (*sorted(FOLDER.rglob("*.py")), *lists, *rule_files(language, own_rules)):
-        digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
-    return digest.hexdigest()[:12]
+    concepts = concept_rules(library, nightly_concepts(library), language)
+    files = files_fingerprint([*lists, *rule_files(language, own_rules)])
+    return fingerprint(concepts, code_fingerprint("etl/text/**/*.py"), files)

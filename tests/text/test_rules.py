@@ -112,5 +112,7 @@ def test_the_version_follows_the_rules(tmp_path):
     shipped = reader_version("nl")
     assert reader_version("nl", tmp_path / "missing") == shipped != reader_version("en")
     own(tmp_path, OWN_RULES)
-    assert reader_version("nl", tmp_path) != shipped
+    assert (extended := reader_version("nl", tmp_path)) != shipped
+    own(tmp_path, f"# Asked for by the ward.\n{OWN_RULES}")
+    assert reader_version("nl", tmp_path) == extended
     assert reader_version("en", tmp_path) == reader_version("en")

@@ -2,43 +2,47 @@
 
 import polars as pl
 
-from etl.text.assertion.presence import PAUSES, WHETHER
-from etl.text.assertion.scopes import Questions, Scope, answer
+from etl.text.assertion.conditions import ITEM_ENDS
+from etl.text.assertion.distances import after, measure
+from etl.text.assertion.presence import PRESENCE
+from etl.text.assertion.scopes import Rule, answer, decide, follows
 from etl.text.extraction.drugs import drug_classes
 from etl.text.folding import cut
 from etl.text.frames import is_among
 from etl.text.matching.cues import Cues
 from etl.text.rules import SCALES, lab_tests
 
+# fmt: off
 TIME = (
-    Scope("past", "anymore_after", 1),
-    Scope("past", "past_after", 3, ("clause", *PAUSES)),
-    Scope("past", "past", 30, ("clause", "verb", "present")),
-    Scope("current", "present", 8, ("clause", "past")),
+    Rule("no_longer", "past", trigger="anymore_after", after=1, example="nl: Geen [VKF] meer."),
+    Rule("dated", "past", trigger="past_after", after=3, stops=ITEM_ENDS, example="en: [Stroke] in 2009."),
+    Rule("history_of", "past", trigger="past", before=30, stops=("clause", "verb", "present"),
+         example="en: History of [stroke]."),
+    Rule("now", "current", trigger="present", before=8, stops=("clause", "past"), example="en: PMH: now [AF]."),
 )
-
 SUBJECT = (
-    Scope("other", "relative", 24, ("patient",)),
-    Scope("other", "relative_near", 10, ("patient", "comma", "clause")),
-    Scope("other", "relative_after", 4, ("clause", "comma", "patient")),
+    Rule("relative", "other", trigger="relative", before=24, stops=("patient",), example="en: Her son has [AF]."),
+    Rule("whose_relative", "other", trigger="relative_near", before=10, stops=("patient", "comma", "clause"),
+         example="nl: Een man wiens moeder [VKF] had."),
+    Rule("in_a_relative", "other", trigger="relative_after", after=4, stops=("clause", "comma", "patient"),
+         example="en: [AF] in his father."),
 )
+# fmt: on
 
 
-def anywhere(role: str, reach: int) -> tuple[Scope, Scope]:
-    return Scope("yes", role, reach), Scope("yes", role, reach, side="after")
+def near(role: str, reach: int) -> pl.Expr:
+    return follows(role, reach) | (after(role) <= reach)
 
 
 # What else a sentence holds, which the note's fields need to know.
 SIGNS = {
-    "observed": anywhere("observation", 20),  # `No AF on the Holter` does not contradict a diagnosis.
-    "surgical": anywhere("surgery", 12),
-    "corrects": anywhere("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
-    "general": (*anywhere("rule", 16), Scope("yes", "condition", 20), Scope("yes", "modal", 20)),
-    "supposed": (Scope("yes", "condition", 4),),
-    "told": (Scope("yes", "patient", 20),),
+    "observed": near("observation", 20),  # `No AF on the Holter` does not contradict a diagnosis.
+    "surgical": near("surgery", 12),
+    "corrects": near("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
+    "general": near("rule", 16) | follows("condition", 20) | follows("modal", 20),
+    "supposed": follows("condition", 4),
+    "told": follows("patient", 20),
 }
-
-WHEN_AND_WHO, WHAT_ELSE = Questions(time=TIME, subject=SUBJECT), Questions(**SIGNS)
 
 QUOTED = r"""[\s(]["'][a-z][a-z\s.-]*["'][^a-z]?$"""
 MINUS_BEFORE = r"(?:[,:] ?-|\([ -]\) ?|\[ \] ?)$"
@@ -46,27 +50,30 @@ MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
 
 
 def read_context(mentions: pl.DataFrame, cues: Cues, lower: pl.Series) -> pl.DataFrame:
-    needs_signs = pl.col("concept").is_in(["af", *SCALES]) | (pl.col("section") == "instructions")
-    mentions = mentions.pipe(WHETHER.ask, cues).pipe(WHEN_AND_WHO.ask, cues).pipe(WHAT_ELSE.ask, cues, needs_signs)
+    """Adds the axes and SIGNS, and the `rule` and the cue that decided."""
     section = pl.col("section")
+    signs = measure(mentions, cues, pl.col("concept").is_in(["af", *SCALES]) | (section == "instructions"), SIGNS)
+    decided = mentions.pipe(decide, cues, presence=PRESENCE).pipe(decide, cues, time=TIME, subject=SUBJECT)
     minus, in_quotes = signs_around(mentions, lower)
-    by_layout = (
-        pl.when((section == "denied") | minus)
-        .then(answer("absent"))
-        .when((section == "differential") | in_quotes)
-        .then(answer("uncertain"))
-        .when((section == "instructions") & pl.col("told").is_null())  # Mostly warnings of what may come.
-        .then(answer("hypothetical"))
-        .otherwise(answer("present"))
-    )
-    return mentions.with_columns(
-        pl.col("presence").fill_null(by_layout),
+    by_layout = {  # Where no cue decides.
+        "under_denied": ("absent", section == "denied"),
+        "minus_sign": ("absent", minus),
+        "under_differential": ("uncertain", section == "differential"),
+        "quoted": ("uncertain", in_quotes),
+        "warning": ("hypothetical", (section == "instructions") & ~pl.col("told")),  # Of what may come.
+    }
+    labels = (pl.when(holds).then(answer(label)) for label, holds in by_layout.values())
+    names = (pl.when(holds).then(pl.lit(name)) for name, (_, holds) in by_layout.items())
+    return decided.hstack(signs.fill_null(False)).select(
+        *mentions.columns,
+        *SIGNS,
+        pl.coalesce("presence", *labels, answer("present")),
         pl.col("time").fill_null(pl.when(section == "history").then(answer("past")).otherwise(answer("current"))),
         pl.col("subject").fill_null(pl.when(section == "family").then(answer("other")).otherwise(answer("patient"))),
-        pl.col(*SIGNS).is_not_null(),
+        rule=pl.coalesce("presence_rule", *names, "subject_rule", "time_rule"),
         cue_at=pl.coalesce("presence_cue", "subject_cue", "time_cue"),
         placed_in_past=pl.col("time").eq_missing("past"),
-    ).drop(f"{axis}_cue" for axis in ("presence", "time", "subject", *SIGNS))
+    )
 
 
 def signs_around(mentions: pl.DataFrame, lower: pl.Series) -> list[pl.Series]:

@@ -1,13 +1,14 @@
-"""What a drug's own sentence says of it. The first scope that holds decides."""
+"""What a drug's own sentence says of it. The first rule that holds decides."""
 
-from etl.text.assertion.presence import NEGATIONS
-from etl.text.assertion.scopes import FAR, NEXT_SENTENCE, Questions, Scope, after, before, onwards, opens_clause
+from etl.text.assertion.conditions import NEGATIONS, opens_clause
+from etl.text.assertion.distances import after, before, missing, next_sentence, onwards
+from etl.text.assertion.scopes import Rule
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
 CLAUSE = ("clause", "comma")
-BEFORE = (*CLAUSE, "link", *ACTIONS)
-AFTER = (*CLAUSE, *OUTCOMES, "taking", "stop", "restart")
+LEADING = (*CLAUSE, "link", *ACTIONS)
+TRAILING = (*CLAUSE, *OUTCOMES, "taking", "stop", "restart")
 
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
 NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE, "and"))) | (
@@ -17,17 +18,17 @@ NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE
 OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
 # `Warfarin, digoxin and the statin were stopped`
-IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS) == FAR)
+IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & missing(before(*ACTIONS))
 # `Refused surgery and remains on warfarin`
 TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < before("refusal"))
 # `Hold aspirin, Plavix, and warfarin`
-ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & (after(*OUTCOMES) == FAR)
+ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & missing(after(*OUTCOMES))
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
 )
 RESUMED = (
-    (onwards("restart_after") < NEXT_SENTENCE + 20)
+    (onwards("restart_after") < next_sentence(20))
     & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "avoid_after"))
     & ~(onwards("restart_after") - onwards(*NEGATIONS)).is_between(1, 5)
     & (onwards("condition") > onwards("restart_after") + 12)
@@ -36,44 +37,72 @@ RESUMED = (
     & ~ANOTHER_RESTARTS
 )
 # `He took warfarin. This was stopped.`
-IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug").clip(upper_bound=NEXT_SENTENCE + 4)) & (
-    after("taking", "taking_after", "verb") > after("stop_it").clip(upper_bound=FAR - 1)
+IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug")) & (
+    missing(after("taking", "taking_after", "verb")) | (after("taking", "taking_after", "verb") > after("stop_it"))
 )
 
+# fmt: off
 STATUS = (
-    Scope("allergy", "allergy", 5, BEFORE),
-    Scope("allergy", "allergy_after", 2, AFTER),
-    Scope("refused", "refusal", 8, CLAUSE, when=~TAKEN_ALL_THE_SAME),
-    Scope("refused", "refusal_after", 14, ("taking", "switch"), when=after("refusal_after") < after("and")),
-    Scope("not_given", "avoid", 8, (*CLAUSE, "verb"), when=~OWN_VERB_AFTER),
-    Scope("not_given", "avoid_after", 8, AFTER),
-    Scope("active", "stop", 6, BEFORE, when=NOT_ACTED_ON & (before(*NEGATIONS) > before("stop"))),
-    Scope("active", "stop_after", 9, AFTER, when=NOT_ACTED_ON),
-    Scope("not_given", "negation", 7, (*CLAUSE, "and", "link")),
-    Scope("considered", "consider", 10, (*CLAUSE, "stop"), when=before("consider") < before("and")),
-    Scope("considered", "consider_after", 7, AFTER, when=~OWN_VERB_BEFORE),
-    Scope("paused", "stop", 6, BEFORE, when=RESUMED),
-    Scope("paused", "stop_after", 9, AFTER, when=RESUMED),
-    Scope("stopped", "stop", 6, BEFORE, when=~OWN_VERB_AFTER),
-    Scope("stopped", "stop", 8, ("clause", "link", *ACTIONS), when=ENDS_A_LIST),
-    Scope("stopped", "stop_after", 14, AFTER, when=~OWN_VERB_BEFORE),
-    Scope("stopped", "stop_after", 16, (*CLAUSE, "and"), when=after("which") == 1),
-    Scope("stopped", "stop_after", 20, ("and", "drug"), when=(after("which") <= 2) & (after("comma") < 14)),
-    Scope("stopped", "stop_after", 12, ("clause", *OUTCOMES), when=IN_A_LIST),
-    Scope("considered", "condition", 20, CLAUSE),
-    Scope("considered", "condition", 40, when=opens_clause("condition")),
-    Scope("resumed", "restart", 6, BEFORE, when=UNCONDITIONAL),
-    Scope("resumed", "restart_after", 9, AFTER, when=UNCONDITIONAL),
-    Scope("considered", "restart", 6, BEFORE),
-    Scope("considered", "restart_after", 9, AFTER),
-    Scope("considered", "condition", 5, CLAUSE, side="after"),
-    Scope("earlier", "earlier", 6, (*CLAUSE, "switch", "present")),
-    Scope("earlier", "earlier_after", 4, AFTER),
-    Scope("paused", "stop_it", FAR, side="after", when=IT_WAS_STOPPED & RESUMED),
-    Scope("stopped", "stop_it", FAR, side="after", when=IT_WAS_STOPPED),
-    Scope("active", "taking", 24, ("clause", *ACTIONS)),
-    Scope("active", "taking_after", 7, AFTER),
-    Scope("active", "using", 6, CLAUSE),
+    Rule("allergic_to", "allergy", trigger="allergy", before=5, stops=LEADING, example="en: Allergic to [warfarin]."),
+    Rule("allergy", "allergy", trigger="allergy_after", after=2, stops=TRAILING, example="en: [Aspirin] allergy."),
+    Rule("refuses", "refused", trigger="refusal", before=8, stops=CLAUSE,
+         when=~TAKEN_ALL_THE_SAME, example="en: He refuses [warfarin]."),
+    Rule("was_refused", "refused", trigger="refusal_after", after=14, stops=("taking", "switch"),
+         when=after("refusal_after") < after("and"), example="en: [Warfarin] was declined."),
+    Rule("avoid", "not_given", trigger="avoid", before=8, stops=(*CLAUSE, "verb"),
+         when=~OWN_VERB_AFTER, example="en: A poor candidate for [warfarin]."),
+    Rule("was_avoided", "not_given", trigger="avoid_after", after=8, stops=TRAILING,
+         example="en: [Warfarin] is contraindicated."),
+    Rule("no_need_to_stop", "active", trigger="stop", before=6, stops=LEADING,
+         when=NOT_ACTED_ON & (before(*NEGATIONS) > before("stop")), example="en: No cause to stop [apixaban]."),
+    Rule("not_to_be_stopped", "active", trigger="stop_after", after=9, stops=TRAILING,
+         when=NOT_ACTED_ON, example="en: Call if [apixaban] is stopped."),
+    Rule("no_drug", "not_given", trigger="negation", before=7, stops=(*CLAUSE, "and", "link"),
+         example="en: No [anticoagulation]."),
+    Rule("consider", "considered", trigger="consider", before=10, stops=(*CLAUSE, "stop"),
+         when=before("consider") < before("and"), example="en: Consider [apixaban]."),
+    Rule("was_considered", "considered", trigger="consider_after", after=7, stops=TRAILING,
+         when=~OWN_VERB_BEFORE, example="en: [Apixaban] was discussed."),
+    Rule("pause", "paused", trigger="stop", before=6, stops=LEADING,
+         when=RESUMED, example="en: Hold [apixaban] today. Resume on Friday."),
+    Rule("was_paused", "paused", trigger="stop_after", after=9, stops=TRAILING,
+         when=RESUMED, example="en: [Apixaban] was held and resumed."),
+    Rule("stop", "stopped", trigger="stop", before=6, stops=LEADING,
+         when=~OWN_VERB_AFTER, example="en: Stop [warfarin]."),
+    Rule("stop_list", "stopped", trigger="stop", before=8, stops=("clause", "link", *ACTIONS),
+         when=ENDS_A_LIST, example="en: Stop digoxin, aspirin, and [warfarin]."),
+    Rule("was_stopped", "stopped", trigger="stop_after", after=14, stops=TRAILING,
+         when=~OWN_VERB_BEFORE, example="en: [Warfarin] was stopped."),
+    Rule("stopped_past_a_clause", "stopped", trigger="stop_after", after=16, stops=(*CLAUSE, "and"),
+         when=after("which") == 1, example="nl: De [Xarelto] die elders was gestart mag gestopt worden."),
+    Rule("stopped_past_an_aside", "stopped", trigger="stop_after", after=20, stops=("and", "drug"),
+         when=(after("which") <= 2) & (after("comma") < 14), example="en: [Sotalol], which she takes, was stopped."),
+    Rule("list_was_stopped", "stopped", trigger="stop_after", after=12, stops=("clause", *OUTCOMES),
+         when=IN_A_LIST, example="en: [Warfarin], digoxin and aspirin were stopped."),
+    Rule("in_a_condition", "considered", trigger="condition", before=20, stops=CLAUSE,
+         example="en: The dentist must be told if he starts [warfarin]."),
+    Rule("after_a_condition", "considered", trigger="condition", before=40,
+         when=opens_clause("condition"), example="en: If it recurs, start [apixaban]."),
+    Rule("restart", "resumed", trigger="restart", before=6, stops=LEADING,
+         when=UNCONDITIONAL, example="en: Restart [apixaban]."),
+    Rule("was_restarted", "resumed", trigger="restart_after", after=9, stops=TRAILING,
+         when=UNCONDITIONAL, example="en: [Apixaban] was resumed."),
+    Rule("restart_if", "considered", trigger="restart", before=6, stops=LEADING,
+         example="en: Restart [apixaban] at the next clinic visit if the scan is clear."),
+    Rule("restarted_if", "considered", trigger="restart_after", after=9, stops=TRAILING,
+         example="en: [Apixaban] to be resumed at the clinic if the scan is clear."),
+    Rule("before_a_condition", "considered", trigger="condition", after=5, stops=CLAUSE,
+         example="en: Start [apixaban] if AF is found."),
+    Rule("formerly", "earlier", trigger="earlier", before=6, stops=(*CLAUSE, "switch", "present"),
+         example="en: Previously on [warfarin]."),
+    Rule("in_the_past", "earlier", trigger="earlier_after", after=4, stops=TRAILING,
+         example="en: [Warfarin] in the past."),
+    Rule("it_was_paused", "paused", trigger="stop_it", after=next_sentence(3),
+         when=IT_WAS_STOPPED & RESUMED, example="nl: Hij neemt [Xarelto]. Dit werd onderbroken en hervat."),
+    Rule("it_was_stopped", "stopped", trigger="stop_it", after=next_sentence(3),
+         when=IT_WAS_STOPPED, example="nl: Hij nam [Xarelto]. Dit werd gestopt."),
+    Rule("takes", "active", trigger="taking", before=24, stops=("clause", *ACTIONS), example="en: Start [apixaban]."),
+    Rule("is_taken", "active", trigger="taking_after", after=7, stops=TRAILING, example="en: [Apixaban] was started."),
+    Rule("therapy_with", "active", trigger="using", before=6, stops=CLAUSE, example="en: Therapy with [apixaban]."),
 )
-
-WHAT_HAPPENED = Questions(said=STATUS)
+# fmt: on

@@ -1,134 +1,118 @@
-"""Whether a mention is affirmed, denied, doubted or only supposed. The first scope that holds decides."""
+"""Whether a mention is affirmed, denied, doubted or only supposed. The first rule that holds decides."""
 
-import polars as pl
-
-from etl.text.assertion.scopes import NEXT_SENTENCE, Questions, Scope, after, before, onwards
-from etl.text.matching.phrases import SENTENCE_GAP
-
-NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
-DOUBTS = ("doubt", "doubt_list", "doubt_near")
-BREAKS = ("clause", "verb", "which")
-PAUSES = ("comma", "and")
-LINKS = ("link", "definite")
-
-# A list that `or` closes: `no stroke, TIA or bleed`, but not `no stroke, AF`.
-OR_FOLLOWS = (after("or") <= 24) & (after("or") <= after(*BREAKS, *NEGATIONS)) & (after("link") > 1)
-BARE_ITEM = (before("comma") == 1) & (after(*PAUSES) == 1)
-BEGINS = pl.col("first") % SENTENCE_GAP == 1
-# `If her AF returns` takes the AF as read.
-NOT_TAKEN_AS_READ = before("definite") > 1
-# In `with his known AF, ischaemia was excluded`, the cue has a subject of its own.
-IS_SUBJECT = before(*LINKS) > 2
-STANDS_BARE = IS_SUBJECT & (before("clause", "verb") > 2)
-# `No findings suggestive of AF` is a denial.
-IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (before(*NEGATIONS) < before("clause", *PAUSES))
-DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS))
-NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
-# `That this is AF, was not confirmed`: the first comma leads on to the main verb.
-VERDICT_ON_A_CLAUSE = (after("resumes") == after("comma")) & (before("which", "patient") <= 6) & NOT_TAKEN_AS_READ
-
-
-def after_or(role: str) -> pl.Expr:
-    return (before("or") <= 4) & (before("or") < before(role))
-
-
-def unlinked(role: str) -> pl.Expr:
-    """`No drug for her AF` is about the drug. A link in an earlier item of a list does not matter."""
-    in_earlier_item = (before("comma", "or") < before("link")) & (after_or(role) | OR_FOLLOWS)
-    not_definite = (before("definite") > 2) | (before(role) <= before("definite"))
-    return not_definite & ((before(role) <= before("link")) | in_earlier_item)
-
-
-def reaches(role: str) -> pl.Expr:
-    """The cue is near, or runs along a list."""
-    near = (before(role) <= 7) & (before(role) < before(*PAUSES))
-    return unlinked(role) & (near | after_or(role) | OR_FOLLOWS)
-
-
-def in_one_clause(role: str) -> pl.Expr:
-    return (before(role) < before("verb")) | (before(role) < before("comma"))
-
-
-# What follows a term can settle a doubt, or take the term back.
-VERDICTS = (
-    Scope("absent", "doubt_near_after", 4, ("clause", *PAUSES), when=onwards("reply_no") <= NEXT_SENTENCE),
-    Scope("uncertain", "undenied_after", 10, ("clause", "comma"), when=before(*NEGATIONS) <= 8),
-    Scope("absent", "answer_no_after", 4, (*PAUSES, "verb", "link"), when=IS_SUBJECT),
-    Scope("absent", "retraction_after", 14, ("and", "verb", "link"), when=NOT_TAKEN_AS_READ),
-    Scope("absent", "negation_after", 4, ("clause", *PAUSES), when=before("doubt", "purpose") <= 3),
-    Scope("present", "affirmed_after", 6, ("clause", *PAUSES), when=before("doubt", "doubt_near") <= 3),
-    Scope("present", "anymore_after", 1),
-    Scope("hypothetical", "purpose_after", 1),
-    Scope("uncertain", "doubt_near_after", 1),
-    Scope("uncertain", "unclear_after", 2, PAUSES, when=before(*NEGATIONS) <= 5),
+from etl.text.assertion.conditions import (
+    BARE_ITEM,
+    BREAKS,
+    DOUBT_DENIED,
+    FOUND_AFTER,
+    FOUND_JUST_BEFORE,
+    IN_A_DENIAL,
+    INDEFINITE,
+    IS_SUBJECT,
+    ITEM_ENDS,
+    LINKS,
+    NEGATIONS,
+    NEW_TO_THE_TEXT,
+    NO_ADVERB,
+    NOT_AFFIRMED,
+    OPENS_SENTENCE,
+    PAUSES,
+    STANDS_BARE,
+    VERDICT_ON_A_CLAUSE,
+    in_one_clause,
+    reaches,
+    unlinked,
 )
-LEADING = (
-    Scope("uncertain", "unclear", 4, PAUSES, when=before(*NEGATIONS) <= before("unclear") + 4),
-    Scope("absent", "pointing", 3, (*PAUSES, *LINKS), when=IN_A_DENIAL),
-    Scope("uncertain", "doubt_near", 5, (*BREAKS, *LINKS, *PAUSES, *NEGATIONS), when=~DOUBT_DENIED),
-    Scope("uncertain", "doubt", 24, (*BREAKS, *NEGATIONS), when=reaches("doubt") & ~DOUBT_DENIED),
-    Scope("uncertain", "doubt_list", 30, ("clause", *NEGATIONS), when=NOT_TAKEN_AS_READ & in_one_clause("doubt_list")),
-    Scope("absent", "negation_near", 1),
-    Scope("absent", "negation_list", 150, BREAKS, when=(unlinked("negation_list") | BARE_ITEM) & NOT_AFFIRMED),
-    Scope("absent", "negation", 60, BREAKS, when=reaches("negation") & NOT_AFFIRMED),
-    Scope("absent", "negation_opening", 16, (*BREAKS, *LINKS), when=BARE_ITEM),
-    Scope("hypothetical", "purpose", 16, BREAKS, when=reaches("purpose")),
-    Scope("hypothetical", "purpose", 16, (*BREAKS, *LINKS), when=before("and") == 1),
-    Scope("hypothetical", "purpose", 40, (*BREAKS, *LINKS), when=BARE_ITEM & (before("purpose") > 2)),
-    Scope("hypothetical", "purpose_list", 80, ("verb", "close"), when=NOT_TAKEN_AS_READ),
-    Scope("hypothetical", "condition", 30, ("clause", "comma"), when=NOT_TAKEN_AS_READ),
-    Scope("hypothetical", "condition", 60, BREAKS, when=reaches("condition")),
-)
-TRAILING = (
-    Scope("uncertain", "doubt_after", 10, ("clause", *PAUSES, "negation_after"), when=IS_SUBJECT),
-    Scope("absent", "negation_after", 10, ("clause", *PAUSES), when=IS_SUBJECT),
-    Scope("absent", "negation_after", 12, ("clause", "and"), when=(after("or") < after("negation_after")) & BEGINS),
-    Scope("absent", "negation_after", 2, ("clause", *PAUSES), when=NOT_TAKEN_AS_READ),
-    Scope("absent", "negation_after", 6, (*BREAKS, "comma", "link"), when=BEGINS & (after("and") == 1)),
-    Scope("absent", "negation_after", 20, ("clause", "and"), when=VERDICT_ON_A_CLAUSE),
-    Scope("uncertain", "doubt_far_after", 14, ("and", "verb"), when=NOT_TAKEN_AS_READ),
-    Scope("hypothetical", "condition_after", 5, ("clause", "comma", "link"), when=NOT_TAKEN_AS_READ),
-)
-# Where the verb comes last, as in Dutch, any `not` or `can` in the clause bears on a term that has no article.
-NEW_TO_THE_TEXT = (before("definite") > 2) & ((before("link") > 3) | (before("about") == before("link")))
-NO_ADVERB = after("hedge") < after("doubt_near")  # In `AF probably paroxysmal`, the doubt is about what follows.
-FOUND_AFTER = after("finding") < after("clause", "comma", "which", "open")
-FOUND_JUST_BEFORE = (before("finding") <= 4) & (before("finding") < before("clause", "link", *PAUSES))
-LOOSE = (
-    # A word of doubt anywhere in the clause.
-    Scope("uncertain", "hedge", 12, ("clause", *PAUSES, *NEGATIONS), when=NEW_TO_THE_TEXT),
-    Scope(
-        "uncertain", "hedge", 7, ("clause", "which", "link", *PAUSES), when=NEW_TO_THE_TEXT & NO_ADVERB, side="after"
-    ),
-    # A negator anywhere in a clause that has a verb of finding.
-    Scope(
-        "absent",
-        "not_after",
-        12,
-        ("clause", "which", "open", *PAUSES),
-        when=NEW_TO_THE_TEXT & FOUND_AFTER & (after("finding") <= after("not_after") + 6) & (after("link") > 1),
-    ),
-    Scope(
-        "absent", "not_after", 12, ("clause", *PAUSES), when=NEW_TO_THE_TEXT & (after("finding") <= 2), side="before"
-    ),
-    Scope("absent", "negation", 14, ("clause", "which", *PAUSES), when=NEW_TO_THE_TEXT & FOUND_JUST_BEFORE),
-    Scope(
-        "absent",
-        "not_after",
-        7,
-        ("clause", "which", "link", "open", *PAUSES),
-        when=STANDS_BARE & (after("link") > after("not_after") + 1),
-    ),
-    Scope(
-        "absent",
-        "not_after",
-        8,
-        ("clause", "link", *PAUSES),
-        when=STANDS_BARE & (before("not_after") > 2),
-        side="before",
-    ),
-    Scope("hypothetical", "modal", 6, ("clause", "which", *PAUSES), when=STANDS_BARE),
-    Scope("hypothetical", "modal", 6, ("clause", "which", "open", *PAUSES), when=STANDS_BARE, side="after"),
-)
+from etl.text.assertion.distances import after, before, next_sentence, onwards
+from etl.text.assertion.scopes import Rule
 
-WHETHER = Questions(presence=(*VERDICTS, *LEADING, *TRAILING, *LOOSE))
+# fmt: off
+PRESENCE = (
+    # What follows a term can settle a doubt, or take the term back.
+    Rule("question_answered_no", "absent", trigger="doubt_near_after", after=4, stops=ITEM_ENDS,
+         when=onwards("reply_no") <= next_sentence(0), example="nl: [Diabetes]? Neen, nooit."),
+    Rule("not_excluded", "uncertain", trigger="undenied_after", after=10, stops=("clause", "comma"),
+         when=before(*NEGATIONS) <= 8, example="nl: Dit tracé sluit [VKF] niet uit."),
+    Rule("answered_no", "absent", trigger="answer_no_after", after=4, stops=(*PAUSES, "verb", "link"),
+         when=IS_SUBJECT, example="en: [Hypertension]: no."),
+    Rule("retracted", "absent", trigger="retraction_after", after=14, stops=("and", "verb", "link"),
+         when=INDEFINITE, example="en: The label of [AF] was erroneous."),
+    Rule("search_negative", "absent", trigger="negation_after", after=4, stops=ITEM_ENDS,
+         when=before("doubt", "purpose") <= 3, example="en: Screening for [diabetes] was unrevealing."),
+    Rule("suspicion_confirmed", "present", trigger="affirmed_after", after=6, stops=ITEM_ENDS,
+         when=before("doubt", "doubt_near") <= 3, example="en: A suspected [stroke] was then confirmed."),
+    Rule("over_now", "present", trigger="anymore_after", after=1, example="nl: Geen [VKF] meer."),
+    Rule("aim_follows", "hypothetical", trigger="purpose_after", after=1, example="en: For [stroke] prevention."),
+    Rule("questioned", "uncertain", trigger="doubt_near_after", after=1, example="en: [AF] versus ectopy."),
+    Rule("none_apparent", "uncertain", trigger="unclear_after", after=2, stops=PAUSES,
+         when=before(*NEGATIONS) <= 5, example="es: Sin [ictus] aparente."),
+
+    # The cue leads.
+    Rule("none_clear", "uncertain", trigger="unclear", before=4, stops=PAUSES,
+         when=before(*NEGATIONS) <= before("unclear") + 4, example="es: Sin claro [ictus]."),
+    Rule("nothing_points_to", "absent", trigger="pointing", before=3, stops=(*PAUSES, *LINKS),
+         when=IN_A_DENIAL, example="en: No changes on the tracing consistent with [AF]."),
+    Rule("possible", "uncertain", trigger="doubt_near", before=5, stops=(*BREAKS, *LINKS, *PAUSES, *NEGATIONS),
+         when=~DOUBT_DENIED, example="en: Possible [TIA]."),
+    Rule("doubted", "uncertain", trigger="doubt", before=24, stops=(*BREAKS, *NEGATIONS),
+         when=reaches("doubt") & ~DOUBT_DENIED, example="en: We cannot exclude [AF]."),
+    Rule("in_a_differential", "uncertain", trigger="doubt_list", before=30, stops=("clause", *NEGATIONS),
+         when=INDEFINITE & in_one_clause("doubt_list"), example="en: The differential includes migraine, [TIA]."),
+    Rule("negating_prefix", "absent", trigger="negation_near", before=1, example="en: Exam: absent [CHF]."),
+    Rule("denied_list", "absent", trigger="negation_list", before=150, stops=BREAKS,
+         when=(unlinked("negation_list") | BARE_ITEM) & NOT_AFFIRMED, example="en: Denies angina, [diabetes]."),
+    Rule("denied", "absent", trigger="negation", before=60, stops=BREAKS,
+         when=reaches("negation") & NOT_AFFIRMED, example="en: No [stroke] or bleed."),
+    Rule("denied_bare_item", "absent", trigger="negation_opening", before=16, stops=(*BREAKS, *LINKS),
+         when=BARE_ITEM, example="en: No fever, [AF], syncope."),
+    Rule("aim_or_risk", "hypothetical", trigger="purpose", before=16, stops=BREAKS,
+         when=reaches("purpose"), example="en: At risk of [stroke]."),
+    Rule("second_risk", "hypothetical", trigger="purpose", before=16, stops=(*BREAKS, *LINKS),
+         when=before("and") == 1, example="en: The risk of falls and [stroke] worries her."),
+    Rule("risk_in_a_list", "hypothetical", trigger="purpose", before=40, stops=(*BREAKS, *LINKS),
+         when=BARE_ITEM & (before("purpose") > 2), example="en: The risk of pain, [stroke], death."),
+    Rule("consent_list", "hypothetical", trigger="purpose_list", before=80, stops=("verb", "close"),
+         when=INDEFINITE, example="en: Side effects include nausea, rash, new [AF] in the elderly."),
+    Rule("condition", "hypothetical", trigger="condition", before=30, stops=("clause", "comma"),
+         when=INDEFINITE, example="en: Call if the monitor shows [AF]."),
+    Rule("condition_list", "hypothetical", trigger="condition", before=60, stops=BREAKS,
+         when=reaches("condition"), example="en: Return for fever, dyspnea, or [stroke]."),
+
+    # The cue follows.
+    Rule("doubted_after", "uncertain", trigger="doubt_after", after=10, stops=(*ITEM_ENDS, "negation_after"),
+         when=IS_SUBJECT, example="en: [AF] is suspected."),
+    Rule("ruled_out", "absent", trigger="negation_after", after=10, stops=ITEM_ENDS,
+         when=IS_SUBJECT, example="en: [AF] of any length was not seen."),
+    Rule("list_ruled_out", "absent", trigger="negation_after", after=12, stops=("clause", "and"),
+         when=OPENS_SENTENCE & (after("or") < after("negation_after")), example="en: [AF], VT or block was not seen."),
+    Rule("ruled_out_at_once", "absent", trigger="negation_after", after=2, stops=ITEM_ENDS,
+         when=INDEFINITE, example="en: A cause of stroke in the heart, with [AF] ruled out."),
+    Rule("pair_ruled_out", "absent", trigger="negation_after", after=6, stops=(*BREAKS, "comma", "link"),
+         when=OPENS_SENTENCE & (after("and") == 1), example="en: [Stroke] and seizure were ruled out."),
+    Rule("claim_ruled_out", "absent", trigger="negation_after", after=20, stops=("clause", "and"),
+         when=VERDICT_ON_A_CLAUSE, example="nl: Dat er ooit [VKF] was, werd hier uitgesloten."),
+    Rule("left_unproven", "uncertain", trigger="doubt_far_after", after=14, stops=("and", "verb"),
+         when=INDEFINITE, example="en: Told of [AF] abroad, never confirmed."),
+    Rule("condition_follows", "hypothetical", trigger="condition_after", after=5, stops=("clause", "comma", "link"),
+         when=INDEFINITE, example="en: [AF] may occur."),
+
+    # Where the verb comes last, a word of doubt, a negator or a modal works anywhere in the clause.
+    Rule("hedged", "uncertain", trigger="hedge", before=12, stops=(*ITEM_ENDS, *NEGATIONS),
+         when=NEW_TO_THE_TEXT, example="nl: Denkbaar is hier [VKF]."),
+    Rule("hedged_after", "uncertain", trigger="hedge", after=7, stops=(*ITEM_ENDS, "which", "link"),
+         when=NEW_TO_THE_TEXT & NO_ADVERB, example="nl: [VKF] werd geopperd."),
+    Rule("not_found", "absent", trigger="not_after", after=12, stops=(*ITEM_ENDS, "which", "open"),
+         when=NEW_TO_THE_TEXT & FOUND_AFTER & (after("finding") <= after("not_after") + 6) & (after("link") > 1),
+         example="nl: [VKF] vonden we op de holter niet."),
+    Rule("nothing_shows", "absent", trigger="negation", before=14, stops=(*ITEM_ENDS, "which"),
+         when=NEW_TO_THE_TEXT & FOUND_JUST_BEFORE, example="nl: Geen enkel ECG toont [VKF]."),
+    Rule("bare_then_not", "absent", trigger="not_after", after=7, stops=(*ITEM_ENDS, "which", "link", "open"),
+         when=STANDS_BARE & (after("link") > after("not_after") + 1), example="nl: [VKF] is het niet."),
+    Rule("not_then_bare", "absent", trigger="not_after", before=8, stops=(*ITEM_ENDS, "link"),
+         when=STANDS_BARE & (before("not_after") > 2), example="nl: We vinden niet dat er [VKF] is."),
+    Rule("modal", "hypothetical", trigger="modal", before=6, stops=(*ITEM_ENDS, "which"),
+         when=STANDS_BARE, example="nl: Alcohol kan [VKF] bevorderen."),
+    Rule("modal_after", "hypothetical", trigger="modal", after=6, stops=(*ITEM_ENDS, "which", "open"),
+         when=STANDS_BARE, example="nl: Sport die [VKF] kan bevorderen."),
+)
+# fmt: on

@@ -3,8 +3,8 @@
 import polars as pl
 
 from etl.concepts.library import shipped_library
-from etl.text.assertion.drugs import WHAT_HAPPENED
-from etl.text.assertion.scopes import answer
+from etl.text.assertion.drugs import STATUS
+from etl.text.assertion.scopes import answer, decide
 from etl.text.folding import cut, for_folded_text
 from etl.text.layout.sections import SECTION
 from etl.text.matching.cues import Cues
@@ -38,7 +38,7 @@ def read_status(drugs: pl.DataFrame, cues: Cues, lower: pl.Series, lists: pl.Ser
     """`lists` holds the notes that have a complete list of discharge drugs."""
     given = drugs.columns
     # A verb after the next drug is that drug's. Heparin only bridges a pause.
-    drugs = WHAT_HAPPENED.ask(drugs, cues.plus(drugs.filter(pl.col("concept") != "heparin"), "drug"))
+    drugs = decide(drugs, cues.plus(drugs.filter(pl.col("concept") != "heparin"), "drug"), said=STATUS)
     drugs = drugs.with_columns(pl.col("value").fill_null(pl.col("concept").cast(pl.String)))
     is_named = oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False)
     drugs = drugs.with_columns(following=cut(lower, pl.col("end"), pl.col("end") + 30), is_named=is_named)
@@ -62,6 +62,7 @@ def read_status(drugs: pl.DataFrame, cues: Cues, lower: pl.Series, lists: pl.Ser
     drugs = drugs.with_columns(said=verdict).with_columns(
         weight=pl.when(struck_out).then(DURING_STAY).otherwise(by_section.gather(section.to_physical())),
         dosed=following.str.contains(DOSE),
+        rule=pl.coalesce("said_rule", "rule"),
         cue_at=pl.coalesce("said_cue", "cue_at"),
     )
     return drugs.select(given).hstack(settle(drugs, lists))

@@ -67,6 +67,13 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     # A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule.
     supposed = pl.col("supposed") | (pl.col("general") & (pl.col("low") != pl.col("high")))
     presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(answer("hypothetical"))
+    rule = (
+        pl.when(pl.col("value").is_null())
+        .then("rule")
+        .when(supposed)
+        .then(pl.lit("threshold"))
+        .otherwise(pl.lit("stated"))
+    )
     scores = scores.drop("window", "leading").with_columns(
         bounds.select(
             low=pl.when(valid).then(low),
@@ -75,7 +82,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
             value=pl.when(valid).then(label).when(has("blank")).then(pl.lit("blank")),
         )
     )
-    return scores.with_columns(presence=presence.otherwise(answer("present")))
+    return scores.with_columns(presence=presence.otherwise(answer("present")), rule=rule)
 
 
 def follows_its_name() -> pl.Expr:

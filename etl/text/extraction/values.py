@@ -34,7 +34,10 @@ def read_labs(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     labs = labs.drop("value").join(found, on="row", how="left", maintain_order="left")
     # A value was measured, whatever else its sentence denies.
     measured = pl.col("number").is_not_null() & (pl.col("presence") != "hypothetical")
-    labs = labs.with_columns(presence=pl.when(measured).then(answer("present")).otherwise("presence"))
+    labs = labs.with_columns(
+        presence=pl.when(measured).then(answer("present")).otherwise("presence"),
+        rule=pl.when(measured).then(pl.lit("measured")).otherwise("rule"),
+    )
     is_short = pl.col("end") - pl.col("start") <= NAMES_NEED_A_VALUE
     return labs.filter(~is_short | pl.col("number").is_not_null() | pl.col("value").is_not_null()).drop(
         "row", "window", "more"
