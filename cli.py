@@ -155,11 +155,13 @@ def annotate(workspace: Workspace, file: Path, language: str, output: Path, ment
 
 
 @main.command()
-@click.option("--language", type=click.Choice(["en", "nl"], case_sensitive=False), help="[default: as in afqi.toml]")
+@click.option(
+    "--language", type=click.Choice(["en", "nl", "fr"], case_sensitive=False), help="[default: as in afqi.toml]"
+)
 @click.option("--output", type=NEW_FILE, help="An .html file.  [default: in the workspace's reports/]")
 @click.pass_obj
 def report(workspace: Workspace, language: str | None, output: Path | None) -> None:
-    """Write the quality report: one HTML file, with small counts hidden. Each run does so too."""
+    """Write the quality report: one HTML file, with counts rounded and small ones hidden. Each run does so too."""
     from jobs.report.job import report_on_request
 
     click.echo(report_on_request(workspace, language, output))

@@ -24,6 +24,7 @@ ExportColumn = Literal[
     "note_id", "patient_id", "stay_id", "admission_date", "discharge_date", "note_date", "birth_date", "age", "sex",
     "department", "died", "text", "af_label", "icd_codes",
 ]  # fmt: skip
+ReportLanguage = Literal["en", "nl", "fr"]
 
 
 class Section(BaseModel):
@@ -74,7 +75,7 @@ class Publish(Section):
 
 
 class Report(Section):
-    language: Literal["en", "nl"] = "en"
+    language: ReportLanguage = "en"
     title: str = ""
     min_count: Annotated[int, Field(ge=0)] = 5
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 from etl.errors import NeedsAttention, UserError, require_extra, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.progress import log
 from etl.publish.files import KEPT, all_present, publish_files
-from etl.settings import Settings
+from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files
 from etl.store.history import HISTORY_TABLES
 from etl.store.letters import letter_index, sweep
@@ -44,7 +45,9 @@ def to_files(con: Connection, workspace: Workspace, settings: Settings) -> None:
 
 def to_report(con: Connection, workspace: Workspace, settings: Settings) -> None:
     """Of all that it shows, only a feed's freshness can change while the mart does not."""
-    path = workspace.reports / "report.html"
+    translations = {workspace.reports / f"report.{language}.html": language for language in get_args(ReportLanguage)}
+    pages = {path: language for path, language in translations.items() if path.exists()}
+    pages[workspace.reports / "report.html"] = settings.report.language
     freshness = con.execute(
         "SELECT source, status FROM mart.data_checks WHERE table_name = 'feed' "
         "QUALIFY run_id = max(run_id) OVER () ORDER BY source"
@@ -52,15 +55,19 @@ def to_report(con: Connection, workspace: Workspace, settings: Settings) -> None
     code = code_fingerprint("jobs/report/*.py", "jobs/report/words/*", "jobs/report/templates/*")
     inputs = get_meta(con, "mart_version"), freshness, settings.report, code
     try:
-        if get_meta(con, "report") == fingerprint(inputs, contents(path)):
+        if get_meta(con, "report") == fingerprint(inputs, *map(contents, pages)):
             return
         from jobs.report.job import tables_in_mart, write_report
 
-        write_report(tables_in_mart(con), settings.report, path)
-        set_meta(con, "report", fingerprint(inputs, contents(path)))
+        tables = tables_in_mart(con)
+        for path, language in pages.items():
+            write_report(tables, settings.report.model_copy(update={"language": language}), path)
+        set_meta(con, "report", fingerprint(inputs, *map(contents, pages)))
     except OSError as error:
-        raise NeedsAttention(f"{path}: the report was not written. {safe_message(error)}\n{KEPT}") from None
-    log.info("wrote %s", path)
+        raise NeedsAttention(
+            f"{workspace.reports}: the report was not written. {safe_message(error)}\n{KEPT}"
+        ) from None
+    log.info("wrote %s", ", ".join(map(str, pages)))
 
 
 def contents(path: Path) -> bytes | None:

@@ -1,6 +1,5 @@
 """The machine's unreviewed answers beside the auditors', for each finding and each indicator."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import polars as pl
 import sql
 from etl.store.mart import indicator_names
 from etl.store.warehouse import Connection, registered
-from etl.validation.estimates import EXCLUDED, MEASURES, NOT_AUDITED, UNANSWERED, YES, Tally, estimate, proportion
+from etl.validation.estimates import EXCLUDED, NOT_AUDITED, UNANSWERED, YES, Tally, estimate, measures, proportion
 from etl.validation.replay import STAY, as_audited, without_decisions
 
 Row = dict[str, Any]
@@ -91,12 +90,6 @@ def tally_of(covered: pl.DataFrame, machine: np.ndarray, truth: np.ndarray) -> T
     strata = covered["stratum_number"].to_numpy()
     missing = np.where(covered["reached"].fill_null(False), UNANSWERED, NOT_AUDITED)
     return Tally.of(strata, machine[rows], np.where(covered["answers"].is_null(), missing, truth[rows]))
-
-
-def measures(tally: Tally) -> Iterator[Row]:
-    for measure, statistic in MEASURES.items():
-        figures = zip(("estimate", "ci_low", "ci_high"), estimate(tally, statistic), strict=True)
-        yield {"measure": measure, "disagreements": tally.disagreements, **dict(figures)}
 
 
 def correction(covered: pl.DataFrame, machine: np.ndarray, truth: np.ndarray) -> Row:

@@ -5,7 +5,7 @@ each cell's stays over the true classes as its audited stays are spread gives th
 the whole hospital. Every figure is a function of that table.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -117,4 +117,23 @@ MEASURES: dict[str, Statistic] = {
     "ppv": lambda table: table[..., YES, YES] / table[..., YES, :].sum(axis=-1),
     "npv": lambda table: table[..., NO, NO] / table[..., NO, :].sum(axis=-1),
     "kappa": kappa,
+    "agreement": lambda table: np.trace(table, axis1=-2, axis2=-1) / table.sum(axis=(-2, -1)),
 }
+# The audited stays that each measure rests on. Without any, it would only repeat the machine's own word.
+CASES: dict[str, Statistic] = {
+    "sensitivity": lambda table: table[:, YES].sum(),
+    "specificity": lambda table: table[:, NO].sum(),
+    "ppv": lambda table: table[YES].sum(),
+    "npv": lambda table: table[NO].sum(),
+    "kappa": lambda table: table.sum() - table.diagonal().max(),
+    "agreement": lambda table: table.sum(),
+}
+
+
+def measures(tally: Tally) -> Iterator[dict[str, object]]:
+    """Rows of `validation`."""
+    for measure, statistic in MEASURES.items():
+        cases = int(CASES[measure](tally.agreeing.T @ tally.audited))
+        figures = estimate(tally, statistic) if cases else Estimate(None, None, None)
+        named = dict(zip(("estimate", "ci_low", "ci_high"), figures, strict=True))
+        yield {"measure": measure, "disagreements": tally.disagreements, "cases": cases, **named}

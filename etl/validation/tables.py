@@ -9,7 +9,7 @@ from etl.workspace import Workspace
 TABLES = {
     "validation": """
         source VARCHAR, population VARCHAR, finding VARCHAR, measure VARCHAR, estimate DOUBLE, ci_low DOUBLE,
-        ci_high DOUBLE, audited BIGINT, disagreements BIGINT, run_id INTEGER
+        ci_high DOUBLE, audited BIGINT, disagreements BIGINT, cases BIGINT, run_id INTEGER
     """,
     "qi_corrected": """
         source VARCHAR, population VARCHAR, indicator VARCHAR, machine_proportion DOUBLE, proportion DOUBLE,

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 from math import sqrt
 from operator import add
 
 import polars as pl
 
-from jobs.report.disclosure import Count, Ledger, total
-from jobs.report.joining import absorb_last, join_neighbours
-from jobs.report.shares import ANTICOAGULATED, DOCUMENTED, Share
+from jobs.report.disclosure import Counts, Disclosure, join_small
+from jobs.report.headlines import counts_of
 
 MOST_PERIODS, MOST_DEPARTMENTS = 36, 12
 LEAST_SHARE_UNJOINED = 0.75
@@ -21,33 +20,24 @@ UNNAMED = ""
 
 @dataclass(frozen=True)
 class Group:
-    """One or more periods or departments, with their counts for each indicator."""
+    """One or more periods or departments, with their exact counts for each indicator."""
 
     names: tuple[str, ...]
-    shares: Mapping[str, Share]
-    fewest_patients: Mapping[str, int]  # A lower bound, as a patient may be in several of them.
+    counts: Mapping[str, Counts]
     provisional: bool
 
     def __add__(self, other: "Group") -> "Group":
-        shares = {
-            name: Share(own.met + other.shares[name].met, own.unmet + other.shares[name].unmet)
-            for name, own in self.shares.items()
-        }
-        patients = {name: max(own, other.fewest_patients[name]) for name, own in self.fewest_patients.items()}
-        return Group(self.names + other.names, shares, patients, self.provisional or other.provisional)
+        counts = {name: own + other.counts[name] for name, own in self.counts.items()}
+        return Group(self.names + other.names, counts, self.provisional or other.provisional)
 
     @property
     def size(self) -> int:
-        return max(share.stays.value for share in self.shares.values())
-
-    def is_safe(self, ledger: Ledger) -> bool:
-        values = [*(count.value for count in parts(self.shares)), *self.fewest_patients.values()]
-        return not any(map(ledger.is_small, values))
+        return max(counts.stays for counts in self.counts.values())
 
 
 @dataclass(frozen=True)
 class Point:
-    """A group's figure, with the limits within which chance alone would keep it."""
+    """A group's rounded counts, with the limits within which chance alone would keep their share."""
 
     numerator: int
     denominator: int
@@ -63,8 +53,9 @@ class Point:
         return max(0, self.centre - margin), min(1, self.centre + margin)
 
     @property
-    def stands_out(self) -> bool:
-        return not self.limits[0] <= self.proportion <= self.limits[1]
+    def signal(self) -> str | None:
+        low, high = self.limits
+        return "above" if self.proportion > high else "below" if self.proportion < low else None
 
 
 @dataclass(frozen=True)
@@ -74,29 +65,26 @@ class Line:
     points: dict[str, Point]  # Of the indicators that count any stays here.
 
 
-def parts(shares: Mapping[str, Share]) -> list[Count]:
-    counts = [count for share in shares.values() for count in (share.met, share.unmet)]
-    if DOCUMENTED in shares and ANTICOAGULATED in shares:
-        counts.append(shares[DOCUMENTED].stays - shares[ANTICOAGULATED].stays)
-    return counts
+def can_be_shown(disclosure: Disclosure, group: Group) -> bool:
+    return all(disclosure.share(counts).numerator is not None for counts in group.counts.values())
 
 
 def groups_of(rows: pl.DataFrame, by: str) -> list[Group]:
     """From rows of `qi_proportions`."""
-    groups = []
-    for (name,), own in rows.sort(by, "indicator").group_by(by, maintain_order=True):
+    indicators, groups = rows["indicator"].unique().sort(), []
+    for (name,), own in rows.sort(by).group_by(by, maintain_order=True):
         cells = own.rows_by_key("indicator", named=True, unique=True)
-        shares = {indicator: Share.of(cell["numerator"], cell["denominator"]) for indicator, cell in cells.items()}
-        patients = {indicator: cell["patients"] for indicator, cell in cells.items()}
-        groups.append(Group((name,), shares, patients, own["provisional"].any()))
+        groups.append(
+            Group((name,), {each: counts_of(cells.get(each)) for each in indicators}, own["provisional"].any())
+        )
     return [group for group in groups if group.size]
 
 
-def periods(rows: pl.DataFrame, ledger: Ledger) -> list[Group]:
+def periods(rows: pl.DataFrame, disclosure: Disclosure) -> list[Group]:
     """In the shortest kind of period of which most can stand alone; failing that, in as many groups as can be."""
     most: list[Group] = []
     for single in period_series(rows):
-        joined = join_neighbours(single, ledger)
+        joined = join_small(single, partial(can_be_shown, disclosure))
         if len(joined) >= max(2, LEAST_SHARE_UNJOINED * len(single)):
             return joined
         most = max(joined, most, key=len)
@@ -117,46 +105,30 @@ def period_series(rows: pl.DataFrame) -> Iterator[list[Group]]:
         yield groups_of(rows.filter(period_type=period_type), "period")
 
 
-def departments(rows: pl.DataFrame, ledger: Ledger) -> list[Group]:
+def departments(rows: pl.DataFrame, disclosure: Disclosure) -> list[Group]:
     """From large to small, with the rest as one last group."""
-    by_size = sorted(groups_of(rows, "dimension_value"), key=lambda group: -group.size)
-    alone = [group for group in by_size if group.is_safe(ledger)][:MOST_DEPARTMENTS]
+    stands_alone = partial(can_be_shown, disclosure)
+    # Ordered by the rounded sizes, so that the order tells no more than they do.
+    by_size = sorted(groups_of(rows, "dimension_value"), key=lambda group: -(disclosure.count(group.size) or 0))
+    alone = [group for group in by_size if stands_alone(group)][:MOST_DEPARTMENTS]
     rest = [group for group in by_size if group not in alone]
     if not rest:
         return alone
-    if ledger.is_small(max(rest[0].fewest_patients.values())):  # Its name alone would point at a few patients.
-        rest[0] = replace(rest[0], names=(UNNAMED,))
-    return absorb_last([*alone, reduce(add, rest)], ledger)
+    if disclosure.is_small(max(counts.patients for counts in rest[0].counts.values())):
+        rest[0] = replace(rest[0], names=(UNNAMED,))  # Its name alone would point at a few patients.
+    return join_small([*alone, reduce(add, rest)], stands_alone)
 
 
-def shown_groups(groups: list[Group], whole: Mapping[str, Share] | None, ledger: Ledger) -> list[Group]:
-    """Those that can be shown, earlier ones first. The whole may hold more, such as undated stays."""
-    counts = [parts(group.shares) for group in groups]
-    related = [count for own in counts for count in own]
-    if groups and whole:
-        wholes = parts({name: whole[name] for name in groups[0].shares})
-        related += [count - total(column) for count, *column in zip(wholes, *counts, strict=True)]
-    if not ledger.protect(related):
+def shown_lines(groups: list[Group], disclosure: Disclosure) -> list[Line]:
+    """None where fewer than two are left to compare. The centre is the mean of the rounded counts."""
+    shown = [group for group in groups if can_be_shown(disclosure, group)]
+    if len(shown) < 2:
         return []
-    return [
-        group
-        for group, own in zip(groups, counts, strict=True)
-        if group.is_safe(ledger) and ledger.show(*own) is not None
-    ]
-
-
-def with_limits(groups: list[Group]) -> list[Line]:
-    """The centre comes from the groups that are shown, so that it says nothing of the others."""
-    whole = reduce(add, groups).shares if groups else {}
-    return [
-        Line(
-            group.names,
-            group.provisional,
-            {
-                name: Point(share.met.value, share.stays.value, whole[name].met.value / whole[name].stays.value)
-                for name, share in group.shares.items()
-                if share.stays.value
-            },
-        )
-        for group in groups
-    ]
+    lines = [Line(group.names, group.provisional, {}) for group in shown]
+    for name in shown[0].counts:
+        shares = [disclosure.share(group.counts[name]) for group in shown]
+        met, stays = [share.numerator or 0 for share in shares], [share.denominator or 0 for share in shares]
+        for line, numerator, denominator in zip(lines, met, stays, strict=True):
+            if denominator:
+                line.points[name] = Point(numerator, denominator, sum(met) / sum(stays))
+    return lines

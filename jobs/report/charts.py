@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from jobs.report.breakdowns import Line
 from jobs.report.words import Words
 
-INK, MUTED, GRID, BLUE, PALE, BAND, SIGNAL = "#1c2733", "#5b6875", "#e3e8ed", "#17608f", "#7fa8c4", "#dbe8f2", "#c2410c"
+INK, MUTED, GRID, BLUE, PALE, BAND = "#1c2733", "#5b6875", "#e3e8ed", "#17608f", "#7fa8c4", "#dbe8f2"
+GOOD, BAD = "#15703a", "#c2410c"
 STYLE: Any = {
     "svg.fonttype": "none",  # The browser sets the text, which keeps it sharp and the file small.
     "svg.hashsalt": "afqi",
@@ -30,6 +31,8 @@ STYLE: Any = {
     "grid.color": GRID,
 }
 MOST_LABELS = 6
+# The shape says it too, for print in black and white.
+MARKS = {None: ("o", 4.5, BLUE), "above": ("^", 7.5, GOOD), "below": ("v", 7.5, BAD)}
 
 
 @contextmanager
@@ -50,15 +53,16 @@ def trend_chart(trend: Sequence[Line], indicator: str, words: Words) -> str:
     points = {place: line.points[indicator] for place, line in enumerate(trend) if indicator in line.points}
     low, high = zip(*(points[at].limits if at in points else (nan, nan) for at in range(len(trend))), strict=True)
     edges = [place + side for place in range(len(trend)) for side in (-0.5, 0.5)]
-    colours = [SIGNAL if point.stands_out else BLUE for point in points.values()]
-    fills = ["white" if trend[place].provisional else colour for place, colour in zip(points, colours, strict=True)]
     shares = [point.proportion for point in points.values()]
     labelled = range(len(trend) - 1, -1, -ceil(len(trend) / MOST_LABELS))
     with drawing(svg := io.StringIO(), left=0.1, bottom=0.18) as axes:
         axes.fill_between(edges, twice(low), twice(high), color=BAND, linewidth=0)
         axes.axhline(next(iter(points.values())).centre, color=MUTED, linewidth=0.8, linestyle=(0, (4, 3)))
         axes.plot(list(points), shares, color=BLUE, linewidth=1.3)
-        axes.scatter(list(points), shares, s=22, facecolors=fills, edgecolors=colours, zorder=3, clip_on=False)
+        for place, point in points.items():
+            marker, size, colour = MARKS[point.signal]
+            fill = "white" if trend[place].provisional else colour
+            axes.plot(place, point.proportion, marker, markersize=size, color=colour, mfc=fill, clip_on=False)
         axes.set(xlim=(edges[0], edges[-1]), ylim=(0, 1))
         axes.set_xticks(labelled, [axis_label(trend[place].names, words) for place in labelled])
         axes.set_yticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
@@ -72,18 +76,18 @@ def twice(values: Sequence[float]) -> list[float]:
 
 def axis_label(names: tuple[str, ...], words: Words) -> str:
     """Months or quarters above their years, such as Q1–Q2 above 2021."""
-    first, last = (words.period(name).split() for name in (names[0], names[-1]))
+    first, last = (words.period(name).split(" ") for name in (names[0], names[-1]))
     return "\n".join("–".join(dict.fromkeys(ends)) for ends in zip(first, last, strict=True))
 
 
-def score_chart(scores: Mapping[str, int | None], words: Words) -> str:
-    heights = [count or 0 for count in scores.values()]
+def score_chart(scores: Mapping[str, int], words: Words) -> str:
+    heights = list(scores.values())
     size = min(9.5, 38 / len(words.number(max(heights))))  # The longest number must fit its bar.
     with drawing(svg := io.StringIO(), left=0.02, bottom=0.11) as axes:
         axes.bar(range(len(scores)), heights, color=[PALE if set(score) & set("<>-") else BLUE for score in scores])
         for place, count in enumerate(scores.values()):
-            look: Any = {"color": MUTED, "rotation": 90} if count is None else {"color": INK, "size": size}
-            axes.text(place, (count or 0) + 0.02 * max(heights), words.number(count), ha="center", va="bottom", **look)
+            top = count + 0.02 * max(heights)
+            axes.text(place, top, words.number(count), ha="center", va="bottom", color=INK, size=size)
         axes.set(xlim=(-0.6, len(scores) - 0.4), ylim=(0, 1.1 * max(heights)), yticks=[])
         axes.set_xticks(range(len(scores)), list(scores))
     return inline(svg)

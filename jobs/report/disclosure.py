@@ -1,101 +1,104 @@
-"""Deciding which counts can be shown, when any sum or difference of them may give a small one away.
+"""Protecting patients in a report that is mailed: small counts are hidden, and all others are rounded to five.
 
-A count is a sum of unknowns, so what a reader can work out is linear algebra. One more count may be shown only if,
-with all that is shown held fixed, every small count could still be larger at once. Then neither a small count nor
-any sum of small counts follows from the page. Readers are taken to know every zero.
+Zero is hidden like any small count, or a reader would know that each hidden count is at least one.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from math import ceil, sqrt
+from statistics import NormalDist
+from typing import Literal, Protocol, Self, TypeVar
 
-import numpy as np
-
-Terms = dict[object, float]  # The weight of each unknown.
-TOLERANCE = 1e-9
+BASE = 5
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
-class Count:
-    value: int = 0
-    terms: Terms = field(default_factory=dict)
+class Counts:
+    """An indicator's exact counts, which never reach the page."""
 
-    @classmethod
-    def of(cls, value: int) -> "Count":
-        """A new unknown, which so far has nothing to do with any other."""
-        return cls(value, {object(): 1})
+    met: int = 0
+    stays: int = 0
+    patients: int = 0  # In a sum this is a lower bound, as a patient may be in both parts.
 
-    def __add__(self, other: "Count") -> "Count":
-        return Count(self.value + other.value, added(self.terms, other.terms, 1))
-
-    def __sub__(self, other: "Count") -> "Count":
-        return Count(self.value - other.value, added(self.terms, other.terms, -1))
-
-    def __abs__(self) -> "Count":
-        return self if self.value >= 0 else Count() - self
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.met + other.met, self.stays + other.stays, max(self.patients, other.patients))
 
 
-def total(counts: Iterable[Count]) -> Count:
-    return sum(counts, Count())
+@dataclass(frozen=True)
+class Share:
+    """Counts as they may be shown. What is None is hidden, and `hint` stands in for a hidden numerator."""
+
+    denominator: int | None = None
+    numerator: int | None = None
+    hint: Literal["hidden", "few", "nearly_all"] = "hidden"
+
+    @property
+    def proportion(self) -> float | None:
+        return self.numerator / self.denominator if self.numerator is not None and self.denominator else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """Wilson's, at 95%."""
+        if self.proportion is None or not self.denominator:
+            return None
+        share, spread = self.proportion, Z_95**2 / self.denominator
+        margin = sqrt(spread * share * (1 - share) + spread**2 / 4)
+        return max(0, (share + spread / 2 - margin) / (1 + spread)), min(
+            1, (share + spread / 2 + margin) / (1 + spread)
+        )
 
 
-def added(terms: Terms, others: Terms, weight: float) -> Terms:
-    sums = terms | {unknown: terms.get(unknown, 0) + weight * own for unknown, own in others.items()}
-    return {unknown: own for unknown, own in sums.items() if abs(own) > TOLERANCE}
-
-
-def without(terms: Terms, unknown: object, known: Terms) -> Terms:
-    """One step of Gaussian elimination."""
-    return added(terms, known, -terms[unknown] / known[unknown]) if unknown in terms else terms
-
-
-def can_all_grow(counts: list[Terms]) -> bool:
-    """By Gordan's theorem they can, unless some weighted mean of them cancels out."""
-    if not all(counts):
-        return False
-    signs = {(unknown, weight > 0) for terms in counts for unknown, weight in terms.items()}
-    unknowns = {unknown for unknown, _ in signs}
-    if len(signs) == len(unknowns):  # Nothing can cancel. This is the usual case, and spares a slow import.
-        return True
-    from scipy.optimize import nnls
-
-    weights = np.array([*([terms.get(unknown, 0) for terms in counts] for unknown in unknowns), [1] * len(counts)])
-    return nnls(weights, [0] * len(unknowns) + [1])[1] > TOLERANCE**0.5
-
-
-@dataclass
-class Ledger:
-    """What a reader knows so far. The counts that matter most should be asked for first."""
-
+@dataclass(frozen=True)
+class Disclosure:
     min_count: int
-    known: dict[object, Terms] = field(default_factory=dict)  # By the unknown that each one settles.
-    secrets: list[Terms] = field(default_factory=list)  # The small counts, in what is still unknown.
 
-    def is_small(self, value: int) -> bool:
-        return 0 < abs(value) < self.min_count
+    @property
+    def is_exact(self) -> bool:
+        return self.min_count == 0
 
-    def protect(self, counts: Iterable[Count]) -> bool:
-        """Keep the small ones secret from now on. False if it is too late: then show nothing that involves them."""
-        return self.admit([abs(count) for count in counts], shown=[])
+    @property
+    def least_shown(self) -> int:
+        """No count may round down to a small one: with a `min_count` of 11, 12 would read as 10."""
+        return max(self.min_count, BASE * ceil(self.min_count / BASE) - BASE // 2)
 
-    def show(self, *counts: Count) -> int | None:
-        """The value of the first, if all can be shown; else None, and the reader has learnt nothing."""
-        return counts[0].value if self.admit(list(counts), shown=list(counts)) else None
+    def is_small(self, count: int) -> bool:
+        return count < self.least_shown
 
-    def admit(self, counts: list[Count], shown: list[Count]) -> bool:
-        known = dict(self.known)
-        secrets = self.secrets + [reduced(count.terms, known) for count in counts if self.is_small(count.value)]
-        for count in [*shown, *(count for count in counts if count.value == 0)]:
-            if news := reduced(count.terms, known):
-                unknown = next(iter(news))
-                known[unknown] = news
-                secrets = [without(secret, unknown, news) for secret in secrets]
-        if secrets != self.secrets and not can_all_grow(secrets):
-            return False
-        self.known, self.secrets = known, secrets
-        return True
+    def count(self, count: int) -> int | None:
+        if self.is_small(count):
+            return None
+        return count if self.is_exact else BASE * round(count / BASE)
+
+    def share(self, counts: Counts) -> Share:
+        denominator = self.count(counts.stays)
+        if denominator is None or self.is_small(counts.patients):
+            return Share()
+        if denominator < 2 * self.least_shown:  # Here a hint would leave too few counts to choose from.
+            return Share(denominator)
+        numerator = self.count(counts.met)
+        if numerator is None:
+            return Share(denominator, hint="few")
+        if self.is_small(min(counts.stays - counts.met, denominator - numerator)):
+            return Share(denominator, hint="nearly_all")
+        return Share(denominator, numerator)
 
 
-def reduced(terms: Terms, known: dict[object, Terms]) -> Terms:
-    for unknown, fact in known.items():
-        terms = without(terms, unknown, fact)
-    return terms
+class Joinable(Protocol):
+    def __add__(self, other: Self) -> Self: ...
+
+
+Part = TypeVar("Part", bound=Joinable)
+
+
+def join_small(parts: Iterable[Part], can_stand_alone: Callable[[Part], bool]) -> list[Part]:
+    """Join each part that has a small count to its neighbour.
+
+    Left as a gap, it would be the total less the other parts. Gaps would also take out just the best and the worst.
+    """
+    joined: list[Part] = []
+    for part in parts:
+        joined.append(joined.pop() + part if joined and not can_stand_alone(joined[-1]) else part)
+    while len(joined) > 1 and not can_stand_alone(joined[-1]):
+        joined[-2:] = [joined[-2] + joined[-1]]
+    return joined

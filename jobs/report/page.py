@@ -7,8 +7,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from etl.publish.published import Tables
 from etl.settings import Report
+from jobs.report.disclosure import Disclosure
 from jobs.report.figures import Figures, figures_of
-from jobs.report.shares import LEADING
+from jobs.report.headlines import KEY_INDICATORS
 from jobs.report.words import Words
 
 
@@ -19,9 +20,10 @@ def templates() -> Environment:
 
 
 def render(tables: Tables, settings: Report) -> str:
-    words = Words.of(settings.language)
+    disclosure = Disclosure(settings.min_count)
+    words = Words.of(settings.language, disclosure.least_shown)
     names = tables["headlines"]["source"].unique().sort()
-    sources = [figures_of(name, tables, settings.min_count) for name in names]
+    sources = [figures_of(name, tables, disclosure) for name in names]
     indicators = {  # The tables hold the English definitions.
         row["indicator"]: row | words.text.get("indicators", {}).get(row["indicator"], {})
         for row in tables["indicators"].iter_rows(named=True)
@@ -34,7 +36,8 @@ def render(tables: Tables, settings: Report) -> str:
             sources=sources,
             charts={figures.source: draw_charts(figures, words) for figures in sources},
             indicators={name: indicators[name] for name in tables["headlines"]["indicator"]},
-            key_indicators=[*LEADING, "bleeding_risk_documented"],
+            key_indicators=KEY_INDICATORS,
+            disclosure=disclosure,
             text=words.text,
             write=words,
         )
@@ -44,7 +47,7 @@ def render(tables: Tables, settings: Report) -> str:
 def draw_charts(figures: Figures, words: Words) -> dict[str, str]:
     """By indicator, and `scores`."""
     trends = [name for name in figures.divided if any(name in line.points for line in figures.trend)]
-    scores = figures.scores if figures.scores and any(figures.scores.values()) else None
+    scores = figures.scores if any(figures.scores.values()) else None
     if not trends and not scores:
         return {}
     from jobs.report.charts import score_chart, trend_chart  # Matplotlib takes half a second to import.

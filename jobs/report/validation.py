@@ -1,65 +1,34 @@
-"""What the audit sample says of afqi's reading, too coarsely to count the few stays that it got wrong."""
+"""What the audit says of afqi's reading. Figures are whole percents, and the sample's size is rounded."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from math import floor
 
 import polars as pl
 
-from jobs.report.disclosure import Ledger
-from jobs.report.headlines import Headline
-from jobs.report.shares import Row
-
-BOUND_STEP, SAMPLE_STEP = 0.05, 10
-HIGHEST_BELOW_ONE = 0.99
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """With few disagreements, only an interval that is rounded outwards."""
-
-    value: float | None
-    low: float
-    high: float
+from etl.validation.verdict import Figure, Verdict, correction_of, figures_by_finding, verdict_of
+from jobs.report.disclosure import Disclosure
 
 
 @dataclass(frozen=True)
 class Validation:
-    audited_at_least: int
-    measures: dict[str, dict[str, Estimate]]  # By finding and measure.
-    corrected: dict[str, Estimate]  # By indicator.
+    audited: int
+    verdict: Verdict
+    measures: dict[str, dict[str, Figure]]  # By finding and measure.
+    corrections: dict[str, Figure]  # By indicator.
     has_later_stays: bool
 
 
 def shown_validation(
-    measures: pl.DataFrame, corrected: pl.DataFrame, headlines: Mapping[str, Headline], ledger: Ledger
+    measures: pl.DataFrame, corrected: pl.DataFrame, indicators: list[str], disclosure: Disclosure
 ) -> Validation | None:
-    enough = pl.col("audited") >= max(SAMPLE_STEP, ledger.min_count)
-    measures, corrected = (rows.filter(enough, pl.col("ci_low").is_not_null()) for rows in (measures, corrected))
-    if measures.is_empty():
+    """Only the `indicators` whose share is shown get a correction."""
+    audited = disclosure.count(max(measures["audited"], default=0))
+    if not audited:
         return None
-    by_finding: dict[str, dict[str, Estimate]] = {}
-    for row in measures.iter_rows(named=True):
-        by_finding.setdefault(row["finding"], {})[row["measure"]] = estimate(row["estimate"], row, ledger)
+    rows = corrected.filter(pl.col("indicator").is_in(indicators)).drop_nulls(["proportion", "machine_proportion"])
     return Validation(
-        max(measures["audited"]) // SAMPLE_STEP * SAMPLE_STEP,
-        by_finding,
-        {
-            row["indicator"]: estimate(row["proportion"], row, ledger)
-            for row in corrected.iter_rows(named=True)
-            if headlines[row["indicator"]].proportion is not None
-        },
-        any(corrected["stays_not_covered"]),
+        audited,
+        verdict_of(measures),
+        figures_by_finding(measures, least_cases=disclosure.least_shown),
+        {row["indicator"]: correction_of(row) for row in rows.iter_rows(named=True)},
+        any(map(disclosure.count, corrected["stays_not_covered"])),
     )
-
-
-def estimate(value: float | None, row: Row, ledger: Ledger) -> Estimate:
-    if ledger.is_small(row["disagreements"]):
-        return Estimate(None, rounded_down(row["ci_low"]), -rounded_down(-row["ci_high"]))
-    if value is not None and HIGHEST_BELOW_ONE < value < 1:  # Rounded to 100%, it would claim that there is no error.
-        value = HIGHEST_BELOW_ONE
-    return Estimate(value, row["ci_low"], row["ci_high"])
-
-
-def rounded_down(bound: float) -> float:
-    return floor(round(bound / BOUND_STEP, 9)) * BOUND_STEP

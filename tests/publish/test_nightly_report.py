@@ -8,9 +8,11 @@ from tests.support import configure_export
 
 def test_a_night_rewrites_the_report_only_when_it_would_change(night, afqi, monkeypatch):
     page = night / "reports" / "report.html"
-    configure_export(night, "export.csv", "max_age_days = 1\n[report]\ntitle = 'St Elsewhere'\n")
+    afqi("report", "--language", "fr")
+    configure_export(night, "export.csv", "max_age_days = 1\n[report]\ntitle = 'Fictional hospital'\n")
     afqi("run")
-    assert "St Elsewhere" in page.read_text(encoding="utf-8")
+    assert "Fictional hospital" in page.read_text(encoding="utf-8")
+    assert "Fictional hospital" in page.with_name("report.fr.html").read_text(encoding="utf-8")
     with monkeypatch.context() as patch:
         patch.setattr(job, "render", None)
         afqi("run")

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from etl.settings import Report
 from jobs.report.page import render
-from tests.report.hospitals import Hospital
+from tests.report.hospitals import INDICATORS, some_stays, tables_of
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 MARKUP = "<img src=x onerror=alert(1)>{{ 7*7 }} $x$"
@@ -28,17 +28,21 @@ def test_the_page_needs_nothing_else_fits_a_phone_and_prints(browser, finished_d
     address = (finished_demo / "reports" / "report.html").as_uri()
     page.goto(address)
     assert (requests, complaints) == ([address], [])
-    assert page.locator("#source-jessa tr[data-indicator]").count() == 14
+    assert page.locator("#source-jessa tr[data-indicator]").count() == len(INDICATORS)
     charts = [chart.bounding_box() for chart in page.locator("figure svg").all()]
     assert len(charts) >= 2
     assert all(chart["width"] > 300 and chart["height"] > 150 for chart in charts)
     assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) <= 7
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+    cells = page.locator(":is(td, th):visible").evaluate_all(
+        "all => all.map(cell => cell.getBoundingClientRect().right)"
+    )
+    assert max(cells) <= 390
 
 
 def test_users_text_stays_text(browser):
-    tables = Hospital.whole().tables()
+    tables = tables_of(some_stays(500))
     tables["qi_proportions"] = tables["qi_proportions"].with_columns(pl.col("dimension_value").replace("Lungs", MARKUP))
     page = browser.new_page()
     page.set_content(render(tables, Report(title=MARKUP, language="nl")))

@@ -1,86 +1,114 @@
-import numpy as np
-import polars as pl
 import pytest
 
-from jobs.report import figures as figures_module
-from jobs.report.disclosure import Count, Ledger, total
+from etl.settings import Report
+from jobs.report.disclosure import Counts, Disclosure, Share
 from jobs.report.figures import figures_of
-from tests.report.hospitals import Hospital, among, answered, column, counted
-from tests.report.reader import leaks
+from jobs.report.page import render
+from tests.report.hospitals import some_stays, tables_of
+
+DEFAULT = Disclosure(Report().min_count)
 
 
-def report_of(seed, min_count):
-    hospital = Hospital.lopsided(seed)
-    return hospital, figures_of("s", hospital.tables(), min_count)
+def figures(stays, disclosure=DEFAULT):
+    return figures_of("s", tables_of(stays), disclosure)
+
+
+def counts_on_the_page(shown):
+    shares = [share for each in shown.headlines.values() for share in (each.overall, each.recent, each.before) if share]
+    shares += [point for line in shown.trend + shown.departments for point in line.points.values()]
+    counts = [count for share in shares for count in (share.numerator, share.denominator)]
+    counts += [share.denominator - share.numerator for share in shares if share.numerator is not None]
+    counts += [count for step in shown.flow for count in (step.stays, step.left_out)]
+    counts += [*shown.scores.values(), *shown.letters.values(), *shown.audit.values()]
+    return [count for count in counts if count is not None]
+
+
+@pytest.mark.parametrize(
+    ("min_count", "shown"),
+    [
+        (5, {0: None, 4: None, 5: 5, 7: 5, 8: 10, 12: 10, 13: 15}),
+        (11, {10: None, 12: None, 13: 15}),
+        (1, {0: None, 2: None, 3: 5}),
+        (0, {0: 0, 1: 1, 13: 13}),
+    ],
+)
+def test_small_counts_are_hidden_and_the_others_rounded(min_count, shown):
+    assert {count: Disclosure(min_count).count(count) for count in shown} == shown
+
+
+@pytest.mark.parametrize(
+    ("counts", "share"),
+    [
+        (Counts(38, 52, 50), Share(50, 40)),
+        (Counts(0, 52, 50), Share(50, hint="few")),
+        (Counts(4, 52, 50), Share(50, hint="few")),
+        (Counts(48, 52, 50), Share(50, hint="nearly_all")),
+        (Counts(52, 52, 50), Share(50, hint="nearly_all")),
+        (Counts(5, 7, 7), Share(5)),
+        (Counts(38, 52, 4), Share()),
+        (Counts(), Share()),
+    ],
+)
+def test_a_share_needs_enough_stays_on_both_sides_and_enough_patients(counts, share):
+    assert DEFAULT.share(counts) == share
+
+
+def test_the_interval_is_wilsons():
+    assert Share(10, 8).interval == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    assert Share(10, 0).interval == pytest.approx((0, 0.2775), abs=1e-4)
 
 
 @pytest.mark.parametrize("min_count", [3, 5, 11])
-def test_no_small_count_follows_from_the_page(min_count):
-    found = {seed: leaks(*report_of(seed, min_count), min_count) for seed in range(30 * min_count, 30 * min_count + 30)}
-    assert {seed: sizes for seed, sizes in found.items() if sizes} == {}
+@pytest.mark.parametrize("size", [12, 60, 250, 1500])
+def test_every_count_is_a_multiple_of_five_and_none_is_small(min_count, size):
+    counts = counts_on_the_page(figures(some_stays(size, seed=size), Disclosure(min_count)))
+    assert [count for count in counts if count % 5 or count < min_count] == []
 
 
-def test_the_reader_does_find_what_is_left_unprotected(monkeypatch):
-    assert leaks(*report_of(0, min_count=0), 5)
-    monkeypatch.setattr(figures_module, "related_counts", lambda shares, _: [share.unmet for share in shares.values()])
-    assert any(leaks(*report_of(seed, 5), 5) for seed in range(20))
+def test_min_count_0_gives_exact_figures():
+    stays = some_stays(23, department="Cardio A")
+    shown = figures(stays, Disclosure(0))
+    assert shown.headlines["score_documented"].overall == Share(23, sum(stay["met"] for stay in stays))
+    assert shown.letters == {"empty": 2}
+
+
+def test_one_more_stay_within_the_rounding_changes_nothing_on_the_page():
+    def night(met):
+        where = {"department": "Cardio A", "score": "3"}
+        return [
+            *some_stays(met, 1, met=True, month="2022-12", **where),
+            *some_stays(20, 2, met=False, month="2022-12", **where),
+            *some_stays(25, 3, met=True, month="2021-11", **where),
+            *some_stays(25, 4, met=False, month="2021-11", **where),
+        ]
+
+    first, second, later = (render(tables_of(night(met)), Report()) for met in (30, 31, 33))
+    assert first == second != later
 
 
 def test_a_large_hospital_loses_nothing():
-    figures = figures_of("s", Hospital.whole().tables(), 5)
-    assert all(headline.interval for headline in figures.headlines.values())
-    assert (len(figures.trend), len(figures.departments), len(figures.scores)) == (6, 6, 13)
-    assert None not in [*figures.scores.values(), *figures.audit.values(), *(step.stays for step in figures.flow)]
+    shown = figures(some_stays(3000))
+    assert all(headline.change is not None for headline in shown.headlines.values())
+    assert (len(shown.trend), len(shown.departments), len(shown.scores)) == (24, 6, 12)
 
 
-def with_only(count, *kinds):
-    has = ~np.any(kinds, axis=0)
-    for kind in kinds:
-        has[np.flatnonzero(kind & column("cardiology") & counted("score_documented"))[:count]] = True
-    return figures_of("s", Hospital(has).tables(), 5)
+def test_a_small_part_is_joined_so_that_the_total_does_not_give_it_away():
+    def with_only(count, **kind):
+        others = [stay for stay in some_stays(3000) if not kind.items() <= stay.items()]
+        return figures(others + some_stays(count, 1, **{"department": "Cardio A"} | kind))
 
-
-def test_small_groups_are_joined_to_their_neighbours():
-    assert ("2021-Q2", "2021-Q3") in [line.names for line in with_only(3, among("quarter", "2021-Q2")).trend]
-    assert "8–9" in with_only(2, among("score", "9")).scores
-    departments = [line.names for line in with_only(3, among("department", "Cardio C")).departments]
+    assert ("2021-02", "2021-03") in [line.names for line in with_only(3, month="2021-02").trend]
+    assert "8–9" in with_only(2, score="9").scores
+    assert with_only(0, score="9").scores.keys() == with_only(2, score="9").scores.keys()
+    departments = [line.names for line in with_only(3, department="Cardio C").departments]
     assert [len(names) for names in departments] == [1, 2, 1, 1, 1]
     assert "Cardio C" not in str(departments)
 
 
 def test_periods_grow_longer_when_many_are_small():
-    trend = with_only(2, *(among("quarter", name) for name in ("2021-Q2", "2021-Q4", "2022-Q2"))).trend
-    assert [line.names for line in trend] == [("2021-Q1", "2021-Q2"), ("2021-Q3", "2021-Q4"), ("2022-Q1", "2022-Q2")]
+    assert figures(some_stays(450)).trend[0].names == ("2021-Q1",)
 
 
-def test_a_few_undated_stays_cost_the_oldest_period():
-    assert with_only(2, among("quarter", "")).trend[0].names == ("2021-Q2",)
-
-
-@pytest.mark.parametrize(("answer", "hint"), [(True, "few"), (False, "nearly_all")])
-def test_a_small_numerator_or_complement_takes_the_share_and_interval_with_it(answer, hint):
-    headline = with_only(2, answered("bleeding_risk_documented", answer)).headlines["bleeding_risk_documented"]
-    assert (headline.numerator, headline.proportion, headline.interval, headline.hint) == (None, None, None, hint)
-    assert headline.denominator > 100
-
-
-def test_many_stays_of_a_few_patients_are_hidden():
-    tables = Hospital.whole().tables()
-    is_bones = pl.col("dimension_value") == "Bones"
-    tables["qi_proportions"] = tables["qi_proportions"].with_columns(patients=pl.when(is_bones).then(2).otherwise(50))
-    assert "Bones" not in str([line.names for line in figures_of("s", tables, 5).departments])
-    tables["headlines"] = tables["headlines"].with_columns(patients=2)
-    assert figures_of("s", tables, 5).headlines["score_documented"].denominator is None
-
-
-def test_a_sum_of_small_counts_is_kept_back_too():
-    """Five hidden cells that add up to five are all ones."""
-    ledger, cells = Ledger(5), [Count.of(value) for value in (40, 30, 1, 1, 1, 1, 1)]
-    assert ledger.protect(cells)
-    assert [ledger.show(count) for count in (total(cells), *cells[:3])] == [75, 40, None, None]
-
-
-def test_a_table_that_the_page_already_gives_away_is_refused():
-    ledger, whole, part = Ledger(5), Count.of(12), Count.of(10)
-    assert (ledger.show(whole), ledger.show(part)) == (12, 10)
-    assert not ledger.protect([whole - part])
+def test_a_department_of_few_patients_is_not_named():
+    stays = [stay | {"patient": 1.0} if stay["department"] == "Bones" else stay for stay in some_stays(1000)]
+    assert "Bones" not in str([line.names for line in figures(stays).departments])

@@ -62,7 +62,11 @@ def test_the_correction_is_weighted_moves_the_denominator_and_says_what_it_lacks
     assert (row["machine_proportion"], row["proportion"]) == (9 / 12, 9 / 36)
     assert (row["audited"], row["unanswered"], row["stays_covered"], row["stays_not_covered"]) == (13, 2, 36, 10)
     measures = dict(hospital.published("validation", finding="af").select("measure", "estimate").iter_rows())
-    assert measures == pytest.approx({"sensitivity": 1 / 3, "specificity": None, "ppv": 1, "npv": 0, "kappa": 0})
+    assert measures == pytest.approx(
+        {"sensitivity": 1 / 3, "specificity": None, "ppv": 1, "npv": 0, "kappa": 0, "agreement": 1 / 3}
+    )
+    strokes = hospital.published("validation", finding="stroke", cases=0)
+    assert dict(strokes["measure", "estimate"].rows()) == dict.fromkeys(["sensitivity", "ppv", "kappa"])
     assert reviewer.get("/audit/next", source="ward").request.path == f"/audit/{changed['item']}"
     overview = reviewer.get("/audit").text
     assert "25.0%" in overview and "10 newer stays" in overview

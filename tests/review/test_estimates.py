@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy.stats import beta
-from sklearn.metrics import cohen_kappa_score, precision_score, recall_score
+from sklearn.metrics import accuracy_score, cohen_kappa_score, precision_score, recall_score
 
 from benchmarks.audit_coverage import Scenario, simulate
 from etl.validation.estimates import MEASURES, NOT_AUDITED, Tally, estimate, proportion
@@ -18,6 +18,7 @@ def test_measures_equal_scikit_learns_with_the_strata_as_weights():
         {
             "sensitivity": recall_score(*pairs, sample_weight=weights),
             "specificity": recall_score(*pairs, sample_weight=weights, pos_label=0),
+            "agreement": accuracy_score(*pairs, sample_weight=weights),
             "ppv": precision_score(*pairs, sample_weight=weights),
             "npv": precision_score(*pairs, sample_weight=weights, pos_label=0),
             "kappa": cohen_kappa_score(*pairs, sample_weight=weights),
