@@ -7,15 +7,15 @@ from pathlib import Path
 import polars as pl
 
 from etl.compute import for_each_part
-from etl.criteria import n2c2_xml
-from etl.criteria.criteria import Criteria, load_criteria
-from etl.criteria.facts import Chart, chart_of_notes, combined
-from etl.criteria.judge import judge
-from etl.criteria.metric import score
 from etl.errors import UserError
 from etl.progress import log
 from etl.publish.table_file import check_output, write_table
 from etl.settings import Compute
+from etl.studies.screening import n2c2_xml
+from etl.studies.screening.criteria import Criteria, load_criteria
+from etl.studies.screening.facts import Chart, chart_of_notes, combined
+from etl.studies.screening.judge import judge
+from etl.studies.screening.metric import score
 from etl.workspace import Workspace
 
 Batch = tuple[pl.DataFrame, pl.DataFrame]  # Notes, and their texts.
@@ -24,8 +24,8 @@ Batch = tuple[pl.DataFrame, pl.DataFrame]  # Notes, and their texts.
 def screen_warehouse(
     workspace: Workspace, given: str, source: str | None, as_of: date | None, output: Path | None
 ) -> Iterator[str]:
-    from etl.criteria.warehouse_chart import coded_chart, notes_of, patients_of, with_reviews
     from etl.store.letters import read_part
+    from etl.studies.screening.warehouse_chart import coded_chart, notes_of, patients_of, with_reviews
     from jobs.studies import open_study
 
     if output:
@@ -99,7 +99,7 @@ def screen_files(
 def read(criteria: Criteria, language: str, batches: list[str], load: Callable[[str], Batch]) -> list[Chart]:
     if batches and (unread := criteria.without_words(language)):
         log.warning("notes in `%s` are not searched for these, which have no words in it: %s", language, unread)
-    rules, charts = criteria.vocabulary.rules(language), dict[str, Chart]()
+    rules, charts = criteria.vocabulary.rules(language, criteria.concepts(criteria.tests())), dict[str, Chart]()
 
     def work(name: str) -> None:
         charts[name] = chart_of_notes(*load(name), criteria, rules)

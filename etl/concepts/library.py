@@ -46,11 +46,9 @@ class Library:
         """A concept and all below it."""
         return list(dict.fromkeys([name, *(each for child in self.children[name] for each in self.family(child))]))
 
-    def codes(self, name: str) -> dict[str, list[str]]:
-        """The prefixes of a concept and of all below it, for each system that has some."""
-        family = [self.concepts[member] for member in self.family(name)]
-        codes = {system: [code for each in family for code in getattr(each, system)] for system in CODE_SYSTEMS}
-        return {system: list(dict.fromkeys(prefixes)) for system, prefixes in codes.items() if prefixes}
+    def code_systems(self, name: str) -> set[str]:
+        """Those in which a concept, or one below it, has codes."""
+        return {each for member in self.family(name) for each in CODE_SYSTEMS if getattr(self.concepts[member], each)}
 
     def with_concepts(self, more: Mapping[str, Concept]) -> "Library":
         """A name that is known already gains what `more` gives it."""

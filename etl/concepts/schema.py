@@ -59,6 +59,7 @@ class Concept(Wording):
     description: str = ""
     parent: OneOrMore[str] = []
     lasting: bool = True  # Whether a code from an earlier stay still holds.
+    history: bool = False  # Whether its codes tell of something that happened at an unknown earlier time.
     icd10: Codes = []
     icd9: Codes = []
     icd10_procedures: Codes = []

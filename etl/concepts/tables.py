@@ -15,17 +15,20 @@ SYSTEMS = {
     "icd9_procedures": ("procedure", 9),
 }
 CODES = {"concept": pl.String, "kind": pl.String, "icd_version": pl.Int8, "prefix": pl.String, "lasting": pl.Boolean}
+CODES |= {"history": pl.Boolean}
 
 
 def code_table(library: Library, names: Iterable[str] | None = None) -> pl.DataFrame:
     """The prefixes of each concept, by default the nightly ones, with those of all below it."""
+    concepts = library.concepts
     rows = [
-        (name, *SYSTEMS[system], prefix, library.concepts[name].lasting)
+        (name, *SYSTEMS[system], prefix, concepts[name].lasting, concepts[member].history)
         for name in (library.nightly if names is None else names)
-        for system, prefixes in library.codes(name).items()
-        for prefix in prefixes
+        for member in library.family(name)
+        for system in SYSTEMS
+        for prefix in getattr(concepts[member], system)
     ]
-    return pl.DataFrame(rows, CODES, orient="row")
+    return pl.DataFrame(rows, CODES, orient="row").unique(maintain_order=True)
 
 
 def drug_table(library: Library) -> pl.DataFrame:

@@ -54,8 +54,9 @@ class Rules:
 
     def also_reading(self, names: Iterable[str], library: Library | None = None) -> "Rules":
         """These rules, and concepts that the night does not report. A new concept never hides a mention of another."""
-        more = [name for name in names if name not in nightly_concepts(self.library)]
-        return replace(self, files=(*self.files, concept_rules(library or self.library, more, self.language)))
+        library, reported = library or self.library, {*nightly_concepts(self.library), *self.library.drugs}
+        more = [name for name in dict.fromkeys(names) if name in library.concepts and name not in reported]
+        return replace(self, files=(*self.files, concept_rules(library, more, self.language)))
 
     def words(self, name: WordList) -> str:
         """A pattern for any word of a list."""

@@ -1,1 +1,1 @@
-"""Whose AF comes back: the onset cohort, its features, its labels and the models."""
+"""Learning who progresses, and judging the models and the labels."""

@@ -12,9 +12,13 @@ codes AS (
     SELECT DISTINCT
         used.kind,
         item,
-        concept
+        concept,
+        if(history, 'past', NULL) AS time
     FROM used
-    INNER JOIN prefixes ON used.kind = prefixes.kind AND left(item, 1) = left(prefix, 1) AND item LIKE prefix || '%'
+    INNER JOIN prefixes
+        ON
+            used.kind = 'icd' || icd_version || if(prefixes.kind = 'procedure', '_procedures', '')
+            AND left(item, 1) = left(prefix, 1) AND item LIKE prefix || '%'
 ),
 
 stays AS (
@@ -35,6 +39,7 @@ facts AS (
         recorded_at,
         kind,
         concept,
+        time,
         item AS code
     FROM screen_coded INNER JOIN codes USING (kind, item)
     UNION ALL BY NAME

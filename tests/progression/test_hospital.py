@@ -8,12 +8,12 @@ from polars import col
 from polars.testing import assert_frame_equal
 
 from etl.publish.catalogue import description_of
+from etl.studies.progression.features import as_columns
 from etl.synthetic.follow_up import gold_labels, make_follow_up
 from etl.synthetic.writers import write_export
-from models.progression.features import as_columns
+from jobs.progression.summary import describe
 from models.progression.risk import SCORES, judge, risk_table, train_models
 from models.progression.study import Tables
-from models.progression.summary import describe
 from tests.support import published
 
 HOSPITAL = make_follow_up(400, "es")

@@ -8,8 +8,9 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from etl.errors import UserError
+from etl.studies.progression.gold import read_gold
 from models.progression import learners
-from models.progression.gold import agreement, read_gold
+from models.progression.agreement import agreement
 from models.progression.risk import train_models
 
 LABELS = [0, 1] * 30

@@ -7,14 +7,14 @@ import pytest
 from polars import col
 
 from etl.concepts.library import load_library
+from etl.studies.progression.cohort import earlier_history
+from etl.studies.progression.definitions import feature_concepts, feature_table, study_rules
+from etl.studies.progression.features import from_text
+from etl.studies.progression.letters import StudyReader
+from etl.studies.progression.timeline import make_timeline
 from etl.synthetic.follow_up import make_follow_up
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
-from models.progression.cohort import earlier_history
-from models.progression.definitions import features, own_codes, study_rules
-from models.progression.features import from_text, text_concepts
-from models.progression.letters import StudyReader
-from models.progression.timeline import make_timeline
 from sql import list_path
 
 TODAY = date(2023, 6, 1)
@@ -62,7 +62,9 @@ def read(language):
         position=1,
         at_onset=False,
     )
-    reading, rhythms = StudyReader(study_rules(load_rules(language)), lambda rows: rows).read(letters, text_concepts())
+    reading, rhythms = StudyReader(study_rules(load_rules(language)), lambda rows: rows).read(
+        letters, feature_concepts()
+    )
     at_onset = type(reading)(*(rows.with_columns(at_onset=True) for rows in reading))
     return make_timeline(letters, rhythms), earlier_history(rhythms), from_text(at_onset)
 
@@ -90,21 +92,24 @@ def test_a_dated_recurrence_lies_on_its_own_day():
 
 
 def test_the_groups_have_the_published_sizes():
-    sizes = dict(pl.Series([each.group for each in features()]).value_counts().iter_rows())
+    sizes = dict(feature_table()["feature_group"].value_counts().iter_rows())
     assert sizes == {"demographics": 7, "history": 35, "labs": 18, "procedures": 7, "treatments": 16, "af_type": 1}
 
 
 @pytest.mark.parametrize("language", ["en", "nl", "es"])
 def test_every_feature_can_be_read_in_every_language(language):
     known = {term.concept for term in study_rules(load_rules(language)).terms}
-    assert set(text_concepts()) - known == {"female"}  # It comes from the letter's own field.
+    assert set(feature_concepts()) - known == {"female"}  # It comes from the letter's own field.
 
 
 def test_features_name_coded_concepts_that_exist():
     library = load_library()
-    known = {*filter(library.codes, library.concepts), *library.drug_classes, *pl.read_csv(list_path("labs"))["test"]}
-    wanted = {name for each in features() if each.kind != "stay" for name in each.coded}
-    assert wanted - known - set(own_codes()["concept"]) == {"weight", "height", "bmi"}
+    known = {
+        *filter(library.code_systems, library.concepts),
+        *library.drug_classes,
+        *pl.read_csv(list_path("labs"))["test"],
+    }
+    assert set(feature_concepts()) - known == {"weight", "height", "bmi", "age", "female", "af_type"}
 
 
 @pytest.mark.parametrize("language", ["en", "nl"])

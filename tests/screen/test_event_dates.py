@@ -3,7 +3,7 @@ from datetime import date
 import polars as pl
 import pytest
 
-from etl.criteria.event_dates import find_times, place_in_time
+from etl.text.dates.events import find_times, place_in_time
 
 WRITTEN = date(2020, 6, 15)
 

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from defusedxml.ElementTree import parse
 
-from etl.criteria.metric import score
+from etl.studies.screening.metric import score
 
 # How many of the task's 86 test patients met each criterion (Oleynik et al. 2019).
 MET = {"ABDOMINAL": 30, "ADVANCED-CAD": 45, "ALCOHOL-ABUSE": 3, "ASP-FOR-MI": 68, "CREATININE": 24}

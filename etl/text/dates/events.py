@@ -5,7 +5,7 @@
 
 import polars as pl
 
-from etl.criteria.time_phrases import YEAR, any_time, meanings, wording
+from etl.text.dates.phrases import YEAR, any_time, meanings, wording
 from etl.text.folding import cut, fold, for_folded_text
 
 REACH = 90  # Characters on each side of a mention, within its sentence.

@@ -4,8 +4,8 @@ from datetime import date
 
 import polars as pl
 
-from etl.criteria.event_dates import place_in_time
-from etl.criteria.facts import Chart
+from etl.studies.screening.facts import Chart
+from etl.text.dates.events import place_in_time
 from etl.text.version import LANGUAGES
 
 ANY_DAY = date(2000, 1, 1)  # Stands in for the date of a patient's only stay, when it has none.

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from etl.studies.progression.cohort import EXCLUSIONS
+from etl.studies.progression.timeline import FIRST_DAY, LAST_DAY
 from models.evaluation.card import table
 from models.evaluation.metrics import show
-from models.progression.cohort import EXCLUSIONS
 from models.progression.risk import FIGURES, FOLDS, LEAST_OF_EACH, LEAST_PATIENTS
 from models.progression.study import Tables
-from models.progression.timeline import FIRST_DAY, LAST_DAY
 
 NAMES = {"xgboost": "XGBoost", "tabpfn": "TabPFN v2", "cha2ds2_vasc": "CHA2DS2-VASc 2+", "hatch": "HATCH 2+"}
 NAMES |= {"apple": "APPLE 2+"}

@@ -8,15 +8,16 @@ import polars as pl
 from etl.errors import UserError, require_extra
 from etl.store.reviews import Reviews
 from etl.store.snapshot import Snapshot
+from etl.studies.progression.definitions import study_rules
+from etl.studies.progression.gold import NO_GOLD, read_gold
+from etl.studies.progression.letters import StudyReader
+from etl.studies.progression.study import study_source
 from etl.text.rules import load_rules
 from etl.workspace import Workspace
+from jobs.progression.chart import draw_missing
+from jobs.progression.summary import describe
 from jobs.studies import open_study
-from models.progression.chart import draw_missing
-from models.progression.definitions import study_rules
-from models.progression.gold import NO_GOLD, read_gold
-from models.progression.letters import StudyReader
-from models.progression.study import Tables, find_coded_concepts, study_source
-from models.progression.summary import describe
+from models.progression.study import Tables, learn
 
 
 def progression(
@@ -29,15 +30,12 @@ def progression(
         sources = study.sources(only)
         gold = read_gold(gold_file, sources) if gold_file else NO_GOLD
         audited = Reviews(workspace).audit_patients()
-        find_coded_concepts(study.con)
         results = {}
         for source in sources:
             rules = study_rules(load_rules(study.settings.sources[source].language, workspace.rules))
-            reader = StudyReader(rules, Snapshot(workspace).letters)
+            patients = study_source(study.con, source, StudyReader(rules, Snapshot(workspace).letters))
             own_gold, untrainable = gold.filter(source=source).drop("source"), audited.filter(source=source)
-            results[source] = study_source(
-                study.con, source, reader, own_gold, untrainable["patient_id"].to_list(), learner, seed
-            )
+            results[source] = learn(patients, own_gold, untrainable["patient_id"].to_list(), learner, seed)
         if gold_file and not any(tables.labels["gold"].count() for tables in results.values()):
             raise UserError(
                 f"{gold_file}: none of its patients is in the onset cohort. Check that the ids are the source's own, "

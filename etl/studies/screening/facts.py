@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from etl.criteria.criteria import Criteria
-from etl.criteria.event_dates import find_times
-from etl.criteria.targets import STATED_ONCE
+from etl.studies.screening.criteria import Criteria
+from etl.studies.screening.targets import STATED_ONCE
+from etl.text.dates.events import find_times
 from etl.text.reader import read_notes
 from etl.text.rules import Rules
 

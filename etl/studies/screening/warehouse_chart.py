@@ -3,12 +3,11 @@
 import polars as pl
 
 import sql
-from etl.criteria.criteria import Criteria
-from etl.criteria.facts import FACTS, RECORDS, Chart, shaped
+from etl.concepts.tables import code_table
 from etl.store.warehouse import Connection, registered, set_variables
+from etl.studies.screening.criteria import Criteria
+from etl.studies.screening.facts import FACTS, RECORDS, Chart, shaped
 from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS
-
-PREFIXES = dict.fromkeys(["concept", "kind", "prefix"], pl.String)
 
 
 def patients_of(con: Connection, source: str) -> pl.Series:
@@ -29,15 +28,11 @@ def coded_chart(con: Connection, source: str, criteria: Criteria) -> Chart:
     targets = criteria.targets(criteria.tests())
     kinds = {kind for target in targets for kind in target.coded_kinds}
     kinds |= {"stay", *(kind.removesuffix("_procedures") for kind in kinds)}
-    prefixes = {
-        (target.concepts[0], kind, prefix)
-        for target in targets
-        for kind, listed in target.prefixes.items()
-        for prefix in listed
-    }
+    library = criteria.vocabulary.library
+    prefixes = code_table(library, {target.concepts[0] for target in targets} & set(library.concepts))
     set_variables(con, source=source, kinds=list(kinds), concepts=criteria.concepts(criteria.tests()))
     con.execute(f"CREATE OR REPLACE TEMP VIEW screen_coded AS {sql.query('studies/screen_coded')}")
-    with registered(con, "prefixes", pl.DataFrame(list(prefixes), PREFIXES, orient="row")):
+    with registered(con, "prefixes", prefixes):
         facts = con.sql(sql.query("studies/screen_facts")).pl()
     return Chart(shaped(con.sql(sql.query("studies/screen_records")).pl(), RECORDS), shaped(facts, FACTS))
 

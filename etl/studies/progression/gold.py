@@ -1,8 +1,7 @@
-"""A user's own labels, and how well the silver ones agree with them."""
+"""A user's own labels."""
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 from polars import col
 
@@ -10,7 +9,6 @@ from etl.errors import UserError
 from etl.sources import values
 from etl.sources.notes_table import USUAL_HEADERS
 from etl.sources.tables import read_batches
-from models.evaluation.metrics import bootstrap, confusion
 
 COLUMNS = {
     "source": (),
@@ -19,8 +17,6 @@ COLUMNS = {
 }
 EXCLUDED = ("-1", "-1.0", "-1,0", "excluded")
 NO_GOLD = pl.DataFrame(schema={"source": pl.String, "patient_id": pl.String, "gold": pl.Int32})
-MEASURES = ("agreement", "kappa", "sensitivity", "specificity")
-AGREEMENT = {"measure": pl.String, **dict.fromkeys(["estimate", "ci_low", "ci_high"], pl.Float64), "patients": pl.Int32}
 
 
 def read_gold(path: Path, sources: list[str]) -> pl.DataFrame:
@@ -42,21 +38,3 @@ def read_gold(path: Path, sources: list[str]) -> pl.DataFrame:
     if gold.is_empty():
         raise UserError(f"{path}: no row gives a label of 1 or 0 for {' or '.join(sources)}. Check the file.")
     return gold
-
-
-def agreement(labels: pl.DataFrame) -> pl.DataFrame:
-    """Of silver with gold, on the patients who have both."""
-    both = labels.drop_nulls(["silver", "gold"])
-    if both.is_empty():
-        return pl.DataFrame(schema=AGREEMENT)
-    gold, silver = both["gold"].to_numpy(), both["silver"].to_numpy()
-
-    def figures(weights: np.ndarray) -> np.ndarray:
-        shares = confusion(gold, silver, 2, weights) / weights.sum()
-        chance = shares.sum(axis=0) @ shares.sum(axis=1)
-        with np.errstate(invalid="ignore"):
-            specificity, sensitivity = shares.diagonal() / shares.sum(axis=1)
-            return np.array([shares.trace(), (shares.trace() - chance) / (1 - chance), sensitivity, specificity])
-
-    estimates = zip(MEASURES, bootstrap(figures, np.arange(both.height)), strict=True)
-    return pl.DataFrame([(name, *each.values(), both.height) for name, each in estimates], AGREEMENT, orient="row")

@@ -3,8 +3,8 @@
 import polars as pl
 from polars import col
 
+from etl.studies.progression.definitions import feature_table
 from etl.text.reader import Reading
-from models.progression.definitions import feature_table
 
 VALUE_DAYS = 365
 DRUG_DAYS = 90
@@ -14,10 +14,6 @@ KEY = ["patient_id", "feature"]
 
 # Values and drugs go out of date; conditions and procedures do not.
 IS_FRESH = col("day") >= -col("kind").replace_strict({"value": VALUE_DAYS, "drug": DRUG_DAYS}, default=10**6)
-
-
-def text_concepts() -> list[str]:
-    return feature_table()["text"].explode().str.split(":").list.first().unique().to_list()
 
 
 def make_features(patients: pl.DataFrame, facts: pl.DataFrame, reading: Reading) -> pl.DataFrame:
@@ -53,19 +49,15 @@ def type_number(name: pl.Expr) -> pl.Expr:
 
 
 def from_codes(patients: pl.DataFrame, facts: pl.DataFrame) -> pl.DataFrame:
-    wanted = feature_table().select("feature", "kind", concept="coded").explode("concept")
+    wanted = feature_table().select("feature", "kind", "concept").explode("concept")
     found = facts.join(wanted, on=["kind", "concept"]).filter(IS_FRESH).group_by(KEY).agg(col("value", "day").max())
     af_type = col("coded_types").list.eval(type_number(pl.element())).list.max()
     return pl.concat([found, stay_features(patients, "record_age", "record_sex", af_type)])
 
 
 def from_text(reading: Reading) -> pl.DataFrame:
-    wanted = feature_table().explode("text")
-    parts = col("text").str.split(":").list
-    wanted = wanted.select("feature", "kind", "low", "high", concept=parts.first(), only=parts.get(1, null_on_oob=True))
-    mentions = reading.mentions.join(wanted, on="concept", maintain_order="left").filter(
-        IS_FRESH, col("only").is_null() | (col("only") == col("value"))
-    )
+    wanted = feature_table().drop("feature_group").explode("concept")
+    mentions = reading.mentions.join(wanted, on="concept", maintain_order="left").filter(IS_FRESH)
     at_onset = reading.notes.filter("at_onset")
     return pl.concat(
         [

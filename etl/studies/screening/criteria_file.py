@@ -4,15 +4,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictFloat, StrictInt, model_validator
+from pydantic import AfterValidator, Field, StrictBool, StrictFloat, StrictInt, model_validator
 
-from etl.concepts.checks import Strict, valid_number, valid_pattern
+from etl.concepts.checks import Strict
+from etl.concepts.schema import CODE_SYSTEMS, Concept, Language, OneOrMore
 from etl.text.names import Section
-from etl.text.rule_file import Phrase
 
-Language = Literal["en", "nl", "es"]
 Item = TypeVar("Item")
 
 WINDOW_UNITS = {"day": "d", "week": "w", "month": "mo", "year": "y"}
@@ -38,61 +37,24 @@ def as_offset(window: str) -> str:
     return found[1] + WINDOW_UNITS[found[2]]
 
 
-def as_prefix(code: str) -> str:
-    prefix = code.upper().replace(".", "").strip().removesuffix("*")
-    if not re.fullmatch("[A-Z0-9][A-Z0-9_]+", prefix):
-        raise ValueError(f'{code!r} is no code. Write a code or its beginning, as "I21"; a range must be written out')
-    return prefix
-
-
 def valid_name(name: str) -> str:
     if not re.fullmatch(r"[^\W\d][\w.-]*", name):  # It may become an XML tag.
         raise ValueError("a name starts with a letter, and holds only letters, digits, - and _")
     return name
 
 
-OneOrMore = Annotated[list[Item], BeforeValidator(lambda given: given if isinstance(given, list) else [given])]
 Some = Annotated[OneOrMore[Item], Field(min_length=1)]
 Name = Annotated[str, AfterValidator(valid_name)]
-Pattern = Annotated[str, AfterValidator(valid_pattern)]
-Codes = OneOrMore[Annotated[str, AfterValidator(as_prefix)]]
 Count = Annotated[StrictInt, Field(ge=1)]
 
 
-class Wording(Strict):
-    """Words that stand for a concept, and the surroundings that they need."""
-
-    words: OneOrMore[Phrase] = []
-    abbreviations: OneOrMore[Phrase] = []
-    language: Language | None = None
-    preceded_by: OneOrMore[Pattern] = []
-    followed_by: OneOrMore[Pattern] = []
-    not_preceded_by: OneOrMore[Pattern] = []
-    not_followed_by: OneOrMore[Pattern] = []
-    number: Annotated[Pattern, AfterValidator(valid_number)] | None = None
-
-
-class Concept(Wording):
-    also: OneOrMore[Wording] = []
-    icd10: Codes = []
-    icd9: Codes = []
-    icd10_procedures: Codes = []
-    icd9_procedures: Codes = []
-
-    @property
-    def wordings(self) -> list[Wording]:
-        return [wording for wording in (self, *self.also) if wording.words or wording.abbreviations]
-
-    @property
-    def codes(self) -> dict[str, list[str]]:
-        kinds = ("icd10", "icd9", "icd10_procedures", "icd9_procedures")
-        return {kind: getattr(self, kind) for kind in kinds if getattr(self, kind)}
-
-    @model_validator(mode="after")
-    def check(self) -> Self:
-        if not self.wordings and not self.codes:
-            raise ValueError("it has neither words nor codes")
-        return self
+def stands_alone(concept: Concept) -> Concept:
+    if concept.parent or concept.atc:
+        raise ValueError("`parent` and `atc` change other concepts too, and so belong in rules/concepts.toml")
+    has_words = any(each.has_words for language in get_args(Language) for each in concept.wordings(language))
+    if not has_words and not any(getattr(concept, system) for system in CODE_SYSTEMS):
+        raise ValueError("it has neither words nor codes")
+    return concept
 
 
 class Test(Strict):
@@ -164,5 +126,5 @@ class Test(Strict):
 class CriteriaFile(Strict):
     language: Language | None = None
     needs_proof: StrictBool = False
-    concepts: dict[Name, Concept] = {}
+    concepts: dict[Name, Annotated[Concept, AfterValidator(stands_alone)]] = {}
     criteria: Annotated[dict[Name, Test], Field(min_length=1)]

@@ -17,7 +17,7 @@ SLOT = re.compile(r"\{([a-z]+)\}")
 
 @cache
 def wording(language: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("event_dates.toml").read_text(encoding="utf-8"))[language]
+    return tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
 
 
 def formats(language: str, named: bool) -> str:

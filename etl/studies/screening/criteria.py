@@ -1,6 +1,5 @@
 """Reading a criteria file, and refusing one that cannot mean what its writer intended."""
 
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -8,12 +7,13 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-from pydantic import ValidationError
+from pydantic import TypeAdapter
 
-from etl.criteria.criteria_file import Concept, CriteriaFile, Test
-from etl.criteria.targets import Target, Vocabulary
+from etl.concepts.checks import read_toml
+from etl.concepts.schema import Concept
 from etl.errors import UserError
+from etl.studies.screening.criteria_file import CriteriaFile, Test
+from etl.studies.screening.targets import Target, Vocabulary
 
 SHIPPED = Path(__file__).with_name("shipped")
 HELP = "docs/screening.md shows the format."
@@ -46,21 +46,11 @@ def load_criteria(given: str, own_rules: Path | None = None) -> Criteria:
     path = shipped.get(given, Path(given))
     if not path.is_file():
         raise UserError(f"{given}: no such criteria file. Name a TOML file, or one of: {', '.join(shipped)}.")
-    file = parse(path)
+    file = read_toml(path, TypeAdapter(CriteriaFile), HELP, describe)
     criteria = Criteria(path.stem, file, Vocabulary(file, own_rules))
     if faults := [*unknown_names(criteria), *circles(file)]:
         raise UserError("\n".join([*(f"{path}, {fault}." for fault in faults), HELP]))
     return criteria
-
-
-def parse(path: Path) -> CriteriaFile:
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    try:
-        return CriteriaFile.model_validate(tomllib.loads(str(text or "").removeprefix("\ufeff")))
-    except ValidationError as error:
-        raise UserError("\n".join([*(f"{path}, {describe(fault)}." for fault in error.errors()), HELP])) from None
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path}: this is not valid TOML: {error}. {HELP}") from None
 
 
 def describe(fault: Any) -> str:

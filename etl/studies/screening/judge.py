@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import polars as pl
 
-from etl.criteria.criteria import Criteria
-from etl.criteria.criteria_file import Test
-from etl.criteria.facts import Chart
-from etl.criteria.targets import Target
-from etl.criteria.windows import is_within, window_start, with_event_days, with_today
+from etl.studies.screening.criteria import Criteria
+from etl.studies.screening.criteria_file import Test
+from etl.studies.screening.facts import Chart
+from etl.studies.screening.targets import Target
+from etl.studies.screening.windows import is_within, window_start, with_event_days, with_today
 from etl.text.version import LANGUAGES
 
 EVIDENCE = ("concept", "stay_id", "note_id", "start", "end", "code", "number")

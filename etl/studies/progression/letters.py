@@ -5,14 +5,13 @@ from collections.abc import Callable
 import polars as pl
 from polars import col
 
-from etl.criteria.event_dates import find_times, place_in_time
 from etl.progress import track
+from etl.studies.progression.definitions import AF_MARKS, RHYTHMS
+from etl.text.dates.events import find_times, place_in_time
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import Rules
-from models.progression.definitions import AF_MARKS, data_file
 
 BATCH_LETTERS = 3000
-RHYTHMS = ("af", "sinus_rhythm", "ecg_result")
 NOTE_FIELDS = ("age", "sex", "af_type", "discharge_drugs_listed")
 MENTION_FIELDS = ("concept", "start", "section", "presence", "time", "value", "number", "status")
 
@@ -51,6 +50,8 @@ class StudyReader:
         for mark in AF_MARKS:
             marks = mentions.filter(concept=f"af_{mark}").select("note_id", "start", pl.lit(True).alias(mark))
             rhythms = rhythms.join(marks, on=["note_id", "start"], how="left", maintain_order="left")
-        rhythms = rhythms.with_columns(col(AF_MARKS).fill_null(False))
-        of_this_stay = col("episode") & col("cue").is_in(data_file("rhythm")[self.rules.language]["stay_cues"])
-        return rhythms.with_columns(time=pl.when(of_this_stay).then(pl.lit("current")).otherwise("time"))
+        # What stands beside an episode says more than a loose `s/p`. A date, or its section, still puts it in the past.
+        in_history = col("section").eq_missing("history")
+        return rhythms.with_columns(col(AF_MARKS).fill_null(False)).with_columns(
+            time=pl.when(col("episode") & ~in_history).then(pl.lit("current")).otherwise("time")
+        )

@@ -1,0 +1,1 @@
+"""The study of AF progression: its cohort, features and labels."""

@@ -1,0 +1,1 @@
+"""When the thing in a mention happened."""
