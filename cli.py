@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from jobs.console import VERSION, Workspace, reporting_failures, tune_process
+from jobs.console import VERSION, Workspace, private_by_default, reporting_failures, tune_process
 
 PATH = click.Path(path_type=Path)  # The job says what is wrong with a path, with exit code 1.
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -22,7 +22,7 @@ class Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with reporting_failures():
+        with reporting_failures(), private_by_default():
             return super().invoke(ctx)
 
 
@@ -129,12 +129,13 @@ def status(workspace: Workspace, as_json: bool) -> None:
 @main.command()
 @click.option("--source", required=True, help="The source's name, such as jessa.")
 @click.option("--patient", required=True, help="The patient's id in that source.")
+@click.option("--in-advance", is_flag=True, help="Accept an id that has not been loaded yet.")
 @click.pass_obj
-def forget(workspace: Workspace, source: str, patient: str) -> None:
+def forget(workspace: Workspace, source: str, patient: str, in_advance: bool) -> None:
     """Erase a patient from the workspace and the published tables, and keep them out of later loads."""
     from jobs.forget import forget
 
-    for text in forget(workspace, source, patient.strip()):
+    for text in forget(workspace, source, patient.strip(), in_advance):
         click.echo(text)
 
 

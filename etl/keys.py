@@ -31,3 +31,8 @@ def workspace_key(workspace: Workspace) -> str:
 def keyed_hash(key: str, text: str) -> str:
     """In SQL this is sha256($key || text)."""
     return hashlib.sha256((key + text).encode(errors="surrogatepass")).hexdigest()
+
+
+def key_name(key: str) -> str:
+    """Tells two keys apart, and gives neither away."""
+    return keyed_hash(key, "name")[:16]

@@ -1,6 +1,7 @@
 """afqi.toml: what a hospital can set. Secrets come from the environment."""
 
 import re
+import shutil
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -157,3 +158,5 @@ def with_source(workspace: Workspace, name: str, given: dict[str, str]) -> str:
 def save_settings(workspace: Workspace, text: str) -> None:
     with replacing(workspace.settings_file) as draft:
         draft.write_text(text, encoding="utf-8")
+        if workspace.settings_file.exists():
+            shutil.copymode(workspace.settings_file, draft)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from etl.errors import WorkspaceBusy
+from etl.files import for_sharing
 
 OWNER_ONLY = 0o700
 LOCK_PATIENCE_SECONDS = 0.2  # `status` takes the lock for an instant, to see whether it is free.
@@ -58,12 +59,12 @@ class Workspace:
         return self.home / "status.json"
 
     def create(self) -> None:
-        self.home.mkdir(mode=OWNER_ONLY, parents=True, exist_ok=True)
-        if not self.warehouse.exists():  # Later, rights that an administrator has set are left alone.
-            self.home.chmod(OWNER_ONLY)
-        ignore_all = self.home / ".gitignore"
-        if not ignore_all.exists():
-            ignore_all.write_text("*\n", encoding="utf-8")
+        """A folder that was there is its owner's: afqi leaves its rights, and keeps each of its own files private."""
+        if not self.home.exists():
+            with for_sharing():
+                self.home.parent.mkdir(parents=True, exist_ok=True)
+            self.home.mkdir(mode=OWNER_ONLY, exist_ok=True)
+            (self.home / ".gitignore").write_text("*\n", encoding="utf-8")
 
     def is_locked(self) -> bool:
         try:

@@ -1,14 +1,16 @@
 """Findings for a table of notes, with no warehouse."""
 
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import polars as pl
 
 import sql
 from etl.progress import log, track
-from etl.publish.table_file import check_output, write_table
+from etl.publish.outputs import check_table_output
+from etl.publish.table_file import write_batches, write_table
 from etl.sources.notes_table import read_notes_table
 from etl.store.warehouse import connect
 from etl.text.fields.conditions import RISK_FACTORS
@@ -18,23 +20,22 @@ from etl.workspace import Workspace
 
 
 def annotate(workspace: Workspace, source: Path, language: str, output: Path, mentions: Path | None) -> None:
-    check_output(output, source)
+    check_table_output(workspace, output, source)
     if mentions:
-        check_output(mentions, source, output)
+        check_table_output(workspace, mentions, source, output)
     rules = load_rules(language, workspace.rules)
-    readings = track(read_stream(read_notes_table(source), rules), "batches of notes")
-    # Mentions outnumber notes a hundred to one, so they wait on disk.
-    with TemporaryDirectory() as scratch:
-        notes: list[pl.DataFrame] = []
-        parts: list[Path] = []
-        for reading in readings:
+    notes: list[pl.DataFrame] = []
+
+    def read() -> Iterator[pl.DataFrame]:
+        for reading in track(read_stream(read_notes_table(source), rules), "batches of notes"):
             notes.append(reading.notes)
-            if mentions:
-                parts.append(Path(scratch) / f"{len(parts)}.parquet")
-                reading.mentions.write_parquet(parts[-1], compression="lz4")
-        findings = with_computed_scores(pl.concat(notes))
-        if mentions:
-            write_table(pl.scan_parquet(parts, glob=False), mentions)
+            yield reading.mentions
+
+    if mentions:
+        write_batches(read(), mentions)  # Mentions outnumber notes a hundred to one.
+    else:
+        deque(read(), maxlen=0)
+    findings = with_computed_scores(pl.concat(notes))
     write_table(findings, output)
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
         log.warning("set aside as %s: %s", reason, f"{count:,}")

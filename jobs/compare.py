@@ -10,8 +10,10 @@ import numpy as np
 import polars as pl
 
 from etl.errors import UserError
+from etl.files import for_sharing
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.progress import log
+from etl.publish.outputs import check_output
 from etl.publish.table_file import write_table
 from etl.text.version import reader_version
 from etl.workspace import Workspace
@@ -63,7 +65,7 @@ def compare(
 
     workspace.create()
     output = output or workspace.reports / "comparison"
-    output.mkdir(parents=True, exist_ok=True)
+    check_output(workspace, output / "comparison.csv", origin.data)
     kept_in = workspace.home / "comparisons" / _identity(workspace, dataset, folds)
     log.info("comparing %s models on %s examples, in %s folds", len(candidates), f"{len(examples):,}", len(folds))
     if kept_in.exists():
@@ -78,8 +80,9 @@ def compare(
         "date": f"tested on the latest {len(folds[0].test):,}",
     }
     title = f"{task} in {dataset.name}: {len(examples):,} examples, {how[design.split]}"
-    write_table(ranking, output / "comparison.csv")
-    draw(ranking, title, output / "comparison.png")
+    with for_sharing():
+        write_table(ranking, output / "comparison.csv")
+        draw(ranking, title, output / "comparison.png")
     written = f"The table, with every interval, and its chart: {output / 'comparison.csv'} and comparison.png"
     return "\n\n".join([title, as_markdown(ranking), f"{label_caveat(dataset.labels)}\n{written}"])
 

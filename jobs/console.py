@@ -11,10 +11,11 @@ import click
 
 from etl import VERSION
 from etl.errors import UserError, safe_message
+from etl.files import private_by_default
 from etl.progress import log
 from etl.workspace import Workspace
 
-__all__ = ["VERSION", "Workspace", "reporting_failures", "tune_process"]
+__all__ = ["VERSION", "Workspace", "private_by_default", "reporting_failures", "tune_process"]
 
 CLICK_FLOW = (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError)
 

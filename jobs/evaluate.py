@@ -8,6 +8,7 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.files import replacing
+from etl.publish.outputs import check_output
 from etl.workspace import Workspace
 from models.evaluation.assessment import assess
 from models.evaluation.card import figures, label_caveat
@@ -41,6 +42,7 @@ def evaluate(workspace: Workspace, name: str, origin: Origin, output: Path | Non
         caveat = label_caveat(dataset.labels)
         assessment = assess(model, examples, record["data"]["majority_class"], until and date.fromisoformat(until))
     if output:
+        check_output(workspace, output, origin.data)
         with replacing(output) as draft:
             write_json(draft, assessment)
     return "\n".join([heading, caveat, figures(assessment)])

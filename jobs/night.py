@@ -23,6 +23,7 @@ from etl.validation.tables import add_validation
 from etl.workspace import Workspace
 from expectations.freshness import check_freshness
 from expectations.nightly import check_loaded, check_results
+from jobs.erasing import finish_erasures
 from jobs.publishing import publish, tidy
 from jobs.reading import Readers
 from jobs.summary import headline_table, leave_status
@@ -65,6 +66,8 @@ def night(
             raise UserError(
                 f"{workspace.settings_file}: no source is configured. Add one with `afqi build-cohort --source ...`."
             )
+        for notice in finish_erasures(workspace, settings):
+            log.warning("%s", notice)
         with open_warehouse(workspace, settings.compute.memory_limit) as con:
             run = history.start_run(con, command, list(settings.sources))
             try:

@@ -5,7 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from etl.progress import track
-from etl.publish.table_file import check_output, write_table
+from etl.publish.outputs import check_table_output
+from etl.publish.table_file import write_table
 from etl.sources.notes_table import read_notes_table
 from etl.workspace import Workspace
 from models.examples import is_readable, read_examples
@@ -13,7 +14,7 @@ from models.store import load_model, model_folder
 
 
 def predict(workspace: Workspace, name: str, path: Path, output: Path, text_column: str | None) -> str:
-    check_output(output, path)
+    check_table_output(workspace, output, path)
     model = load_model(model_folder(workspace, name))
     notes = read_notes_table(path, text_column=text_column)
     batches = read_examples(notes, model.options.task, model.options.language, workspace.rules)

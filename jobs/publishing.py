@@ -7,7 +7,9 @@ from typing import get_args
 from etl.errors import NeedsAttention, UserError, require_extra, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.progress import log
-from etl.publish.files import KEPT, all_present, publish_files
+from etl.publish.earlier import remember_target
+from etl.publish.files import KEPT, publish_files
+from etl.publish.owner import Owner
 from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files
 from etl.store.history import HISTORY_TABLES
@@ -36,10 +38,8 @@ def tidy(con: Connection, readers: Readers) -> None:
 
 
 def to_files(con: Connection, workspace: Workspace, settings: Settings) -> None:
-    tables, version = published_tables(con), fingerprint(get_meta(con, "mart_version"), settings.publish)
-    only_history = get_meta(con, "published_files") == version and all_present(settings.publish, tables)
-    publish_files(con, settings.publish, HISTORY_TABLES if only_history else tables, keep_others=only_history)
-    set_meta(con, "published_files", version)
+    version = fingerprint(get_meta(con, "mart_version"), settings.publish)
+    publish_files(con, workspace, settings.publish, published_tables(con), version)
     log.info("published to %s", settings.publish.folder)
 
 
@@ -85,7 +85,8 @@ def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> No
 
     mart, last_run = get_meta(con, "mart_version"), scalar(con, "SELECT max(run_id) FROM mart.runs")
     versions = {table: fingerprint(mart, table in HISTORY_TABLES and last_run) for table in published_tables(con)}
-    loaded = publish_postgres(con, settings.publish.postgres_schema, versions)
+    loaded = publish_postgres(con, Owner.of(workspace), settings.publish.postgres_schema, versions)
+    remember_target(workspace, "schemas", settings.publish.postgres_schema)
     log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(versions))
 
 

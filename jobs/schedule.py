@@ -1,6 +1,7 @@
 """What a scheduler needs to run this workspace every night. It is printed, and nothing is installed."""
 
 import getpass
+import glob
 import shlex
 import subprocess
 import sys
@@ -49,6 +50,7 @@ def schedule_text(workspace: Workspace, scheduler: str | None, at: time) -> str:
 def systemd(task: Task) -> list[str]:
     program, *arguments = (part.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") for part in task.command)
     command = " ".join(f'"{part}"' for part in [program, *(argument.replace("$", "$$") for argument in arguments)])
+    secrets = glob.escape(task.secrets.replace("\\", "\\\\")).replace("%", "%%")  # systemd takes it for a wildcard.
     return [
         f"# Save these two files, then: sudo systemctl enable --now {task.name}.timer",
         *task.secrets_advice,
@@ -62,7 +64,7 @@ def systemd(task: Task) -> list[str]:
         "[Service]",
         "Type=oneshot",
         f"User={task.user}",
-        f"EnvironmentFile=-{task.secrets.replace('%', '%%')}",
+        f"EnvironmentFile=-{secrets}",
         f"ExecStart={command}",
         "",
         f"# /etc/systemd/system/{task.name}.timer",
@@ -99,6 +101,8 @@ def windows(task: Task) -> list[str]:
         f"$action = New-ScheduledTaskAction -Execute {powershell_text(subprocess.list2cmdline([program]))} "
         f"-Argument {powershell_text(subprocess.list2cmdline(arguments))}",
         f"$trigger = New-ScheduledTaskTrigger -Daily -At '{task.at:%H:%M}'",
+        # The trigger holds its time in UTC, which would move it by an hour with summer time.
+        f"$trigger.StartBoundary = (Get-Date '{task.at:%H:%M}').ToString('s')",
         "$settings = New-ScheduledTaskSettingsSet -StartWhenAvailable -MultipleInstances IgnoreNew",
         "$account = Get-Credential",
         f"Register-ScheduledTask -TaskName '{task.name}' -Action $action -Trigger $trigger -Settings $settings "

@@ -9,7 +9,8 @@ import polars as pl
 from etl.compute import for_each_part
 from etl.errors import UserError
 from etl.progress import log
-from etl.publish.table_file import check_output, write_table
+from etl.publish.outputs import check_output, check_table_output
+from etl.publish.table_file import write_table
 from etl.settings import Compute
 from etl.studies.screening import n2c2_xml
 from etl.studies.screening.criteria import Criteria, load_criteria
@@ -29,7 +30,7 @@ def screen_warehouse(
     from jobs.studies import open_study
 
     if output:
-        check_output(output)
+        check_table_output(workspace, output)
     criteria = load_criteria(given, workspace.rules)
     with open_study(workspace) as study:
 
@@ -62,11 +63,11 @@ def screen_files(
     criteria = load_criteria(given, workspace.rules)
     language = language or criteria.file.language or "en"
     files = n2c2_xml.patient_files(folder)
-    if output and output.resolve() == files[0].parent.resolve():
-        raise UserError(f"{output}: this would overwrite the input files. Name another folder.")
     as_xml = output is not None and (output.is_dir() or not output.suffix)
-    if output and not as_xml:
-        check_output(output)
+    if output and as_xml and output.resolve() == files[0].parent.resolve():
+        raise UserError(f"{output}: this would overwrite the input files. Name another folder.")
+    if output:
+        (check_output if as_xml else check_table_output)(workspace, output, *files)
     if baselines:
         from jobs.screen_baselines import candidates, cross_validated
 

@@ -1,7 +1,7 @@
 """What studies share: they read the last night's warehouse, add tables to its mart, and publish them."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -11,6 +11,7 @@ from etl.errors import NeedsAttention, UserError
 from etl.settings import Settings, load_settings
 from etl.store.warehouse import Connection, open_warehouse, registered, scalar, set_meta, transaction
 from etl.workspace import Workspace
+from jobs.erasing import finish_erasures
 from jobs.publishing import publish
 
 
@@ -60,7 +61,9 @@ def open_study(workspace: Workspace) -> Iterator[Study]:
     if not workspace.warehouse.exists():
         raise nothing_loaded
     settings = load_settings(workspace)
-    with workspace.locked(), open_warehouse(workspace, settings.compute.memory_limit) as con:
+    with workspace.locked(), ExitStack() as opened:
+        finish_erasures(workspace, settings)
+        con = opened.enter_context(open_warehouse(workspace, settings.compute.memory_limit))
         run_id = scalar(con, "SELECT max(run_id) FROM state.runs WHERE status = 'done'")
         if run_id is None:
             raise nothing_loaded

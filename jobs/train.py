@@ -63,7 +63,7 @@ def train(
     workspace.create()
     with writing(folder) as draft:
         save_model(model, draft)
-        save_seen(training, draft)
+        save_seen(workspace, training, draft)
         write_json(draft / METRICS, record)
         (draft / CARD).write_text(card(folder.name, record), encoding="utf-8")
     lines = [f"Trained {folder.name}. On held-out patients:", "", overview(record["held_out"]), "", record["caveat"]]

@@ -78,6 +78,6 @@ def trained_on(workspace: Workspace, source: str, patient_id: str) -> list[str]:
             verify(folder, quickly=True)
         except UserError:
             return True
-        return saw_patient(folder, pl.DataFrame({"source": source, "patient_id": patient_id})).item()
+        return saw_patient(folder, pl.DataFrame({"source": source, "patient_id": patient_id}), if_unknown=True).item()
 
     return [name for name in trained_names(workspace) if may_have_seen(workspace.trained / name)]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from etl.errors import UserError
-from etl.files import UNFINISHED
+from etl.files import UNFINISHED, replacing
 from etl.workspace import Workspace
 from models.catalogue import new_learner, new_representation
 from models.options import Options
@@ -19,7 +19,7 @@ from models.options import Options
 if TYPE_CHECKING:
     from models.model import Model
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 CARD = "card.md"  # Not checksummed: its owner may add to it.
 METRICS = "metrics.json"
@@ -70,6 +70,20 @@ def writing(folder: Path) -> Iterator[Path]:
         if folder.exists():
             folder.rename(Path(scratch, "old"))
         draft.rename(folder)
+
+
+def replace_json(folder: Path, name: str, content: Any) -> None:
+    """The file is unchecked for a moment, so that a crash at any step leaves a model that loads."""
+
+    def save(path: Path, content: Any) -> None:
+        with replacing(path) as draft:
+            write_json(draft, content)
+
+    manifest = read_json(folder / MANIFEST)
+    others = {other: checksum for other, checksum in manifest["files"].items() if other != name}
+    save(folder / MANIFEST, manifest | {"files": others})
+    save(folder / name, content)
+    save(folder / MANIFEST, manifest | {"files": others | {name: _checksum(folder / name)}})
 
 
 def _checksum(path: Path) -> str:

@@ -3,41 +3,43 @@
 import shutil
 from collections.abc import Collection
 from contextlib import ExitStack
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
 from etl.errors import NeedsAttention, safe_message
-from etl.files import UNFINISHED, replacing
+from etl.files import for_sharing, remove_drafts, replacing
+from etl.publish.catalogue import catalogue
+from etl.publish.claim import DATABASE, Claim, files_of, read_claim, write_claim
+from etl.publish.earlier import remember_target
+from etl.publish.owner import Owner, refuse_other_owner
 from etl.settings import Publish
+from etl.store.history import HISTORY_TABLES
 from etl.store.warehouse import Connection, log_of, quoted, transaction
+from etl.workspace import Workspace
 
-DATABASE = "afqi.duckdb"
 KEPT = "The results are kept, and the next run publishes them."
 FILE_MODES = {"owner": 0o600, "group": 0o640, "everyone": 0o644}
 FOLDER_MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
 
 
-def all_present(settings: Publish, tables: Collection[str]) -> bool:
-    return all((settings.folder / name).exists() for name in (DATABASE, *(f"{table}.parquet" for table in tables)))
-
-
-def publish_files(con: Connection, settings: Publish, tables: Collection[str], keep_others: bool) -> None:
-    """All is written before anything is replaced, so a full disk leaves last night whole."""
-    folder = settings.folder
+def publish_files(con: Connection, workspace: Workspace, settings: Publish, tables: list[str], version: str) -> None:
+    """Where the folder has this version of the mart, only the history is written."""
+    folder, mode = settings.folder, FILE_MODES[settings.readable_by]
     try:
+        claim = checked_claim(con, workspace, folder, tables)
+        up_to_date = claim.version == version and all(path.exists() for path in files_of(folder, tables))
         prepare_folder(settings)
-        with ExitStack() as replacements:  # Unwinds in reverse: the database, likeliest to be held open, goes first.
-            drafts = {table: replacements.enter_context(replacing(folder / f"{table}.parquet")) for table in tables}
-            database = replacements.enter_context(replacing(folder / DATABASE))
-            for table, draft in drafts.items():
-                con.table(f"mart.{table}").to_parquet(str(draft))
-            if keep_others:
-                shutil.copyfile(folder / DATABASE, database)
-            write_database(con, database, tables)
-            for draft in (database, *drafts.values()):
-                draft.chmod(FILE_MODES[settings.readable_by])
-            log_of(folder / DATABASE).unlink(missing_ok=True)  # A BI tool's log belongs to the old file.
+        if not folder.is_relative_to(workspace.home.resolve() / Publish().folder):
+            remember_target(workspace, "folders", str(folder))
+        write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables})), mode)
+        write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, mode, keep_others=up_to_date)
+        for table in set(claim.tables) - set(tables):  # No longer published: its patients must not linger.
+            (folder / f"{table}.parquet").unlink(missing_ok=True)
+        write_claim(folder, Claim(claim.owner, sorted(tables), version), mode)
     except PermissionError as error:
         raise NeedsAttention(
             f"{error.filename2 or error.filename or folder}: publishing was refused ({error.strerror}). If a BI tool "
@@ -47,15 +49,54 @@ def publish_files(con: Connection, settings: Publish, tables: Collection[str], k
         raise NeedsAttention(f"{folder}: publishing failed. {safe_message(error)}\n{KEPT}") from None
 
 
+def checked_claim(con: Connection, workspace: Workspace, folder: Path, tables: list[str]) -> Claim:
+    """This workspace's claim to the folder, unless that is another's or a table would replace somebody's file."""
+    owner, claim, first_run = Owner.of(workspace), read_claim(folder), first_run_in(folder)
+    if not folder.is_relative_to(workspace.home.resolve()):
+        refuse_other_owner(con, owner, claim and claim.owner, first_run, str(folder), "delete its runs.parquet")
+    if claim is None:  # The first release left none.
+        claim = Claim(owner, list(catalogue()["tables"]) if (folder / DATABASE).exists() else [])
+    for table in sorted(set(tables) - set(claim.tables)):
+        if (folder / f"{table}.parquet").exists():
+            raise NeedsAttention(
+                f"{folder}: afqi did not write {table}.parquet, so nothing was published. Move that file, or give "
+                "afqi a folder of its own, under [publish] in afqi.toml."
+            )
+    return replace(claim, owner=owner)
+
+
+def first_run_in(folder: Path) -> datetime | None:
+    try:
+        return pl.scan_parquet(folder / "runs.parquet", glob=False).select(pl.min("started_at")).collect().item()
+    except (FileNotFoundError, pl.exceptions.PolarsError):
+        return None
+
+
+def write_tables(con: Connection, folder: Path, tables: Collection[str], mode: int, keep_others: bool) -> None:
+    """All is written before anything is replaced, so a full disk leaves last night whole."""
+    with ExitStack() as replacements:  # Unwinds in reverse: the database, likeliest to be held open, goes first.
+        drafts = {table: replacements.enter_context(replacing(folder / f"{table}.parquet")) for table in tables}
+        database = replacements.enter_context(replacing(folder / DATABASE))
+        for table, draft in drafts.items():
+            con.table(f"mart.{table}").to_parquet(str(draft))
+        if keep_others:
+            shutil.copyfile(folder / DATABASE, database)
+        write_database(con, database, tables)
+        for draft in (database, *drafts.values()):
+            draft.chmod(mode)
+        log_of(folder / DATABASE).unlink(missing_ok=True)  # A BI tool's log belongs to the old file.
+
+
 def prepare_folder(settings: Publish) -> None:
     """A folder that was there keeps its rights, unless they shut out those who are to read it."""
-    wanted = FOLDER_MODES[settings.readable_by]
-    settings.folder.mkdir(mode=wanted, parents=True, exist_ok=True)
-    mode = settings.folder.stat().st_mode
-    if mode & wanted != wanted:
-        settings.folder.chmod(mode | wanted)
-    for draft in settings.folder.glob(f".*{UNFINISHED}*"):
-        draft.unlink()
+    folder, wanted = settings.folder, FOLDER_MODES[settings.readable_by]
+    if not folder.exists():
+        with for_sharing():
+            folder.mkdir(parents=True)  # With a mode of 0o700, Windows would drop the rights that it inherits.
+        folder.chmod(folder.stat().st_mode & ~0o777 | wanted)
+    if folder.stat().st_mode & wanted != wanted:
+        folder.chmod(folder.stat().st_mode | wanted)
+    remove_drafts(folder)
 
 
 def write_database(con: Connection, path: Path, tables: Collection[str]) -> None:

@@ -17,6 +17,11 @@ def note_numbers(ids: pl.Series) -> pl.Series:
     return pl.int_range(1, len(ids) + 1, dtype=pl.Int32, eager=True)
 
 
+def storable(text: pl.Expr) -> pl.Expr:
+    """Without a bullet, which would get an apostrophe in CSV, and without NUL, which PostgreSQL refuses."""
+    return text.str.replace_all("\0", " ", literal=True).str.replace(r"^[\s=+@-]+", "").str.strip_chars()
+
+
 def note_nlp(mentions: pl.DataFrame, letters: pl.DataFrame, rule_version: str, first_id: int) -> pl.DataFrame:
     """Both frames have `note_number`."""
     start, end, text, moment = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64), pl.col("text"), now()
@@ -29,9 +34,9 @@ def note_nlp(mentions: pl.DataFrame, letters: pl.DataFrame, rule_version: str, f
         note_nlp_id=pl.int_range(first_id, first_id + pl.len(), dtype=pl.Int64),
         note_id="note_number",
         section_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
-        snippet=text.str.slice(begin, length).str.strip_chars(),
+        snippet=storable(text.str.slice(begin, length)),
         offset=start.cast(pl.String),
-        lexical_variant=text.str.slice(start, (end - start).clip(upper_bound=LONGEST_TEXT)),
+        lexical_variant=storable(text.str.slice(start, (end - start).clip(upper_bound=LONGEST_TEXT))),
         note_nlp_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
         note_nlp_source_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
         nlp_system=pl.lit(f"afqi {rule_version}"),

@@ -13,22 +13,25 @@ from psycopg.sql import SQL, Identifier
 
 from etl.errors import NeedsAttention
 from etl.fingerprint import fingerprint
+from etl.publish.owner import Owner, refuse_other_owner
 from etl.publish.postgres_server import one_transaction
-from etl.publish.postgres_tables import Shape, adapt, add_key, listed, shape_of
+from etl.publish.postgres_tables import Shape, adapt, add_key, empty, listed, shape_of
 from etl.store.warehouse import Connection
 
 # Which tables are afqi's, and what they hold. It is on the server, so a restored or a new database catches up too.
 REGISTER = "afqi_tables"
+OWNER = "(owner)"  # The row of the register that names the workspace.
 BATCH_ROWS = 100_000
 
 
-def publish_postgres(con: Connection, schema: str, versions: Mapping[str, str]) -> list[str]:
+def publish_postgres(con: Connection, owner: Owner, schema: str, versions: Mapping[str, str]) -> list[str]:
     """Loads the tables of which the server has another version, and returns their names."""
     register, loaded = Identifier(schema, REGISTER), []
     with one_transaction() as server:
         known = open_register(server, schema)
+        claim_schema(con, server, owner, schema, has_runs="runs" in known)
         for table in known.keys() - versions.keys():  # No longer published: its patients must not linger.
-            server.execute(SQL("DELETE FROM {}").format(Identifier(schema, table)))
+            empty(server, Identifier(schema, table))
             server.execute(SQL("UPDATE {} SET version = '' WHERE name = {}").format(register, table))
         refuse_foreign_tables(server, schema, versions.keys() - known.keys())
         for table, version in versions.items():
@@ -62,6 +65,20 @@ def open_register(server: Cursor, schema: str) -> dict[str, tuple[str, str]]:
     return {name: (shape, version) for name, shape, version in rows if name in present}
 
 
+def claim_schema(con: Connection, server: Cursor, owner: Owner, schema: str, has_runs: bool) -> None:
+    register, runs = Identifier(schema, REGISTER), Identifier(schema, "runs")
+    row = server.execute(SQL("SELECT shape, version FROM {} WHERE name = {}").format(register, OWNER)).fetchone()
+    claimed = Owner(*row) if row else None
+    if claimed == owner:
+        return
+    first_run = (
+        server.execute(SQL("SELECT min(started_at) FROM {}").format(runs)).fetchall()[0][0] if has_runs else None
+    )
+    refuse_other_owner(con, owner, claimed, first_run, f"PostgreSQL schema {schema}", "empty its table runs")
+    server.execute(SQL("DELETE FROM {} WHERE name = {}").format(register, OWNER))
+    server.execute(SQL("INSERT INTO {} VALUES ({}, {}, {})").format(register, OWNER, owner.key_name, owner.home))
+
+
 def refuse_foreign_tables(server: Cursor, schema: str, new_tables: set[str]) -> None:
     if taken := sorted(new_tables & tables_in(server, schema)):
         raise NeedsAttention(
@@ -73,7 +90,7 @@ def refuse_foreign_tables(server: Cursor, schema: str, new_tables: set[str]) -> 
 def replace_rows(con: Connection, server: Cursor, schema: str, shape: Shape, reshape: bool) -> None:
     table = Identifier(schema, shape.table)
     server.execute(SQL("CREATE TABLE IF NOT EXISTS {} ()").format(table))
-    server.execute(SQL("DELETE FROM {}").format(table))
+    empty(server, table)
     if reshape:
         adapt(server, table, shape)
     with server.copy(SQL("COPY {} ({}) FROM STDIN (FORMAT csv)").format(table, listed(shape.types))) as copy:

@@ -1,6 +1,7 @@
 """Reaching the user's PostgreSQL server. The driver's own messages are never shown: they may quote the password."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -24,12 +25,18 @@ DEFAULTS = {
 }
 LOCK_PATIENCE = "60s"
 
-# A failure to connect has no code, only words.
+# A failure to connect has no code, only words. The first that fits counts.
 CONNECTION_FAULTS = {
-    "password": f"the server refused the user or the password. Check them in {VARIABLE}",
+    "root certificate file": f"the root certificate was not found. Name its file as sslrootcert in {VARIABLE}",
+    "does not support SSL": f"the server offers no TLS. Turn it on there, or lower sslmode in {VARIABLE}",
+    "permission denied for database": "the user may not connect to this database. Grant it CONNECT",
+    "too many (connections|clients)|connection slots": "the connection limit is reached. End sessions, or raise it",
+    "not permitted to log in": "the user may not log in. Give it LOGIN",
+    "starting up|shutting down|in recovery": "the server is starting or stopping",
     "pg_hba": "the server does not admit this user from this machine. Ask for a line in its pg_hba.conf",
-    "does not exist": f"the server has no such database or user. Check them in {VARIABLE}",
-    "certificate": f"the server's certificate was not accepted. Check sslmode and sslrootcert in {VARIABLE}",
+    '(database|role) ".*" does not exist': f"the server has no such database or user. Check them in {VARIABLE}",
+    "password": f"the server refused the user or the password. Check them in {VARIABLE}",
+    "certificate": f"a certificate was not accepted. Check sslmode, sslrootcert and sslcert in {VARIABLE}",
 }
 UNREACHABLE = f"the server could not be reached. Check that it is up, and the host and port in {VARIABLE}"
 FAULTS = (
@@ -71,7 +78,7 @@ def connect() -> psycopg.Connection:
         # Nothing is prepared, so that a pooler such as PgBouncer may stand in between.
         return psycopg.connect(**options, prepare_threshold=None)
     except (psycopg.Error, UnicodeError) as error:
-        causes = (cause for sign, cause in CONNECTION_FAULTS.items() if sign in str(error))
+        causes = (cause for sign, cause in CONNECTION_FAULTS.items() if re.search(sign, str(error)))
         raise refusal(next(causes, UNREACHABLE)) from None
 
 

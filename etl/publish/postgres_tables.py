@@ -84,4 +84,14 @@ def drop_other_key(server: Cursor, table: Identifier, shape: Shape) -> None:
 
 def add_key(server: Cursor, table: Identifier, shape: Shape) -> None:
     if shape.key and not primary_key(server, table):
-        server.execute(SQL("ALTER TABLE {} ADD PRIMARY KEY ({})").format(table, listed(shape.key)))
+        server.execute(
+            SQL("ALTER TABLE {} ADD PRIMARY KEY ({}), REPLICA IDENTITY DEFAULT").format(table, listed(shape.key))
+        )
+
+
+def empty(server: Cursor, table: Identifier) -> None:
+    """Under logical replication, no row can be deleted from a table without a key, unless the whole row is one."""
+    identity = server.execute("SELECT relreplident FROM pg_class WHERE oid = %s::regclass", [table.as_string()])
+    if identity.fetchall() == [("d",)] and not primary_key(server, table):
+        server.execute(SQL("ALTER TABLE {} REPLICA IDENTITY FULL").format(table))
+    server.execute(SQL("DELETE FROM {}").format(table))

@@ -1,13 +1,14 @@
 """Tables written as the file that a user asks for. In a spreadsheet, text stays text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import polars as pl
 
 from etl.errors import UserError
-from etl.files import replacing
+from etl.files import UNFINISHED, replacing
 
 FORMATS = (".csv", ".parquet", ".xlsx")
 EXCEL_ROWS = 1_048_575
@@ -17,16 +18,13 @@ NUMBER = r"^[+-]?\d+([.,]\d+)?$"
 Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 
-def check_output(path: Path, *taken: Path) -> None:
-    """Lets a long job refuse a bad name before it starts."""
+def check_format(path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise UserError(f"{path}: the extension sets the format. End the name with {', '.join(FORMATS)}.")
-    if path.resolve() in [other.resolve() for other in taken]:
-        raise UserError(f"{path}: this would overwrite the notes, or another output. Choose another name.")
 
 
 def write_table(frame: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
-    check_output(path)
+    check_format(path)
     if path.suffix.lower() == ".xlsx":
         write_workbook({"afqi": frame.lazy().collect()}, path)
         return
@@ -35,6 +33,31 @@ def write_table(frame: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
             frame.lazy().sink_parquet(file)
         else:
             without_formulas(frame.lazy()).sink_csv(file)
+
+
+def write_batches(batches: Iterable[pl.DataFrame], path: Path) -> int:
+    """For a table that may not fit in memory. Takes at least one batch, and returns the number of rows."""
+    with TemporaryDirectory(prefix=".", suffix=UNFINISHED, dir=scratch_beside(path)) as scratch:
+        parts, rows = [], 0
+        for number, batch in enumerate(batches):
+            parts.append(Path(scratch) / f"{number}.parquet")
+            batch.write_parquet(parts[-1], compression="lz4")
+            rows += batch.height
+            if path.suffix.lower() == ".xlsx":
+                refuse_too_many(path, rows)
+        write_table(pl.scan_parquet(parts, glob=False), path)
+    return rows
+
+
+def scratch_beside(path: Path) -> Path:
+    """The system's own scratch folder may be small, or on a disk that is not meant for patient data."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.parent
+
+
+def refuse_too_many(path: Path, rows: int) -> None:
+    if rows > EXCEL_ROWS:
+        raise UserError(f"{path}: Excel holds at most {EXCEL_ROWS:,} rows. Write .csv or .parquet instead.")
 
 
 def without_formulas(frame: Frame) -> Frame:
@@ -47,8 +70,7 @@ def without_formulas(frame: Frame) -> Frame:
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
     from xlsxwriter import Workbook
 
-    if any(frame.height > EXCEL_ROWS for frame in sheets.values()):
-        raise UserError(f"{path}: Excel holds at most {EXCEL_ROWS:,} rows. Write .csv or .parquet instead.")
+    refuse_too_many(path, max(frame.height for frame in sheets.values()))
     options = {"default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True, "remove_timezone": True}
     with replacing(path) as draft, Workbook(draft, options | {"in_memory": True}) as book:
         for name, frame in sheets.items():

@@ -13,7 +13,8 @@ from etl.sources.kinds import adapter_for
 from etl.sources.letters import read_letters, replace_letters
 from etl.sources.notes_table import files_in, letter_files
 from etl.sources.tables import TABLE_SUFFIXES
-from etl.store.forgotten import erase_forgotten, forgotten_hashes, hashed
+from etl.store.erasure import erase_forgotten
+from etl.store.forgotten import read_forgotten
 from etl.store.warehouse import Connection, scalar, set_variables
 from etl.workspace import Workspace
 
@@ -69,9 +70,9 @@ def find_letters(
     paths, are_text_files = letter_files(root)
     if not paths and not scalar(con, "SELECT count(*) FROM state.sources WHERE source = ?", source.name):
         raise UserError(f"{source.input}: this folder has no CSV, xlsx, Parquet or .txt files. Check the path.")
-    if are_text_files and (forgotten := forgotten_hashes(workspace)):  # Even such a file's name may be an id.
+    if are_text_files and (forgotten := read_forgotten(workspace)).hashes:  # Even such a file's name may be an id.
         ids = {path: path.relative_to(source.input).as_posix() for path in paths}
-        paths = [path for path in paths if hashed(source.name, "note_id", ids[path]) not in forgotten]
+        paths = [path for path in paths if not forgotten.holds(source.name, "patient_id", ids[path])]
     beside = list(filter(None, others.values()))
     return [path for path in paths if not any(path.is_relative_to(other) for other in beside)], are_text_files
 

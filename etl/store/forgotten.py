@@ -1,68 +1,75 @@
-"""Patients who asked to be erased, remembered only by hashes so that later loads can leave them out."""
+"""forgotten.txt: keyed hashes of the ids of erased patients, by which later loads leave them out.
+
+It lies beside the warehouse, so that a rebuilt or restored warehouse still forgets.
+"""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
-import polars as pl
-
+from etl.errors import UserError
 from etl.files import replacing
-from etl.store.letters import letter_index, sweep
-from etl.store.warehouse import Connection, registered
+from etl.keys import key_name, keyed_hash, workspace_key
 from etl.workspace import Workspace
 
-OF_A_STAY = ("patient_id", "stay_id")
-KEYS = {
-    "loaded.letters": (*OF_A_STAY, "note_id"),
-    "loaded.patients": ("patient_id",),
-    **dict.fromkeys(("loaded.admissions", "loaded.services", "core.diagnoses", "core.procedures"), OF_A_STAY),
-    **dict.fromkeys(("core.medications", "core.labs"), OF_A_STAY),
-}
+HEADER = "format-2-key-"  # Format 1 had no header, and no key.
+ANY_SOURCE = ""  # A text is stored once, whichever source it came from.
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    key: str
+    hashes: frozenset[str]
+
+    def hashed(self, source: str, kind: str, value: str) -> str:
+        """The inner hash is that of format 1, so its lines can be keyed without knowing their ids."""
+        return keyed_hash(self.key, hashlib.sha256(f"{source}/{kind}/{value}".encode()).hexdigest())
+
+    def holds(self, source: str, kind: str, value: str) -> bool:
+        return bool(self.hashes) and self.hashed(source, kind, value) in self.hashes
+
+    @property
+    def text(self) -> str:
+        lines = [HEADER + key_name(self.key), *sorted(self.hashes)] if self.hashes else []
+        return "".join(f"{line}\n" for line in lines)
 
 
 def register_path(workspace: Workspace) -> Path:
-    """Beside the warehouse, not in it, so that a rebuilt warehouse still forgets."""
     return workspace.home / "forgotten.txt"
 
 
-def forgotten_hashes(workspace: Workspace) -> set[str]:
+def read_forgotten(workspace: Workspace, copy: str = "") -> Forgotten:
+    """For a job that holds the workspace's lock. What a `copy` holds is put back, if the file has lost it."""
     path = register_path(workspace)
-    return set(path.read_text(encoding="utf-8").split()) if path.exists() else set()
+    text = path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
+    forgotten = Forgotten(workspace_key(workspace), hashes_in(workspace, text) | hashes_in(workspace, copy))
+    if forgotten.text != text:
+        write_forgotten(workspace, forgotten)
+    return forgotten
 
 
-def hashed(source: str, key: str, value: str) -> str:
-    return hashlib.sha256(f"{source}/{key}/{value}".encode()).hexdigest()
+def hashes_in(workspace: Workspace, text: str) -> frozenset[str]:
+    key, lines = workspace_key(workspace), text.split()
+    if not lines or not lines[0].startswith(HEADER):
+        return frozenset(keyed_hash(key, line) for line in lines)
+    if lines[0] != HEADER + key_name(key):
+        raise UserError(
+            f"{workspace.key_file}: this is not the key with which patients were erased, so they could come back. "
+            "Restore it from a backup of this workspace."
+        )
+    return frozenset(lines[1:])
 
 
-def add_forgotten(workspace: Workspace, source: str, ids: Mapping[str, Sequence[str]]) -> None:
-    """Stays and letters are remembered too, as a later row may name only one of those."""
-    new = {hashed(source, key, value) for key, values in ids.items() for value in values}
+def write_forgotten(workspace: Workspace, forgotten: Forgotten) -> None:
     with replacing(register_path(workspace)) as draft:
-        draft.write_text("".join(f"{line}\n" for line in sorted(forgotten_hashes(workspace) | new)), encoding="utf-8")
+        draft.write_text(forgotten.text, encoding="utf-8")
 
 
-def is_forgotten(table: str, key: str) -> str:
-    ids = f"SELECT DISTINCT {key} AS id FROM {table} WHERE source = $source"
-    return f"{key} IN (SELECT id FROM ({ids}) WHERE sha256($source || '/{key}/' || id) IN (FROM forgotten))"
-
-
-def erase_forgotten(con: Connection, workspace: Workspace, source: str) -> None:
-    """Delete their rows, and the texts that this load has just stored for them."""
-    hashes = forgotten_hashes(workspace)
-    if not hashes:
-        return
-    theirs = {table: " OR ".join(is_forgotten(table, key) for key in keys) for table, keys in KEYS.items()}
-    letters = "loaded.letters"
-    their_stays = f"SELECT stay_id FROM {letters} WHERE source = $source AND {is_forgotten(letters, 'patient_id')}"
-    theirs[letters] += f" OR stay_id IN ({their_stays})"
-    with registered(con, "forgotten", pl.DataFrame({"hash": list(hashes)})):
-        query = f"SELECT text_hash FROM {letters} WHERE source = $source AND ({theirs[letters]})"
-        texts = con.sql(query, params={"source": source}).pl()
-        for table, condition in theirs.items():
-            con.execute(f"DELETE FROM {table} WHERE source = $source AND ({condition})", {"source": source})
-    if texts.height:
-        index = letter_index(workspace)
-        # core.notes is still last night's, and this transaction may yet be rolled back to it.
-        in_use = con.sql("SELECT text_hash FROM loaded.letters UNION SELECT text_hash FROM core.notes").pl()
-        unwanted = texts.join(in_use, on="text_hash", how="anti")
-        sweep(workspace, index, index.join(unwanted, on="text_hash", how="anti"), dead_share=0)
+def add_forgotten(workspace: Workspace, source: str, ids: Mapping[str, Iterable[str]]) -> Forgotten:
+    before = read_forgotten(workspace)
+    new = {before.hashed(source, kind, value) for kind, values in ids.items() for value in values}
+    after = Forgotten(before.key, before.hashes | new)
+    if after != before:
+        write_forgotten(workspace, after)
+    return after

@@ -9,6 +9,7 @@ import polars as pl
 from etl.errors import UserError
 from etl.files import replacing
 from etl.progress import log, track
+from etl.publish.outputs import check_output
 from etl.sources.notes_table import read_notes_table
 from etl.workspace import Workspace
 from jobs.explain.page import Check, page
@@ -45,6 +46,8 @@ def explain(
     """What it returns quotes no note, and so may go to a log."""
     if output and output.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"{output}: the explanations are a web page. End its name in .html.")
+    if output:
+        check_output(workspace, output, origin if isinstance(origin, Path) else origin.data)
     folder = model_folder(workspace, name)
     model = load_model(folder)
     chosen = methods.choose_methods(model.options, request.methods)
@@ -77,7 +80,6 @@ def explain(
 
     output = output or workspace.home / "explanations" / f"{name}.html"
     with replacing(output) as draft:
-        draft.touch(mode=0o600)
         notes = answers.with_columns(truth=examples["label"] if labelled else None)
         draft.write_text(page(name, notes, explained, checks), encoding="utf-8")
     tables = [f"{check.title}:\n\n{table(check.header, check.rows)}" for check in checks]

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from etl.errors import UserError
-from etl.files import replacing
+from etl.files import for_sharing, replacing
+from etl.publish.outputs import check_output
 from etl.publish.published import Tables, read_published
 from etl.settings import Report, load_settings
 from etl.store.warehouse import Connection
@@ -19,6 +20,7 @@ def report_on_request(workspace: Workspace, language: str | None, output: Path |
     output = output or workspace.reports / ("report.html" if report == settings.report else f"report.{language}.html")
     if output.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"{output}: the report is a web page. End the name with .html; a browser prints it to PDF.")
+    check_output(workspace, output)
     write_report(read_published(settings.publish.folder, NEEDED), report, output)
     return output
 
@@ -32,5 +34,5 @@ def tables_in_mart(con: Connection) -> Tables:
 
 def write_report(tables: Tables, settings: Report, output: Path) -> None:
     page = render(tables, settings)
-    with replacing(output) as draft:
+    with for_sharing(), replacing(output) as draft:
         draft.write_text(page, encoding="utf-8", newline="\n")

@@ -1,6 +1,5 @@
 """Finding and loading a pretrained encoder, by short name, hub name or folder."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +22,6 @@ SHORT_NAMES = {
 }
 DEFAULTS = {"nl": "medroberta.nl", "en": "biomedbert", "es": "roberta-clinical-es"}
 
-# Otherwise the library asks the hub, in the background, to convert the weights of older models.
-os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 

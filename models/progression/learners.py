@@ -1,6 +1,5 @@
 """The learners for a table of features, where NaN is unknown."""
 
-import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -32,7 +31,6 @@ def fit_tabpfn(table: np.ndarray, labels: np.ndarray, seed: int) -> Fitted:
     """With the v2 weights, which are openly licensed. The library's default ones are not."""
     if len(labels) > TABPFN_MOST_PATIENTS:
         raise UserError(f"TabPFN v2 learns from at most {TABPFN_MOST_PATIENTS:,} patients. Use --learner xgboost.")
-    os.environ.update(TABPFN_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
     from tabpfn import TabPFNClassifier
     from tabpfn.constants import ModelVersion
 

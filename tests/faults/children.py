@@ -9,15 +9,15 @@ import cli
 KILLED = 137
 
 
-def run(home, started=None):
+def run(home, started=None, command=("run",)):
     import jobs.night  # noqa: F401  (so that the clock of a random kill starts at the work)
 
     if started:
         started.set()
-    cli.main(["--home", str(home), "run"])
+    cli.main(["--home", str(home), *command])
 
 
-def run_and_die_after(home, function, calls=1):
+def run_and_die_after(home, function, calls=1, command=("run",)):
     """Ends the process as a kill would, with no clean-up, when `module:name` has returned so many times."""
     module, _, name = function.rpartition(":")
     owner = pkgutil.resolve_name(module)
@@ -31,7 +31,7 @@ def run_and_die_after(home, function, calls=1):
         return result
 
     setattr(owner, name, dying)
-    run(home)
+    run(home, command=command)
 
 
 def run_and_wait(home, inside, release):

@@ -29,10 +29,11 @@ def test_a_full_disk(nights, afqi_at, small_disk, free_kilobytes):
     filler.write_bytes(bytes(shutil.disk_usage(small_disk).free - free_kilobytes * 1024))
     outcome = CliRunner().invoke(cli.main, ["--home", str(home), "run"])
     assert outcome.exit_code in (1, 3) and "disk is full" in outcome.stderr, outcome.output
+    assert "State: ok" not in afqi_at(home, "status").stdout
     filler.unlink()
     nights.assert_whole(home)
     afqi_at(home, "run")
-    assert results(home) == nights.second
+    assert results(home) == nights.second and "State: ok" in afqi_at(home, "status").stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows refuses the replacement: see the next test.")

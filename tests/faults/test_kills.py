@@ -2,10 +2,13 @@
 
 import json
 import random
+import shutil
 import time
 
 import pytest
 
+from etl.store.reviews import Reviews
+from etl.workspace import Workspace
 from tests.faults import children
 from tests.support import configure_export, letters, published, results, write_rows
 
@@ -67,6 +70,18 @@ def test_a_killed_first_run_keeps_what_it_has_read(processes, afqi, home, tmp_pa
     assert finish(processes, children.first_run_that_dies_while_reading, home) == children.KILLED
     afqi("run")
     assert published(home, "runs").select("status", "notes_read").rows() == [("interrupted", None), ("done", 30)]
+
+
+@pytest.mark.parametrize("stage", ["jobs.forget:add_forgotten", "jobs.erasing:erase_forgotten", "jobs.erasing:rewrite"])
+def test_the_next_run_finishes_a_killed_forget(nights, processes, afqi, home, stage):
+    nights.copy_to(home)
+    afqi("run")
+    shutil.copy(home / "warehouse.duckdb", home / ".warehouse.duckdb.1.unfinished")  # As an earlier kill left it.
+    command = ("forget", "--source", "jessa", "--patient", "n1")
+    assert finish(processes, children.run_and_die_after, home, stage, 1, command) == children.KILLED
+    afqi("run")
+    assert "n1" not in published(home, "cohort")["stay_id"]
+    assert Reviews(Workspace(home)).decisions().is_empty() and not list(home.glob(".warehouse*"))
 
 
 def test_two_runs_at_once(nights, processes, afqi, home):

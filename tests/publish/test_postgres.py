@@ -1,3 +1,5 @@
+import socket
+import threading
 from datetime import date, datetime
 
 import polars as pl
@@ -5,6 +7,7 @@ import pytest
 
 from etl.errors import NeedsAttention
 from etl.publish import postgres, postgres_server
+from etl.publish.owner import Owner
 from etl.publish.postgres import publish_postgres
 from etl.store.warehouse import connect
 from tests.publish.conftest import PASSWORD
@@ -23,7 +26,7 @@ def publish():
         for table in tables:
             row = f"'s' AS source, '1' AS stay_id, {run_id} AS run_id{more}"
             con.execute(f"CREATE OR REPLACE TABLE mart.{table} AS SELECT {row}")
-        return publish_postgres(con, schema, dict.fromkeys(tables, str(run_id)))
+        return publish_postgres(con, Owner("key", "home"), schema, dict.fromkeys(tables, str(run_id)))
 
     return publish_night
 
@@ -119,6 +122,13 @@ def test_an_older_releases_key_is_replaced(publish, database):
     assert database(key) == [("PRIMARY KEY (source, stay_id)",)]
 
 
+def test_a_table_without_a_key_can_be_replicated(publish, database):
+    publish(1, tables=["cohort", "unlisted"])
+    database("ALTER TABLE afqi.cohort DROP CONSTRAINT cohort_pkey; CREATE PUBLICATION everything FOR ALL TABLES")
+    database("ALTER TABLE afqi.unlisted REPLICA IDENTITY DEFAULT")
+    assert publish(2, ", 1 AS added", tables=["cohort", "unlisted"]) == ["cohort", "unlisted"]
+
+
 def test_readers_see_one_whole_night_and_never_wait(publish, database, monkeypatch):
     publish(1)
     meanwhile = []
@@ -192,3 +202,36 @@ def test_a_bad_connection_string_is_explained_and_never_shown(publish, server, m
     with pytest.raises(NeedsAttention, match=cause) as refusal:
         publish(1)
     assert not any(part in str(refusal.value) for part in (PASSWORD, "admin", "127.0.0.1"))
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "cause"),
+    [
+        ("REVOKE CONNECT ON DATABASE {database} FROM PUBLIC", "", "Grant it CONNECT"),
+        ("ALTER ROLE {user} CONNECTION LIMIT 0", "", "connection limit"),
+        ("ALTER ROLE {user} NOLOGIN", "", "may not log in"),
+        ("SELECT 1", "?sslmode=require", "offers no TLS"),
+    ],
+)
+def test_a_refused_connection_gets_its_own_cause(publish, database, server, monkeypatch, change, options, cause):
+    user = database.new_user()
+    database(change.format(user=user, database=database.name))
+    monkeypatch.setenv("AFQI_POSTGRES", server.url(database.name, user) + options)
+    with pytest.raises(NeedsAttention, match=cause):
+        publish(1)
+
+
+def test_a_missing_root_certificate_is_named(publish, monkeypatch, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+
+        def agree_to_tls():
+            with listener.accept()[0] as client:
+                client.recv(8)
+                client.sendall(b"S")
+                client.recv(1)
+
+        threading.Thread(target=agree_to_tls, daemon=True).start()
+        options = f"sslmode=verify-full gssencmode=disable sslrootcert='{(tmp_path / 'none').as_posix()}'"
+        monkeypatch.setenv("AFQI_POSTGRES", f"host=127.0.0.1 port={listener.getsockname()[1]} {options}")
+        with pytest.raises(NeedsAttention, match="root certificate was not found"):
+            publish(1)

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from fnmatch import fnmatch
 
 import pytest
 
@@ -51,6 +52,14 @@ def test_the_windows_task_quotes_its_paths(afqi, tmp_path):
     assert sys.executable in text
     assert f"--home \"{tmp_path}{os.sep}o''brien’’s 100% $HOME café\" run'" in text
     assert "-Daily -At '23:00'" in text
+    assert "$trigger.StartBoundary = (Get-Date '23:00').ToString('s')" in text  # Local time, with no zone.
+
+
+def test_systemd_finds_the_secrets_in_a_folder_with_wildcards_in_its_name(afqi_at, tmp_path):
+    configure(tmp_path / "afqi[1]", "")
+    (tmp_path / "afqi[1]" / "afqi.env").touch()
+    [pattern] = re.findall("EnvironmentFile=-(.*)", afqi_at(tmp_path / "afqi[1]", "schedule", "systemd").stdout)
+    assert fnmatch(tmp_path / "afqi[1]" / "afqi.env", pattern.replace("\\\\", "\\"))
 
 
 def test_a_relative_workspace_becomes_absolute_and_a_bad_time_is_refused(afqi_at, tmp_path, monkeypatch):

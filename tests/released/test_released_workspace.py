@@ -11,6 +11,7 @@ from etl.store.audits import Audits
 from etl.store.reviewers import Reviewers, hash_of
 from etl.store.reviews import Reviews
 from etl.workspace import Workspace
+from models.store import read_json
 from tests.support import by_stay, published
 
 
@@ -104,3 +105,10 @@ def test_models_still_know_their_patients_and_the_criteria_file_works(afqi_at, h
     assert "eligible" in afqi_at(copy, "screen", home.parent / "study.toml").stdout
     said = afqi_at(copy, "forget", "--source", "jessa", "--patient", "10000001").stdout
     assert "linear, trees" in said
+
+
+def test_hashes_of_ids_get_a_key(homes):
+    before, after = ((home / "forgotten.txt").read_text(encoding="utf-8").split() for home in homes)
+    assert before and not set(before) & set(after)
+    before, after = (read_json(home / "trained" / "trees" / "seen.json")["patients"]["jessa"] for home in homes)
+    assert len(before) == len(after) and not set(before) & set(after)

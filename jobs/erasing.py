@@ -1,0 +1,70 @@
+"""Bringing a workspace in line with forgotten.txt: after `forget`, a killed `forget`, or a restored backup.
+
+Each step can be repeated. The warehouse notes last that it is done, by keeping a copy of the file.
+"""
+
+import shutil
+from uuid import uuid4
+
+import polars as pl
+
+from etl.files import remove_drafts
+from etl.publish.earlier import clear_earlier_folders
+from etl.settings import Settings
+from etl.store.erasure import erase_forgotten, their_ids
+from etl.store.forgotten import Forgotten, read_forgotten
+from etl.store.letters import letter_index, sweep
+from etl.store.review_file import read_rows
+from etl.store.reviews import Reviews
+from etl.store.warehouse import Connection, get_meta, open_warehouse, rewrite, set_meta, transaction
+from etl.workspace import Workspace
+from jobs.reading import texts_in_use
+from models.seen import key_older_models
+
+ERASED = "erased"
+
+
+def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
+    """For a job that holds the lock, before it opens the warehouse. Returns what it has to tell."""
+    remove_drafts(workspace.home, of=workspace.warehouse.name)
+    remove_drafts(workspace.snapshot)
+    key_older_models(workspace)
+    with open_warehouse(workspace, settings.compute.memory_limit) as con:
+        copy = get_meta(con, ERASED) or ""
+        if read_forgotten(workspace, copy).text == copy:
+            erase_reviews(con, workspace, read_forgotten(workspace))
+            return []
+        with transaction(con):
+            for (source,) in con.execute("SELECT source FROM state.sources").fetchall():
+                erase_forgotten(con, workspace, source)
+            set_meta(con, "mart_inputs", "")
+            set_meta(con, "mart_version", uuid4().hex)
+        erase_reviews(con, workspace, read_forgotten(workspace))
+        if con.execute("FROM state.sources").fetchall():  # A rebuilt warehouse has yet to learn which are in use.
+            sweep(workspace, letter_index(workspace), texts_in_use(con), dead_share=0)
+    for page in (workspace.home / "explanations").glob("*.html"):
+        page.unlink()
+    shutil.rmtree(f"{workspace.warehouse}.tmp", ignore_errors=True)  # Where a killed DuckDB had spilled rows.
+    told = clear_earlier_folders(workspace, settings.publish)
+    rewrite(workspace)
+    with open_warehouse(workspace, settings.compute.memory_limit) as con:
+        set_meta(con, ERASED, read_forgotten(workspace).text)
+    return told
+
+
+def reviewed_ids(workspace: Workspace) -> pl.DataFrame:
+    columns = dict.fromkeys(["source", "patient_id", "stay_id"], pl.String)
+    query = " UNION ".join(f"SELECT {', '.join(columns)} FROM {table}" for table in ("decisions", "audit_frame"))
+    return read_rows(workspace, columns, query)
+
+
+def erase_reviews(con: Connection, workspace: Workspace, forgotten: Forgotten) -> None:
+    """Every night, as reviews.sqlite may be restored by itself."""
+    if not forgotten.hashes:
+        return
+    for (source,), ids in reviewed_ids(workspace).group_by("source"):
+        # Here a stay without a patient has its own id for one.
+        given = ~pl.col("patient_id").str.ends_with(pl.col("stay_id"))
+        patients, stays = their_ids(con, forgotten, source, ids.with_columns(given=given))
+        for patient in patients or [""] * bool(stays):
+            Reviews(workspace).forget(source, patient, stays)
