@@ -11,11 +11,11 @@ from pathlib import Path
 
 import polars as pl
 
+from etl.mart.build import published_tables
 from etl.publish.postgres import BATCH_ROWS, as_csv, publish_postgres
 from etl.publish.postgres_server import one_transaction
 from etl.publish.postgres_tables import shape_of
 from etl.store.history import HISTORY_TABLES
-from etl.store.mart import published_tables
 from etl.store.warehouse import open_warehouse, scalar
 from etl.workspace import Workspace
 

@@ -59,7 +59,7 @@ def export_note_nlp(snapshot: Snapshot, output: Path, source: str | None) -> str
     key = output.with_stem(f"{output.stem}_notes")
     check_table_output(snapshot.workspace, key)
     refuse_other_file(key)
-    patients = snapshot.scan("stay_findings").select("source", "stay_id", "patient_id")
+    patients = snapshot.scan("stay_summary").select("source", "stay_id", "patient_id")
     notes = snapshot.scan("stay_notes").join(patients, on=["source", "stay_id"]).sort("source", "note_id").collect()
     notes = notes.filter(source=source) if source else notes
     if notes.is_empty():

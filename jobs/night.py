@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 
 import duckdb
 import polars as pl
 
 from etl.errors import NeedsAttention, UserError, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
+from etl.mart.build import build_mart, kept, steps_version
 from etl.progress import log
 from etl.settings import Settings, load_settings
 from etl.sources.load import Load, load_source
 from etl.store import history
 from etl.store.history import CheckResult, Run
-from etl.store.mart import build_mart
 from etl.store.reviews import Reviews
 from etl.store.status import update_status
 from etl.store.warehouse import Connection, get_meta, open_warehouse, scalar, set_meta, transaction
@@ -112,7 +111,9 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
             "files_read": loads[name].files_read,
             "notes_read": 0,
             "af_stays": before[name].get("af_stays"),
-            "rule_version": fingerprint(readers.rule_versions[source.language], logic_version()),
+            "rule_version": fingerprint(
+                readers.rule_versions[source.language], readers.lists_version, steps_version("headlines")
+            ),
             "models": models or None,
         }
     inputs = inputs_version(readers)
@@ -140,8 +141,7 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
 def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
     inputs, fresh = readers.read(con)
     log.info("building the indicators")
-    build_mart(con, readers.settings, run.run_id, inputs)
-    add_validation(con, readers.workspace)
+    add_validation(build_mart(con, readers.settings, run.run_id, inputs), readers.workspace)
     con.register("fresh_texts", fresh.to_arrow())
     for name, totals in run.sources.items():
         totals["af_stays"] = scalar(con, "SELECT count(*) FROM af_stays WHERE source = ?", name)
@@ -150,23 +150,14 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
         )
 
 
-@cache
-def logic_version() -> str:
-    return code_fingerprint(
-        "sql/**/*.sql",
-        "sql/lists/*.csv",
-        "etl/concepts/nightly/*.toml",
-        "etl/store/mart.py",
-        "etl/validation/*.py",
-        "jobs/reading.py",
-    )
-
-
 def inputs_version(readers: Readers) -> str:
     """Of all that the mart depends on, but for the loaded rows."""
     settings, models = readers.settings, [(each.name, each.version, each.overrules) for each in readers.models]
     reviews = Reviews(readers.workspace).version()
-    return fingerprint(list(settings.sources), settings.cohort, readers.rule_versions, models, reviews, logic_version())
+    steps = steps_version(*kept("private", "published"), "auditable_stays", "validated_findings")
+    code = code_fingerprint("etl/mart/*.py", "etl/validation/*.py", "jobs/reading.py")
+    rules = readers.rule_versions, readers.lists_version, steps, code
+    return fingerprint(list(settings.sources), settings.cohort, rules, models, reviews)
 
 
 def enforce(run: Run, results: list[CheckResult]) -> None:

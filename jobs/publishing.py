@@ -6,6 +6,7 @@ from typing import get_args
 
 from etl.errors import NeedsAttention, UserError, require_extra, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
+from etl.mart.build import published_tables
 from etl.progress import log
 from etl.publish.earlier import remember_target
 from etl.publish.files import KEPT, publish_files
@@ -14,7 +15,6 @@ from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files
 from etl.store.history import HISTORY_TABLES
 from etl.store.letters import letter_index, sweep
-from etl.store.mart import published_tables
 from etl.store.snapshot import Snapshot, write_snapshot
 from etl.store.warehouse import Connection, get_meta, scalar, set_meta
 from etl.workspace import Workspace
@@ -26,7 +26,7 @@ Target = Callable[[Connection, Workspace, Settings], None]
 def tidy(con: Connection, readers: Readers) -> None:
     """Leave the snapshot, and then remove what only the old one needed."""
     workspace, version = readers.workspace, get_meta(con, "mart_version") or ""
-    if get_meta(con, "snapshot") == version and Snapshot(workspace).exists:
+    if get_meta(con, "snapshot") == version and Snapshot(workspace).is_whole:
         return
     write_snapshot(con, workspace, readers.rule_versions)
     index = letter_index(workspace)

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
 from etl.compute import PARTS_AT_ONCE, for_each_part
+from etl.concepts.library import load_library
 from etl.errors import UserError
 from etl.fingerprint import fingerprint
+from etl.mart.build import concept_lists
 from etl.progress import log
 from etl.settings import Settings
 from etl.store.cache import Cache
@@ -20,14 +23,9 @@ from etl.text.rules import load_rules
 from etl.workspace import Workspace
 from models.nightly import ModelInUse, predict_batch
 
-PREDICTED = {
-    "af": {"model_af": pl.col("label") == "true", "af_probability": pl.col("af_probability")},
-    "af_type": {"model_af_type": pl.col("label")},
-    "score": {"model_score": pl.col("label")},
-}
 PREDICTIONS = {
-    **dict.fromkeys(["language", "text_hash", "model_af_type", "model_score"], pl.String()),
-    **{"model_af": pl.Boolean(), "af_probability": pl.Float64()},
+    **dict.fromkeys(["language", "text_hash", "finding", "value"], pl.String()),
+    **{"number": pl.Float64(), "model_overrules": pl.Boolean()},
 }
 
 
@@ -45,6 +43,14 @@ class Readers:
         languages = sorted({source.language for source in settings.sources.values()})
         usable = [model for model in models if model.language in languages]
         return cls(workspace, settings, usable, rule_versions(workspace, languages))
+
+    @cached_property
+    def lists(self) -> dict[str, pl.DataFrame]:
+        return concept_lists(load_library(self.workspace.rules))
+
+    @property
+    def lists_version(self) -> str:
+        return fingerprint([rows.rows() for rows in self.lists.values()])
 
     @property
     def caches(self) -> ReadingCaches:
@@ -66,12 +72,12 @@ class Readers:
             log.info("reading %s letters", f"{fresh.height:,}")
 
         def read(part: str) -> None:
-            threads = max(1, PARTS_AT_ONCE // len(unread))
-            self.caches.save(part, read_notes(read_part(self.workspace, part), rules[language_of(part)], threads))
+            threads, own = max(1, PARTS_AT_ONCE // len(unread)), rules[language_of(part)]
+            self.caches.save(part, read_notes(read_part(self.workspace, part), own, threads), own.library)
 
         for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
         answers = {"predictions": self.predictions(index), "decisions": Reviews(self.workspace).decisions()}
-        return mart_inputs(self.caches, index) | answers, fresh
+        return mart_inputs(self.caches, index) | answers | self.lists, fresh
 
     def texts_to_read(self, con: Connection) -> pl.DataFrame:
         query = (
@@ -88,12 +94,13 @@ class Readers:
         return index
 
     def predictions(self, index: pl.DataFrame) -> pl.DataFrame:
-        columns = [pl.DataFrame(schema=PREDICTIONS)]
+        """A model's task is the finding that it answers. `number` is the probability of AF."""
+        rows = [pl.DataFrame(schema=PREDICTIONS)]
         for model in self.models:
             if (texts := index.filter(language=model.language)).height:
-                labels = self.predict(model, texts)
-                columns.append(labels.select("language", "text_hash", **PREDICTED[model.task]))
-        return pl.concat(columns, how="diagonal_relaxed").group_by("language", "text_hash").agg(pl.all().max())
+                labels = self.predict(model, texts).rename({"label": "value", "af_probability": "number"}, strict=False)
+                rows.append(labels.with_columns(finding=pl.lit(model.task), model_overrules=model.overrules))
+        return pl.concat(rows, how="diagonal_relaxed").select(*PREDICTIONS)
 
     def predict(self, model: ModelInUse, texts: pl.DataFrame) -> pl.DataFrame:
         cache = self.prediction_cache(model)
@@ -103,7 +110,7 @@ class Readers:
             cache.save(part, predict_batch(model.folder, read_part(self.workspace, part), self.caches.load(part)))
 
         for_each_part(self.settings.compute, self.workspace.home, missing, predict, f"model {model.name}")
-        return gather(cache, texts)
+        return gather(cache, texts).collect()
 
 
 def texts_in_use(con: Connection) -> pl.DataFrame:

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import polars as pl
+
 FOLDER = Path(__file__).parent
 
 
@@ -12,3 +14,7 @@ def query(name: str) -> str:
 
 def list_path(name: str) -> Path:
     return FOLDER / "lists" / f"{name}.csv"
+
+
+def read_list(name: str) -> pl.DataFrame:
+    return pl.read_csv(list_path(name), infer_schema=False, glob=False)

@@ -1,17 +1,16 @@
 -- Small functions that several queries share.
 
--- Which of codes and text gave a finding; NULL when neither did.
-CREATE OR REPLACE TEMP MACRO basis(coded, written) AS
-CASE WHEN coded AND written THEN 'both' WHEN coded THEN 'codes' WHEN written THEN 'text' END;
+-- What gave a finding; NULL when nothing did.
+CREATE OR REPLACE TEMP MACRO basis(reviewed, coded, written) AS
+CASE WHEN reviewed THEN 'review' WHEN coded AND written THEN 'both' WHEN coded THEN 'codes' WHEN written THEN 'text' END;
 
--- Stated bounds as people write them: 4, >2, <2 or 3-4.
-CREATE OR REPLACE TEMP MACRO score_label(low, high) AS
-CASE
-    WHEN low = high THEN concat(low)
-    WHEN high = 9 AND low > 0 THEN '>' || (low - 1)
-    WHEN low = 0 THEN '<' || (high + 1)
-    ELSE low || '-' || high
-END;
+-- A finding that nobody gives is false where there was something to look in, and otherwise unknown.
+CREATE OR REPLACE TEMP MACRO shows(answer, looked) AS coalesce(answer = 'true', CASE WHEN looked THEN false END);
+
+CREATE OR REPLACE TEMP MACRO oral_class(drug_class) AS CASE WHEN drug_class IN ('vka', 'doac') THEN 'anticoagulant' END;
+
+CREATE OR REPLACE TEMP MACRO review_reason(weight, reason, field, applies) AS
+{ 'weight': weight, 'reason': reason, 'field': field, 'applies': applies };
 
 -- Whether bounds prove that a score reaches a threshold, or that it does not. NULL when they straddle it.
 CREATE OR REPLACE TEMP MACRO reaches(low, high, threshold) AS

@@ -72,7 +72,7 @@ def record_run(con: Connection, run: Run, status: str) -> None:
 
 
 def record_headlines(con: Connection) -> None:
-    con.execute(f"INSERT INTO state.qi_history BY NAME {sql.query('summaries/qi_history')}")
+    con.execute(f"INSERT INTO state.qi_history BY NAME {sql.query('summaries/qi_history_rows')}")
 
 
 def copy_history_to_mart(con: Connection) -> None:

@@ -12,6 +12,7 @@ COLUMNS = """
 FILL_NEW_COLUMNS = """
     UPDATE loaded.letters SET delivered_hash = text_hash;
     UPDATE core.notes SET delivered_hash = text_hash, is_contact = false;
+    DROP TABLE IF EXISTS mart.stay_findings;
 """
 
 

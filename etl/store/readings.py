@@ -5,22 +5,22 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from etl.concepts.library import Library
 from etl.fingerprint import code_fingerprint, fingerprint
+from etl.mart.letters import letter_findings
 from etl.store.cache import Cache
-from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
-from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from etl.text.version import reader_version
 from etl.workspace import Workspace
 
-SCORE_FACTORS = [*RISK_FACTORS, "age", "sex"]
+FOR_THE_MART = ("set_aside", "score_min", "score_max", "stated_va")
 NO_LETTERS = pl.DataFrame(schema={"note_id": pl.String, "text": pl.String})
 
 
 @dataclass(frozen=True)
 class ReadingCaches:
-    """The rules' output for each part. `evidence` is the few mentions that every night needs."""
+    """The rules' output for each part. `evidence` is what `findings` takes from it."""
 
     readings: Cache
     mentions: Cache
@@ -37,9 +37,9 @@ class ReadingCaches:
     def unread(self, parts: Iterable[str]) -> list[str]:
         return [part for part in parts if not all(cache.has(part) for cache in self.all)]
 
-    def save(self, part: str, reading: Reading) -> None:
+    def save(self, part: str, reading: Reading, library: Library) -> None:
         self.mentions.save(part, reading.mentions)
-        self.evidence.save(part, first_evidence(reading.mentions))
+        self.evidence.save(part, letter_findings(reading, library))
         self.readings.save(part, reading.notes)
 
     def load(self, part: str) -> Reading:
@@ -47,31 +47,28 @@ class ReadingCaches:
 
 
 def rule_versions(workspace: Workspace, languages: Iterable[str]) -> dict[str, str]:
-    storage = code_fingerprint("etl/store/readings.py")
+    storage = code_fingerprint("etl/mart/letters.py", "etl/concepts/scores.py")
     return {language: fingerprint(reader_version(language, workspace.rules), storage) for language in languages}
 
 
-def first_evidence(mentions: pl.DataFrame) -> pl.DataFrame:
-    """The first span that shows each of the score's factors, and what became of each drug that an indicator needs."""
-    is_drug = pl.col("concept").is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS])
-    is_factor = pl.col("concept").is_in(SCORE_FACTORS) & (pl.col("presence") == "present")
-    return (
-        mentions.filter(is_drug | is_factor, subject="patient")
-        .sort("start")
-        .select("note_id", "concept", "start", "end", "status", drug=pl.when(is_drug).then("value"))
-        .unique(["note_id", "concept", "drug", "status"], keep="first", maintain_order=True)
-    )
-
-
-def gather(cache: Cache, index: pl.DataFrame) -> pl.DataFrame:
-    """The cached rows of the texts in `index`, keyed as it is: by language, text hash and part."""
+def gather(cache: Cache, index: pl.DataFrame) -> pl.LazyFrame:
+    """The cached rows of the texts in `index`, with its columns."""
     scans = [cache.scan([part]).with_columns(part=pl.lit(part)) for part in index["part"].unique().sort()]
-    return pl.concat(scans).rename({"note_id": "text_hash"}).join(index.lazy(), on=["text_hash", "part"]).collect()
+    rows = pl.concat(scans).rename({"note_id": "text_hash"}).drop("language", strict=False)
+    return rows.join(index.lazy(), on=["text_hash", "part"])
 
 
 def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The many rows of `letter_findings` name their text by a number, which is lighter than its hash."""
+    index = index.with_row_index("text_id")
     if index.height:
-        return {"readings": gather(caches.readings, index), "evidence": gather(caches.evidence, index)}
-    notes, mentions = read_notes(NO_LETTERS, load_rules("en"))  # Only for their columns.
-    empty = {"readings": notes, "evidence": first_evidence(mentions)}
-    return {name: index.join(rows, left_on="text_hash", right_on="note_id") for name, rows in empty.items()}
+        notes, found = gather(caches.readings, index), gather(caches.evidence, index)
+    else:  # Only for their columns.
+        rules = load_rules("en")
+        reading = read_notes(NO_LETTERS, rules)
+        empty = reading.notes, letter_findings(reading, rules.library)
+        notes, found = (index.join(rows, left_on="text_hash", right_on="note_id").lazy() for rows in empty)
+    return {
+        "readings": notes.select(*index.columns, *FOR_THE_MART).collect(),
+        "letter_findings": found.drop("language", "text_hash", "part").collect(),
+    }

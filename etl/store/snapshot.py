@@ -11,25 +11,25 @@ from etl.store.cache import Cache
 from etl.store.letters import letters_path
 from etl.store.readings import ReadingCaches
 from etl.store.warehouse import Connection
+from etl.text.fields.conditions import RISK_FACTORS
 from etl.workspace import Workspace
 
 TABLES = (
-    "stay_findings",
-    "stay_notes",
-    "af_flags",
-    "scores",
-    "score_evidence",
-    "qi_stays",
-    "coding_audit",
-    "validation",
-    "qi_corrected",
+    *("stay_summary", "stay_notes", "findings", "review_reasons", "af_flags", "scores", "score_evidence", "qi_stays"),
+    *("coding_audit", "validation", "qi_corrected"),
 )
+STAY = ["source", "stay_id"]
+# What a letter says of a finding that it is silent on; of any other, "false".
+SILENCE = {"score": "none", "no_anticoagulant_reason": "none", "af_type": "unspecified"}
 
 
 def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[str, str]) -> None:
     for table in TABLES:
         with replacing(workspace.snapshot / f"{table}.parquet") as draft:
             con.table(f"mart.{table}").to_parquet(str(draft), compression="lz4")
+    for older in workspace.snapshot.glob("*.parquet"):
+        if older.stem not in TABLES:
+            older.unlink()
     with replacing(workspace.snapshot / "rule_versions.json") as draft:
         draft.write_text(json.dumps(rule_versions), encoding="utf-8")
 
@@ -39,13 +39,31 @@ class Snapshot:
     workspace: Workspace
 
     @property
+    def is_whole(self) -> bool:
+        return self.exists and all((self.workspace.snapshot / f"{table}.parquet").exists() for table in TABLES)
+
+    @property
     def exists(self) -> bool:
         return (self.workspace.snapshot / "rule_versions.json").exists()
 
     def scan(self, table: str) -> pl.LazyFrame:
         if not self.exists:
             raise UserError(f"{self.workspace.home}: nothing has been loaded yet. Run `afqi build-cohort` first.")
-        return pl.scan_parquet(self.workspace.snapshot / f"{table}.parquet", glob=False)
+        if not (path := self.workspace.snapshot / f"{table}.parquet").exists():
+            raise UserError(f"{path.parent}: this folder is damaged, or an older afqi wrote it. Run `afqi run`.")
+        return pl.scan_parquet(path, glob=False)
+
+    def unreviewed(self, *findings: str) -> pl.LazyFrame:
+        """`stay_summary`, with each finding as NAME_unreviewed: the machine's answer, written as a decision is."""
+        finding, stays = pl.col("finding"), self.scan("stay_summary")
+        claims = self.scan("findings").filter(finding.is_in(findings), pl.col("origin") != "review")
+        first = claims.drop_nulls("precedence").sort("precedence").unique([*STAY, "finding"], keep="first")
+        for name in findings:
+            said = first.filter(finding == name).select(*STAY, pl.col("value").alias(answer := f"{name}_unreviewed"))
+            looked = pl.col("has_note") | (pl.col("icd_version").is_not_null() & (name in RISK_FACTORS))
+            silence = pl.when(looked | (name == "af_type")).then(pl.lit(SILENCE.get(name, "false")))
+            stays = stays.join(said, on=STAY, how="left").with_columns(pl.col(answer).fill_null(silence))
+        return stays
 
     def letters(self, notes: pl.DataFrame) -> pl.DataFrame:
         """Rows of `stay_notes`, in their order, each with its `text`."""

@@ -11,7 +11,7 @@ import polars as pl
 
 import sql
 from etl.concepts.library import shipped_library
-from etl.concepts.tables import code_table, drug_table
+from etl.concepts.tables import drug_table
 from etl.errors import UserError, WorkspaceBusy
 from etl.files import replacing
 from etl.store.migration import migrate
@@ -21,7 +21,7 @@ Connection = duckdb.DuckDBPyConnection
 
 FORMAT_VERSION = 2
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-LISTS = ("af_codes", "labs", "lab_units", "indicators")
+LISTS = ("labs", "lab_units")
 
 
 def connect(path: Path | str = ":memory:", memory_limit: str = "1500MB") -> Connection:
@@ -100,10 +100,9 @@ def bring_to_our_format(con: Connection, path: Path) -> None:
 
 
 def add_lists(con: Connection) -> None:
-    con.register("list_codes", code_table(shipped_library()).rename({"prefix": "prefixes"}).to_arrow())
     con.register("list_drugs", drug_table(shipped_library()).to_arrow())
     for name in LISTS:
-        con.register(f"list_{name}", pl.read_csv(sql.list_path(name), infer_schema=False, glob=False).to_arrow())
+        con.register(f"list_{name}", sql.read_list(name).to_arrow())
 
 
 def get_meta(con: Connection, key: str) -> str | None:

@@ -5,29 +5,33 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-import sql
-from etl.store.mart import indicator_names
+from etl.mart.runner import Runner
+from etl.mart.steps import indicator_names
 from etl.store.warehouse import Connection, registered
 from etl.validation.estimates import EXCLUDED, NOT_AUDITED, UNANSWERED, YES, Tally, estimate, measures, proportion
-from etl.validation.replay import STAY, as_audited, without_decisions
+from etl.validation.questions import RISK_FACTORS
+from etl.validation.replay import STAY, audited_claims, replayed, rows_of
 
 Row = dict[str, Any]
 
-UNDECIDED = "(FROM qi_stays ANTI JOIN (FROM stay_findings WHERE reviewed_fields NOTNULL) USING (source, stay_id))"
+VALIDATED = ("af", "permanent_af", "score_stated", "score_2_or_more", "anticoagulant", *RISK_FACTORS)
+DECIDED = "(SELECT DISTINCT source, stay_id FROM findings WHERE origin = 'review')"
+UNDECIDED = f"(FROM qi_stays ANTI JOIN {DECIDED} USING (source, stay_id))"
 
 
-def compare(con: Connection, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[list[Row], list[Row]]:
+def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[list[Row], list[Row]]:
     """The rows of `validation` and of `qi_corrected`."""
-    stays = with_audit(con.sql(sql.query("validation/auditable_stays")).pl(), frame, items)
+    stays = with_audit(night.frame("auditable_stays"), frame, items)
     answered = stays.filter("covered", pl.col("answers").is_not_null())
     if answered.is_empty():
         return [], []
-    with without_decisions(con) as scratch:
-        machine_met = indicator_classes(stays, (con, UNDECIDED), (scratch, "qi_stays"))
-    with as_audited(con, answered) as scratch:
-        true_met = indicator_classes(stays, (scratch, "qi_stays"))
-        true_findings = finding_classes(stays, scratch, "stay_findings")
-    machine_findings = finding_classes(stays, con, "machine_findings")
+    decided = night.con.sql(DECIDED).pl()
+    with replayed(night, decided, rows_of(night, "claims", decided)) as undecided:
+        machine_met = indicator_classes(stays, (night.con, UNDECIDED), (undecided.con, "qi_stays"))
+    with replayed(night, answered, audited_claims(night, answered)) as audited:
+        true_met = indicator_classes(stays, (audited.con, "qi_stays"))
+        true_findings = finding_classes(stays, audited)
+    machine_findings = finding_classes(stays, night)
     validation: list[Row] = []
     corrected: list[Row] = []
     for (source, population), own in stays.group_by("source", "population", maintain_order=True):
@@ -79,10 +83,9 @@ def indicator_classes(stays: pl.DataFrame, *tables: tuple[Connection, str]) -> d
     return dict(zip(names, classes, strict=True))
 
 
-def finding_classes(stays: pl.DataFrame, con: Connection, table: str) -> dict[str, np.ndarray]:
-    found = con.sql(f"WITH findings AS (FROM {table}) {sql.query('validation/letter_findings')}").pl()
-    in_order = stays.select(STAY).join(found, on=STAY, how="left", maintain_order="left").drop(STAY)
-    return {column.name: column.fill_null(False).cast(pl.Int8).to_numpy() for column in in_order}
+def finding_classes(stays: pl.DataFrame, runner: Runner) -> dict[str, np.ndarray]:
+    given = stays.join(runner.frame("validated_findings"), on=STAY, how="left", maintain_order="left")["given"]
+    return {name: given.list.contains(name).fill_null(False).cast(pl.Int8).to_numpy() for name in VALIDATED}
 
 
 def tally_of(covered: pl.DataFrame, machine: np.ndarray, truth: np.ndarray) -> Tally:

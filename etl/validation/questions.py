@@ -50,7 +50,7 @@ RISK_FACTORS = {
 }
 SCORE_HINT = "As the letter states it for this patient. Do not work it out."
 
-# What a decision can overrule, by the field names of stay_findings.sql.
+# What a decision can overrule, by the names in `findings`.
 DECIDED = {
     "af": AF,
     "af_type": AF_TYPE,
@@ -74,7 +74,6 @@ AUDIT_PERSON = {
     "age": Question("Age", {"none": "Not stated"} | {str(age): str(age) for age in range(121)}),
     "sex": Question("Sex", {"none": "Not stated", "F": "Female", "M": "Male"}),
 }
-# By the column names of text_findings.sql.
 AUDIT_TICKS = {
     **RISK_FACTORS,
     "structural_heart_disease": Question(

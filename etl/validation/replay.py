@@ -1,75 +1,72 @@
-"""The night's own SQL on a few stays, in a scratch database: without decisions, or with auditors for a reader."""
+"""The night's own steps on a few stays, in a scratch database: without decisions, or with auditors for a reader."""
 
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 import polars as pl
 
-from etl.store.mart import ANSWER_STEPS, SCRATCH, Steps, run_steps
+from etl.mart.runner import Runner
+from etl.mart.steps import all_steps, lineage
 from etl.store.reviews import DECISIONS
-from etl.store.warehouse import Connection, connect, registered, scalar, set_variables
-from etl.validation.questions import AUDIT_TICKS
+from etl.store.warehouse import connect, registered, scalar
 
 STAY = ["source", "stay_id"]
-NO_DECISIONS = pl.DataFrame(schema=DECISIONS)
+TARGETS = ("qi_stays", "validated_findings")
+# An auditor's one tick stands for all the findings that the machine derives it from.
+TICKED_AS = {"structural_heart_disease": "cardiomyopathy", "other_anticoagulant_indication": "other_indication"}
+ALSO_ANSWERED = ("coronary_disease", "rhythm_procedure")
 
 
 @contextmanager
-def replayed(con: Connection, tables: Mapping[str, pl.DataFrame], steps: Steps) -> Iterator[Connection]:
+def replayed(night: Runner, stays: pl.DataFrame, claims: pl.DataFrame) -> Iterator[Runner]:
+    """Only the steps that follow from the claims are built again. The others are the night's."""
+    again = {"claims", "decisions"}
+    for name in lineage(TARGETS):
+        if name in all_steps() and again.intersection(all_steps()[name].inputs):
+            again.add(name)
+    given = {name: rows_of(night, name, stays) for name in lineage(TARGETS, night.built - again) if name not in again}
+    given |= {"claims": claims, "decisions": pl.DataFrame(schema=DECISIONS)}
     with connect() as scratch:
         scratch.execute("CREATE SCHEMA mart; SET search_path = 'main,mart'")
-        set_variables(scratch, run_id=0, af_from=scalar(con, "SELECT getvariable('af_from')"))
-        for name, rows in tables.items():
-            scratch.register(name, rows.to_arrow())
-        run_steps(scratch, steps)
-        yield scratch
+        runner = Runner(scratch, given, run_id=0, af_from=scalar(night.con, "SELECT getvariable('af_from')"))
+        runner.build(*TARGETS)
+        yield runner
 
 
-@contextmanager
-def without_decisions(con: Connection) -> Iterator[Connection]:
-    """The stays that reviewers have decided on, as the machine alone sees them."""
-    stays = con.sql("SELECT source, stay_id FROM mart.stay_findings WHERE reviewed_fields IS NOT NULL").pl()
-    tables = {"machine_findings": rows_of(con, "machine_findings", stays), "decisions": NO_DECISIONS}
-    with replayed(con, tables, ANSWER_STEPS) as scratch:
-        yield scratch
+def audited_claims(night: Runner, items: pl.DataFrame) -> pl.DataFrame:
+    """The auditors' reading in place of the rules' and the models'. Codes and records stay as they are."""
+    rows = [
+        (source, stay_id, finding, value)
+        for source, stay_id, answers in items.select(*STAY, "answers").iter_rows()
+        for finding, value in as_findings(json.loads(answers)).items()
+    ]
+    answered = pl.DataFrame(rows, dict.fromkeys([*STAY, "finding", "value"], pl.String), orient="row")
+    claims, is_read = rows_of(night, "claims", items), pl.col("origin").is_in(["text", "model"])
+    others = [claims.remove(is_read), claims.filter(is_read).join(answered, on=[*STAY, "finding"], how="anti")]
+    number = pl.col("value").cast(pl.Float64, strict=False)
+    read = answered.drop_nulls("value").with_columns(number=number, origin=pl.lit("text"), admitted=True)
+    return pl.concat([*others, read], how="diagonal")
 
 
-@contextmanager
-def as_audited(con: Connection, items: pl.DataFrame) -> Iterator[Connection]:
-    """Answered stays, with the auditors' reading in place of the machine's. Codes and records stay as they are."""
-    answers = pl.DataFrame([as_reading(json.loads(each)) for each in items["answers"]], infer_schema_length=None)
-    answers = answers.hstack(items.select(*STAY, "letters_hash"))
-    tables = {name: rows_of(con, name, items) for name in ("candidates", "coded_history", "stay_notes")}
-    read = rows_of(con, "text_findings", items)
-    known = {name: kind for name, kind in read.schema.items() if name in answers.columns}
-    tables["text_findings"] = read.update(answers.select(*known).cast(pl.Schema(known)), on=STAY, include_nulls=True)
-    # The score goes in as a decision, since stay_findings.sql knows how to read its label.
-    tables["decisions"] = answers.select(*STAY, "letters_hash", field=pl.lit("score"), value="score")
-    with replayed(con, tables, (("findings/machine_findings", SCRATCH), *ANSWER_STEPS)) as scratch:
-        yield scratch
+def as_findings(answers: Mapping[str, str]) -> dict[str, str | None]:
+    """None where the letters do not say."""
+    given = {TICKED_AS.get(name, name): None if answer == "none" else answer for name, answer in answers.items()}
+    va = given.pop("va")
+    return (
+        dict.fromkeys(ALSO_ANSWERED)
+        | given
+        | {
+            "af_type": given["af_type"] if given["af"] == "true" else None,
+            "score": given["score"] or (va and "va"),
+            "stated_va": None if va == "blank" else va,
+            "antiarrhythmic": "true" if given["class_ic"] == "true" else given["antiarrhythmic"],
+        }
+    )
 
 
-def as_reading(answers: Mapping[str, str]) -> dict[str, Any]:
-    """One stay's answers under the column names of text_findings.sql, and its `score`."""
-    given = {name: answer for name, answer in answers.items() if answer not in ("none", "unspecified")}
-    has_af = answers["af"] == "true"
-    return {
-        **{name: answers[name] == "true" for name in (*AUDIT_TICKS, "anticoagulant")},
-        "af_rules": has_af,
-        "af_model": None,
-        "rules_type": given.get("af_type") if has_af else None,
-        "model_type": None,
-        "score": given.get("score", "va" if "va" in given else "none"),
-        "stated_va": int(given["va"]) if given.get("va", "").isdigit() else None,
-        "antiarrhythmic": "true" in (answers["antiarrhythmic"], answers["class_ic"]),
-        "no_anticoagulant_reason": given.get("no_anticoagulant_reason"),
-        "age": int(given["age"]) if "age" in given else None,
-        "sex": given.get("sex"),
-    }
-
-
-def rows_of(con: Connection, table: str, stays: pl.DataFrame) -> pl.DataFrame:
-    with registered(con, "wanted_stays", stays.select(STAY)):
-        return con.sql(f"FROM {table} SEMI JOIN wanted_stays USING (source, stay_id)").pl()
+def rows_of(night: Runner, table: str, stays: pl.DataFrame) -> pl.DataFrame:
+    if "stay_id" not in night.con.sql(f"FROM {table}").columns:
+        return night.frame(table)
+    with registered(night.con, "wanted_stays", stays.select(STAY)):
+        return night.con.sql(f"FROM {table} SEMI JOIN wanted_stays USING (source, stay_id)").pl()

@@ -17,8 +17,8 @@ STRATUM = ["draw", "stratum"]
 
 def stratum() -> pl.Expr:
     """Doubtful stays are set apart, because errors gather there."""
-    doubts = ["af_uncertain", "af_conflict", pl.col("af_coded") != pl.col("af_text")]
-    treated = pl.when("anticoagulant_unreviewed").then(pl.lit("treated")).otherwise(pl.lit("untreated"))
+    doubts = ["af_uncertain", pl.col("af_conflict_unreviewed") == "true", pl.col("af_coded") != pl.col("af_text")]
+    treated = pl.when(anticoagulant_unreviewed="true").then(pl.lit("treated")).otherwise(pl.lit("untreated"))
     scored = pl.when(score_unreviewed="none").then(pl.lit("unscored")).otherwise(pl.lit("scored"))
     return (
         pl.when(pl.any_horizontal(doubts))
@@ -32,7 +32,7 @@ def stratum() -> pl.Expr:
 def draw_audit(workspace: Workspace, source: str, size: int, drawn_by: str, seed: int | None = None) -> int:
     """Add up to `size` stays to a source's audit. Returns how many."""
     audits = Audits(workspace)
-    stays = Snapshot(workspace).scan("stay_findings").filter(source=source)
+    stays = Snapshot(workspace).unreviewed("anticoagulant", "score", "af_conflict").filter(source=source)
     in_headlines = pl.col("cardiology") | ~pl.col("cardiology").any()
     eligible = stays.filter("has_note", in_headlines).select(*STAY, stratum=stratum()).collect()
     if eligible.is_empty():

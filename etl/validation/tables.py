@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from etl.mart.runner import Runner
 from etl.store.audits import Audits
-from etl.store.warehouse import Connection, insert, scalar
+from etl.store.warehouse import insert, scalar
 from etl.workspace import Workspace
 
 TABLES = {
@@ -19,8 +20,8 @@ TABLES = {
 }
 
 
-def add_validation(con: Connection, workspace: Workspace) -> None:
-    """Call it right after build_mart, whose scratch tables it reads."""
+def add_validation(night: Runner, workspace: Workspace) -> None:
+    con = night.con
     for table, columns in TABLES.items():
         con.execute(f"CREATE OR REPLACE TABLE mart.{table} ({columns})")
     audits = Audits(workspace)
@@ -30,6 +31,6 @@ def add_validation(con: Connection, workspace: Workspace) -> None:
     from etl.validation.comparison import compare
 
     run_id = scalar(con, "SELECT getvariable('run_id')")
-    for table, rows in zip(TABLES, compare(con, audits.frame(), items), strict=True):
+    for table, rows in zip(TABLES, compare(night, audits.frame(), items), strict=True):
         if rows:
             insert(con, f"mart.{table}", pl.DataFrame(rows, infer_schema_length=None).with_columns(run_id=run_id))

@@ -41,7 +41,7 @@ class Night:
     def read(cls, snapshot: Snapshot, written_at: datetime) -> "Night":
         tables = ("stay_notes", "score_evidence", "validation", "qi_corrected")
         stays = (
-            snapshot.scan("stay_findings")
+            snapshot.unreviewed(*DECIDED)
             .select(COLUMNS)
             .join(snapshot.scan("scores").select(*STAY, "computed_score"), on=STAY, how="left")
             .sort("discharge_date", *STAY, descending=[True, False, False], nulls_last=True)
@@ -83,7 +83,7 @@ class Nights:
 
     def latest(self) -> Night:
         with self.lock:
-            self.snapshot.scan("stay_findings")  # Says so if there has been no run.
+            self.snapshot.scan("stay_summary")  # Says so if there has been no run.
             written_last = self.snapshot.workspace.snapshot / "rule_versions.json"
             written_at = datetime.fromtimestamp(written_last.stat().st_mtime, UTC)
             if self.night is None or self.night.written_at != written_at:

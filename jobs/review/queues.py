@@ -52,7 +52,7 @@ def queue_entries(snapshot: Snapshot, stays: pl.DataFrame) -> pl.DataFrame:
     found = [
         (untreated, pl.lit("treatment_gap")),
         (snapshot.scan("coding_audit"), pl.col("finding")),
-        (snapshot.scan("af_flags").filter(pl.col("review_reason") != "letter_changed"), pl.col("review_reason")),
+        (snapshot.scan("review_reasons").sort("weight").remove(reason="letter_changed"), pl.col("reason")),
     ]
     reasons = pl.DataFrame([{"reason": name, **reason._asdict()} for name, reason in REASONS.items()])
     return (

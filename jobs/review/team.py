@@ -30,7 +30,7 @@ def list_reviewers(workspace: Workspace) -> str:
 
 
 def draw_sample(workspace: Workspace, source: str | None, size: int, seed: int | None) -> str:
-    stays = Snapshot(workspace).scan("stay_findings").filter("has_note")
+    stays = Snapshot(workspace).scan("stay_summary").filter("has_note")
     sources = stays.select("source").unique().sort("source").collect()["source"].to_list()
     if not sources:
         raise UserError(f"{workspace.home}: there is no stay with a letter to audit. Load letters first.")

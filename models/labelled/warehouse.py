@@ -15,10 +15,10 @@ STAY = ["source", "stay_id"]
 
 
 def stays_with_letters(workspace: Workspace, source: str | None, language: str | None) -> pl.DataFrame:
-    """Rows of `stay_findings`, all in one `language`."""
+    """Rows of `stay_summary`, all in one `language`."""
     snapshot = Snapshot(workspace)
     languages = snapshot.scan("stay_notes").select(*STAY, "language").unique()
-    stays = snapshot.scan("stay_findings").drop("language", strict=False).join(languages, on=STAY).sort(STAY).collect()
+    stays = snapshot.scan("stay_summary").join(languages, on=STAY).sort(STAY).collect()
     present = ", ".join(
         f"{name} ({spoken})" for name, spoken in stays["source", "language"].unique().sort("source").rows()
     )
@@ -43,9 +43,7 @@ def coded_label(task: str, stays: pl.DataFrame) -> pl.Expr:
         in_order = ("permanent", "persistent", "paroxysmal", "unspecified", "flutter")
         return pl.when(pl.col("icd_version") == 10).then(pl.coalesce(pl.when(has(t)).then(pl.lit(t)) for t in in_order))
     if task in RISK_FACTORS:
-        basis = pl.col(f"{task}_basis").fill_null("")
-        known = pl.col("icd_version").is_not_null() & (basis != "review")
-        return pl.when(known).then(basis.is_in(["codes", "both"])).cast(pl.String)
+        return pl.when(pl.col("icd_version").is_not_null()).then(pl.col("code").is_not_null()).cast(pl.String)
     if task in LABELLED_BY_RULES:
         return pl.lit(None, pl.String)
     if task not in stays.columns or stays.schema[task].is_nested():
@@ -60,6 +58,8 @@ def with_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.Data
     """Each stay's `codes` and `reviews` label. A decision on letters that have since changed no longer counts."""
     decision = as_label(pl.col("value"), task)
     decisions = Reviews(workspace).decisions().filter(field=task).select(*STAY, "letters_hash", reviews=decision)
+    codes = Snapshot(workspace).scan("findings").filter(finding=task, origin="code").select(*STAY, "code").collect()
+    stays = stays.join(codes, on=STAY, how="left", maintain_order="left")
     return stays.join(decisions, on=[*STAY, "letters_hash"], how="left", maintain_order="left").select(
         *STAY,
         "patient_id",
@@ -99,5 +99,5 @@ def with_texts(workspace: Workspace, stays: pl.DataFrame) -> pl.DataFrame:
 
 
 def audited_stays(workspace: Workspace, patients: pl.DataFrame) -> pl.DataFrame:
-    findings = Snapshot(workspace).scan("stay_findings").select(*STAY, "patient_id")
+    findings = Snapshot(workspace).scan("stay_summary").select(*STAY, "patient_id")
     return findings.join(patients.lazy(), on=["source", "patient_id"], how="semi").collect()

@@ -1,59 +1,61 @@
 -- Every stay of the configured sources, with the reason if it is left out of the cohort. An age that nobody can
--- have is unknown, and unknown age stays in.
+-- have is unknown, and unknown age stays in. A stay with any letter from cardiology is put under that department.
+-- inputs: core.stays, sources, coded_events, coded_concepts, stay_notes
+-- columns: source, stay_id, patient_id, admitted_at, discharged_at, discharge_date, discharge_year, period_window,
+--   department, cardiology, record_age, record_sex, record_died, record_hospice, has_note, letters_hash,
+--   icd_version, af_coded, af_code, coded_types, left_out
 WITH coding AS (
     SELECT
-        source,
-        stay_id,
-        coalesce(  -- An E code may be either version.
-            max(stay_records.icd_version) FILTER (kind = 'diagnosis' AND NOT starts_with(code, 'E')),
-            max(stay_records.icd_version) FILTER (kind = 'diagnosis')
-        ) AS icd_version,
-        bool_or(kind = 'lab') AS creatinine_in_labs
-    FROM stay_records
+        source, stay_id,
+        -- An E code may be either version.
+        coalesce(max(icd_version) FILTER (NOT starts_with(code, 'E')), max(icd_version)) AS coded_in_version
+    FROM coded_events
+    WHERE kind = 'diagnosis'
     GROUP BY source, stay_id
-),
-
-sources_with_labs AS (
-    SELECT DISTINCT source
-    FROM coding
-    WHERE stay_id IS NOT NULL AND creatinine_in_labs
 ),
 
 af_codes AS (
     SELECT
-        source,
-        stay_id,
-        bool_or(concept = 'af') AS has_af_code,
+        source, stay_id,
+        min(code) FILTER (concept = 'af') AS af_code,
         list(DISTINCT substr(concept, 4)) FILTER (concept <> 'af') AS coded_types
     FROM coded_concepts
     WHERE (concept = 'af' OR starts_with(concept, 'af_')) AND (icd_version = 10 OR getvariable('af_codes') = 'all')
     GROUP BY source, stay_id
 ),
 
--- A stay with any letter from cardiology is put under that department.
+letters AS (
+    SELECT source, stay_id, string_agg(left(delivered_hash, 16), '' ORDER BY delivered_hash) AS letters_hash
+    FROM stay_notes
+    GROUP BY source, stay_id
+),
+
 stays AS (
     SELECT
-        * REPLACE (
-            coalesce(list_min(list_filter(departments, LAMBDA each: is_cardiology(each))), department) AS department
-        )
+        * EXCLUDE (department),
+        coalesce(list_min(list_filter(departments, LAMBDA each: is_cardiology(each))), department) AS department
     FROM core.stays
+    SEMI JOIN sources USING (source)
 )
 
 SELECT
-    stays.* EXCLUDE (age, cardiology, departments, af_label, patient_count, file, row_number),
-    CASE WHEN stays.age BETWEEN 0 AND 120 THEN stays.age END AS age,
-    coalesce(stays.cardiology, is_cardiology(department), nullif(source = 'jessa', false)) AS cardiology,
-    icd_version,
-    coalesce(creatinine_in_labs, false) AS creatinine_in_labs,
-    -- Without its first day, a stay's results cannot all be found.
-    admitted_at IS NOT NULL AND source IN (SELECT source FROM sources_with_labs) AS labs_cover_stay,
-    CASE WHEN icd_version IS NULL THEN af_label ELSE coalesce(has_af_code, false) END AS af_coded,
+    source, stay_id, patient_id, admitted_at, discharged_at, discharge_date, discharge_year, period_window, department,
+    coalesce(cardiology, is_cardiology(department)) AS cardiology,
+    CASE WHEN age BETWEEN 0 AND 120 THEN age END AS record_age,
+    sex AS record_sex,
+    died AS record_died,
+    hospice AS record_hospice,
+    letters.letters_hash IS NOT NULL AS has_note,
+    coalesce(letters.letters_hash, '') AS letters_hash,
+    coded_in_version AS icd_version,
+    if(icd_version IS NULL, af_label, af_code IS NOT NULL) AS af_coded,
+    af_code,
     coded_types,
     CASE
-        WHEN stays.age BETWEEN 0 AND 17 THEN 'under_18'
+        WHEN age BETWEEN 0 AND 17 THEN 'under_18'
         WHEN icd_version = 9 AND getvariable('af_codes') = 'i48' THEN 'coded_in_icd9'
     END AS left_out
 FROM stays
-INNER JOIN sources USING (source)
 LEFT JOIN coding USING (source, stay_id)
 LEFT JOIN af_codes USING (source, stay_id)
+LEFT JOIN letters USING (source, stay_id)

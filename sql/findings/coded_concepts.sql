@@ -1,12 +1,20 @@
--- Each coded concept of a patient, with the moment from which later stays can know of it.
-SELECT
-    source,
-    stay_id,
-    coalesce(stays.patient_id, stay_records.patient_id) AS patient_id,
-    coalesce(stays.discharged_at, stays.admitted_at, recorded_at) AS known_at,
-    concept,
-    icd_version,
-    code
-FROM stay_records
-INNER JOIN code_concepts USING (kind, icd_version, code)
-LEFT JOIN core.stays AS stays USING (source, stay_id)
+-- Each diagnosis and procedure that stands for a concept. In a prefix, _ is any one character.
+-- inputs: coded_events, list_codes
+-- columns: source, stay_id, patient_id, known_at, concept, lasting, icd_version, code
+WITH codes AS NOT MATERIALIZED (
+    SELECT * FROM coded_events
+    WHERE kind IN ('diagnosis', 'procedure')
+),
+
+meanings AS (
+    SELECT DISTINCT used.*, concept, lasting
+    FROM (SELECT DISTINCT kind, icd_version, code FROM codes) AS used
+    INNER JOIN list_codes
+        ON
+            used.kind = list_codes.kind AND used.icd_version = list_codes.icd_version
+            AND left(code, 1) = left(prefix, 1) AND code LIKE prefix || '%'
+)
+
+SELECT source, stay_id, patient_id, known_at, concept, lasting, icd_version, code
+FROM codes
+INNER JOIN meanings USING (kind, icd_version, code)

@@ -1,15 +1,9 @@
 -- Adult stays. `age` and `sex` are the source's own; those of `scores` may come from the letter.
+-- inputs: stay_summary
+-- columns: source, stay_id, patient_id, cardiology, department, discharge_date, period_window, age, sex, died,
+--   has_note, af_coded
+-- kept: published
 SELECT
-    source,
-    stay_id,
-    patient_id,
-    cardiology,
-    department,
-    discharge_date,
-    period_window,
-    record_age AS age,
-    record_sex AS sex,
-    died,
-    has_note,
-    af_coded
-FROM stay_findings
+    source, stay_id, patient_id, cardiology, department, discharge_date, period_window,
+    record_age AS age, record_sex AS sex, died, has_note, af_coded
+FROM stay_summary

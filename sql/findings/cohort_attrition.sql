@@ -1,4 +1,7 @@
 -- Every row that is left out, step by step. A stay without a letter is not left out: `cohort.has_note` shows it.
+-- inputs: candidates, sources, readings, core.notes, loaded.letters
+-- columns: source, position, step, unit, removed, remaining
+-- kept: published
 WITH steps (position, step, unit) AS (
     VALUES
     (1, 'loaded', 'stay'), (2, 'under_18', 'stay'), (3, 'coded_in_icd9', 'stay'),
@@ -44,10 +47,7 @@ counts AS (
 )
 
 SELECT
-    source,
-    position,
-    step,
-    unit,
+    source, position, step, unit,
     removed::BIGINT AS removed,
     (loaded - sum(removed) OVER (PARTITION BY source, unit ORDER BY position))::BIGINT AS remaining
 FROM counts

@@ -1,5 +1,8 @@
 -- The points of CHA2DS2-VASc and CHA2DS2-VA, for any table of risk factors: one row a stay, or one row a note.
 -- An unknown age leaves both scores unknown; an unknown sex leaves only CHA2DS2-VA.
+-- inputs: risk_factors
+-- columns: *, computed_va, computed_score
+-- kept: view
 WITH points AS (
     SELECT
         *,

@@ -1,14 +1,12 @@
 -- The letters that count: those with something in them. `position` orders a stay's letters.
+-- inputs: core.notes, sources, readings
+-- columns: source, stay_id, note_id, position, written_at, language, text_hash, part, text_id, delivered_hash,
+--   delivered_length, format
+-- kept: private
 SELECT
-    source,
-    stay_id,
-    note_id,
-    position,
-    written_at,
-    language,
-    text_hash,
-    part
+    source, stay_id, note_id, position, written_at, language, text_hash, part, text_id,
+    coalesce(delivered_hash, text_hash) AS delivered_hash, delivered_length, format
 FROM core.notes
 INNER JOIN sources USING (source)
 INNER JOIN readings USING (language, text_hash)
-WHERE set_aside IS NULL
+WHERE set_aside IS NULL AND stay_id IS NOT NULL

@@ -1,8 +1,9 @@
 -- ESC 2020, class I: an oral anticoagulant at a CHA2DS2-VASc of 2 or more in men, 3 or more in women.
 -- The stated score decides where it can, and otherwise the computed one.
+-- inputs: af_stays
+-- columns: source, stay_id, met, undetermined, exclusion
 SELECT
-    source,
-    stay_id,
+    source, stay_id,
     anticoagulant AS met,
     anticoagulant_undetermined AS undetermined,
     coalesce(

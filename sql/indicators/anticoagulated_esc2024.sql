@@ -1,8 +1,9 @@
 -- ESC 2024, class I: an oral anticoagulant at a CHA2DS2-VA of 2 or more.
 -- The stated score decides where it can, and otherwise the computed one.
+-- inputs: af_stays
+-- columns: source, stay_id, met, undetermined, exclusion
 SELECT
-    source,
-    stay_id,
+    source, stay_id,
     anticoagulant AS met,
     anticoagulant_undetermined AS undetermined,
     coalesce(

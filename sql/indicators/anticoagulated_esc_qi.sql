@@ -1,8 +1,9 @@
 -- ESC quality indicator 02.1, which pools classes I and IIa: a score of 1 or more in men, 2 or more in women.
 -- The stated score decides where it can, and otherwise the computed one.
+-- inputs: af_stays
+-- columns: source, stay_id, met, undetermined, exclusion
 SELECT
-    source,
-    stay_id,
+    source, stay_id,
     anticoagulant AS met,
     anticoagulant_undetermined AS undetermined,
     coalesce(

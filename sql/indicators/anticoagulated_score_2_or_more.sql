@@ -1,7 +1,8 @@
 -- Share of AF stays with a stated score of 2 or more that go home on an oral anticoagulant.
+-- inputs: af_stays
+-- columns: source, stay_id, met, undetermined, exclusion
 SELECT
-    source,
-    stay_id,
+    source, stay_id,
     anticoagulant AS met,
     anticoagulant_undetermined AS undetermined,
     coalesce(

@@ -1,11 +1,15 @@
 -- ESC quality indicator 04.1, lower is better: flecainide or propafenone at discharge in structural heart disease.
+-- inputs: af_stays
+-- columns: source, stay_id, met, undetermined, exclusion
 SELECT
-    source,
-    stay_id,
-    class_ic AS met,
-    NOT class_ic AND NOT discharge_drugs_listed AS undetermined,
+    source, stay_id,
+    'class_ic' IN has AS met,
+    NOT met AND NOT discharge_drugs_listed AS undetermined,
     coalesce(
         discharge_exclusion,
-        CASE WHEN (structural_heart_disease OR heart_failure) IS NOT true THEN 'no_structural_disease' END
+        CASE
+            WHEN heart_failure OR 'cardiomyopathy' IN has OR (vascular_disease AND 'coronary_disease' IN has) THEN NULL
+            ELSE 'no_structural_disease'
+        END
     ) AS exclusion
 FROM af_stays

@@ -1,7 +1,8 @@
 -- Case mix: of the AF stays with a stated value, the share where it is certainly 2 or more.
+-- inputs: af_stays
+-- columns: source, stay_id, met, undetermined, exclusion
 SELECT
-    source,
-    stay_id,
+    source, stay_id,
     score_min >= 2 AS met,
     reaches(score_min, score_max, 2) IS NULL AS undetermined,
     coalesce(note_exclusion, CASE WHEN score_min IS NULL THEN 'no_stated_score' END) AS exclusion

@@ -1,13 +1,21 @@
 -- Each patient with an AF code, their first coded stay, and what keeps them out of the onset cohort as far as the
 -- night's findings show. The day before admission belongs to the stay: the emergency room saw the same episode.
 -- A source without any letter cannot confirm anything, so there the codes alone decide.
+-- inputs: mart.stay_summary, mart.findings, coded_concepts
+-- columns: *, exclusion
 WITH stays AS (
     SELECT
         *,
         coalesce(admitted_at, discharged_at)::DATE AS began_on,
         coalesce(discharged_at, admitted_at)::DATE AS ended_on,
         coalesce(af_reviewed, af_text) AS confirmed
-    FROM stay_findings
+    FROM mart.stay_summary
+    LEFT JOIN (
+        SELECT source, stay_id, map(list(finding), list(value)) AS decided
+        FROM mart.findings
+        WHERE origin = 'review'
+        GROUP BY ALL
+    ) USING (source, stay_id)
     WHERE source = getvariable('source')
 ),
 
@@ -46,12 +54,12 @@ SELECT
     record_sex,
     coded_types,
     type_reviewed,
-    heart_failure_reviewed,
-    hypertension_reviewed,
-    diabetes_reviewed,
-    stroke_reviewed,
-    vascular_disease_reviewed,
-    anticoagulant_reviewed,
+    decided['heart_failure']::BOOLEAN AS heart_failure_reviewed,
+    decided['hypertension']::BOOLEAN AS hypertension_reviewed,
+    decided['diabetes']::BOOLEAN AS diabetes_reviewed,
+    decided['stroke']::BOOLEAN AS stroke_reviewed,
+    decided['vascular_disease']::BOOLEAN AS vascular_disease_reviewed,
+    decided['anticoagulant']::BOOLEAN AS anticoagulant_reviewed,
     CASE
         WHEN stay_id IS NULL OR first_coded_on < began_on - 1 THEN 'first_coded_elsewhere'
         WHEN ended_on IS NULL THEN 'undated'

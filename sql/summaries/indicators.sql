@@ -1,5 +1,6 @@
-SELECT
-    source,
-    list_indicators.*
+-- inputs: sources, list_indicators
+-- columns: source, indicator, direction, title, numerator_definition, denominator_definition
+-- kept: published
+SELECT source, list_indicators.*
 FROM sources
 CROSS JOIN list_indicators

@@ -1,4 +1,7 @@
 -- Counts that never overlap, so a BI tool can sum them. Stays without a true date are not here.
+-- inputs: qi_stays, af_stays
+-- columns: source, indicator, month, department, cardiology, numerator, denominator, excluded, undetermined
+-- kept: published
 SELECT
     source,
     indicator,

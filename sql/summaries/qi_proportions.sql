@@ -1,5 +1,9 @@
 -- Each indicator by population, period and group. The interval is Wilson's, on Kish's effective sample size: a
 -- patient's stays are taken to be wholly alike, so repeat stays can only widen it.
+-- inputs: af_stays, qi_stays, stay_summary, sources, list_indicators
+-- columns: source, indicator, population, period_type, period, dimension, dimension_value, numerator, denominator,
+--   excluded, undetermined, patients, proportion, ci_low, ci_high, provisional
+-- kept: published
 WITH stays AS (
     SELECT
         source,
@@ -107,7 +111,7 @@ coding AS (
         SELECT
             source, cardiology, date_trunc('month', discharge_date) AS month, period_window,
             count(af_coded) AS coded, count(*) AS size
-        FROM stay_findings
+        FROM stay_summary
         GROUP BY ALL
     ),
         unnest(populations(cardiology)) AS p (population),

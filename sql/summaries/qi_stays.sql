@@ -1,8 +1,9 @@
 -- Every indicator's answer for every AF stay. `met` is NULL where the stay is excluded, so that its mean is the rate.
+-- inputs: indicator_answers
+-- columns: source, stay_id, indicator, met, exclusion, undetermined
+-- kept: published
 SELECT
-    source,
-    stay_id,
-    indicator,
+    source, stay_id, indicator,
     CASE WHEN exclusion IS NULL THEN met END AS met,
     exclusion,
     exclusion IS NULL AND coalesce(undetermined, false) AS undetermined

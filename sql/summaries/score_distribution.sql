@@ -1,9 +1,12 @@
 -- The stated values among the headline population's AF stays with a letter.
+-- inputs: af_stays, headline_populations
+-- columns: source, population, score, count, share_of_stated, share_of_af
+-- kept: published
 WITH counts AS (
     SELECT
         source,
         population,
-        score_label(score_min, score_max) AS score,
+        CASE WHEN score_min IS NOT NULL THEN score END AS score,
         count(*) AS count
     FROM af_stays
     INNER JOIN headline_populations USING (source)

@@ -41,7 +41,7 @@ def nights(tmp_path_factory, afqi_at):
         configure_export(workspace, root / "in")
     write_rows(root / "in" / "a.csv", letters(30, discharge_date="2021-01-01"))
     afqi_at(home, "run")
-    stay = Snapshot(Workspace(home)).scan("stay_findings").filter(pl.col("stay_id") == "n1").collect()
+    stay = Snapshot(Workspace(home)).scan("stay_summary").filter(pl.col("stay_id") == "n1").collect()
     Reviews(Workspace(home)).decide(Decision("jessa", "n1", "n1", "af", "false", stay["letters_hash"][0], "reviewer"))
     write_rows(root / "in" / "b.csv", letters(20, start=25, discharge_date="2021-02-01", af_label=0))
     shutil.copy(home / "reviews.sqlite", fresh)

@@ -1,61 +1,83 @@
 """A mart built in memory from facts, so that SQL is tested apart from the reading of text."""
 
+from collections import defaultdict
 from datetime import date
 
 import polars as pl
 import pytest
 
 import sql
+from etl.mart.build import build_mart, concept_lists
+from etl.mart.letters import letter_findings
 from etl.settings import Settings
-from etl.store.mart import build_mart
-from etl.store.readings import NO_LETTERS, first_evidence
-from etl.store.reviews import Reviews
-from etl.store.warehouse import add_lists, connect, insert
-from etl.text.reader import read_notes
+from etl.store.readings import FOR_THE_MART, NO_LETTERS
+from etl.store.reviews import DECISIONS
+from etl.store.warehouse import connect, insert
+from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
-from etl.workspace import Workspace
 from jobs.reading import PREDICTIONS
 
 STAY = {"age": 60, "sex": "M", "cardiology": True, "discharge_date": date(2021, 3, 15), "af_label": True}
 
 
+def mention(library, words):
+    """`stroke`, `smoking:absent`, `apixaban` or `apixaban:stopped`."""
+    name, _, state = words.partition(":")
+    row = {"concept": name, "start": 0, "end": 1, "subject": "patient", "presence": "present"}
+    if name in library.drugs or name in library.drug_classes:
+        return row | {"concept": library.drugs.get(name, name), "value": name, "status": state or "active"}
+    return row | {"presence": state or "present"}
+
+
+def rows_of(stays, library):
+    """A stay has columns of core.stays, and `codes`, `procedures`, `labs`, `decided` and `notes`.
+
+    A note has fields of the reader, and `mentions` and `predicted`.
+    """
+    rows = defaultdict(list)
+    for number, (stay_id, given) in enumerate(stays.items()):
+        stay = STAY | {"source": "s", "stay_id": stay_id, "patient_id": stay_id} | given
+        ids, version = {name: stay[name] for name in ("source", "stay_id", "patient_id")}, stay.pop("icd", 10)
+        notes = stay.pop("notes", [{}])
+        for position, said in enumerate(notes, 1):
+            note, text = f"{stay_id}/{position}", f"{number}/{position}"
+            rows["core.notes"].append(ids | {"note_id": note, "text_hash": text, "position": position})
+            rows["readings"].append(said | {"note_id": text})
+            rows["mentions"] += [
+                mention(library, each) | {"note_id": text} for each in said.get("mentions", "").split()
+            ]
+            rows["predictions"] += [
+                ("nl", text, name, value, None, wins) for name, value, wins in said.get("predicted", [])
+            ]
+        seen = stay.pop("letters_seen", "".join(f"{number}/{at + 1}" for at in range(len(notes))))
+        for field, value in stay.pop("decided", {}).items():
+            rows["decisions"].append(ids | {"field": field, "value": value, "letters_hash": seen})
+        for table, name in (("core.diagnoses", "codes"), ("core.procedures", "procedures")):
+            rows[table] += [ids | {"code": code, "icd_version": version} for code in stay.pop(name, "").split()]
+        rows["core.labs"] += [ids | {"test": "creatinine"} | lab for lab in stay.pop("labs", [])]
+        rows["core.stays"].append(dict.fromkeys(["admitted_at", "discharged_at"], stay["discharge_date"]) | stay)
+    return rows
+
+
 @pytest.fixture(scope="session")
-def mart(tmp_path_factory):
-    notes, mentions = read_notes(NO_LETTERS, load_rules("nl"))
-    silent = {name: False if dtype == pl.Boolean else None for name, dtype in notes.schema.items()}
-    key = {"language": pl.lit("nl"), "part": pl.lit("p")}
+def mart():
+    rules = load_rules("nl")
+    notes, mentions = read_notes(NO_LETTERS, rules)
 
     def build(stays, **cohort_settings):
-        """Each stay has columns of core.stays, and `notes` (what each says), `codes`, `procedures` and `labs`."""
-        con = connect()
+        con, rows = connect(), rows_of(stays, rules.library)
         con.execute(sql.query("schema") + "SET search_path = 'main,mart'")
-        add_lists(con)
-        con.execute("INSERT INTO state.sources (source, language) VALUES ('s', 'nl')")
-        tables = {name: [] for name in ("stays", "notes", "diagnoses", "procedures", "labs")}
-        readings = []
-        for stay_id, given in stays.items():
-            stay = STAY | {"source": "s", "stay_id": stay_id, "patient_id": stay_id} | given
-            ids = {name: stay[name] for name in ("source", "stay_id", "patient_id")}
-            for position, said in enumerate(stay.pop("notes", [{}]), 1):
-                note = f"{stay_id}/{position}"
-                tables["notes"].append(ids | {"note_id": note, "text_hash": note, "position": position})
-                readings.append(silent | said | {"note_id": note})
-            for table, name in (("diagnoses", "codes"), ("procedures", "procedures")):
-                version = stay.get("icd", 10)
-                tables[table] += [ids | {"code": code, "icd_version": version} for code in stay.pop(name, "").split()]
-            tables["labs"] += [ids | {"test": "creatinine"} | lab for lab in stay.pop("labs", [])]
-            stay.pop("icd", None)
-            tables["stays"].append(stay | dict.fromkeys(["admitted_at", "discharged_at"], stay["discharge_date"]))
-        for name, rows in tables.items():
-            if rows:
-                insert(con, f"core.{name}", pl.DataFrame(rows, infer_schema_length=None))
-        inputs = {
-            "readings": pl.DataFrame(readings, schema=notes.schema)
-            .rename({"note_id": "text_hash"})
-            .with_columns(**key),
-            "evidence": first_evidence(mentions).rename({"note_id": "text_hash"}).with_columns(**key),
-            "predictions": pl.DataFrame(schema=PREDICTIONS),
-            "decisions": Reviews(Workspace(tmp_path_factory.getbasetemp())).decisions(),
+        insert(con, "state.sources", pl.DataFrame({"source": "s", "language": "nl"}))
+        for name in [name for name in rows if name.startswith("core.") and rows[name]]:
+            insert(con, name, pl.DataFrame(rows[name], infer_schema_length=None))
+        read = pl.DataFrame(rows["readings"], schema=notes.schema).with_columns(pl.col(pl.Boolean).fill_null(False))
+        found = letter_findings(Reading(read, pl.DataFrame(rows["mentions"], schema=mentions.schema)), rules.library)
+        texts = read.select("note_id", *FOR_THE_MART, language=pl.lit("nl"), part=pl.lit("p")).with_row_index("text_id")
+        inputs = concept_lists(rules.library) | {
+            "readings": texts.rename({"note_id": "text_hash"}),
+            "letter_findings": found.join(texts.select("note_id", "text_id"), on="note_id").drop("note_id"),
+            "predictions": pl.DataFrame(rows["predictions"], schema=PREDICTIONS, orient="row"),
+            "decisions": pl.DataFrame(rows["decisions"], schema=DECISIONS),
         }
         build_mart(con, Settings(sources={"s": {"input": ".", "language": "nl"}}, cohort=cohort_settings), 1, inputs)
         return con

@@ -2,7 +2,7 @@
 
 import pytest
 
-from etl.store.mart import indicator_names
+from etl.mart.steps import indicator_names
 
 UNDETERMINED = "not met, undetermined"
 
@@ -108,7 +108,7 @@ SPECS = {
         (treated(score=1), "not_low_risk"),
         (treated(score=1, record=NO_SEX), "score_unknown"),
         (treated(), "no_stated_score"),
-        (treated(score=0, other_anticoagulant_indication=True), "other_indication"),
+        (treated(score=0, mentions="other_indication"), "other_indication"),
         (treated(score=0, record={"codes": "I480 I2699"}), "other_indication"),
         (treated(score=0, record={"procedures": "5A2204Z"}), "other_indication"),
     ],
@@ -129,9 +129,9 @@ SPECS = {
     ],
     "class_ic_in_structural_disease": [
         *DISCHARGE_EXCLUSIONS,
-        (stay(structural_heart_disease=True, antiarrhythmic=True, class_ic=True), True),
+        (stay(heart_failure=True, antiarrhythmic=True, class_ic=True), True),
         (stay(antiarrhythmic=True, class_ic=True, record={"codes": "I480 I252"}), True),
-        (stay(structural_heart_disease=True, antiarrhythmic=True), False),
+        (stay(heart_failure=True, antiarrhythmic=True), False),
         (stay(antiarrhythmic=True, class_ic=True, record={"codes": "I480 I739"}), "no_structural_disease"),
     ],
 }

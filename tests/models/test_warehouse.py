@@ -18,7 +18,7 @@ def workspace(hospital):
 
 
 def stays(workspace):
-    return Snapshot(workspace).scan("stay_findings").filter("has_note").sort("stay_id").collect()
+    return Snapshot(workspace).scan("stay_summary").filter("has_note").sort("stay_id").collect()
 
 
 def decide(workspace, rows, field, value):
@@ -47,7 +47,7 @@ def test_types_come_from_the_codes_and_scores_from_the_rules(workspace):
     found = stays(workspace)
     paroxysmal = found.filter(pl.col("coded_types") == ["paroxysmal"])["stay_id"]
     assert set(map(labels(workspace, "af_type").get, paroxysmal)) == {"paroxysmal"}
-    scores = labels(workspace, "score")
+    scores, found = labels(workspace, "score"), Snapshot(workspace).scan("scores").drop_nulls("score_stated").collect()
     assert set(map(scores.get, found.filter(score_min=3, score_max=3, score_conflict=False)["stay_id"])) == {"3"}
     assert set(map(scores.get, found.filter(~pl.col("score_stated"))["stay_id"])) == {"none"}
 
@@ -84,7 +84,7 @@ def test_a_better_model_joins_the_night_until_it_is_undone(workspace, afqi):
     assert "is promoted" in afqi("train", "af", "--name", "af", "--replace", exit_code=1).output
     with_model = flags()
     assert with_model["af_probability"].null_count() == 0
-    assert (with_model["af_text"] == with_model["af_coded"]).mean() > 0.98
+    assert with_model.filter("af_coded")["af_text"].mean() > 0.98
 
     afqi("promote", "--undo")
     assert in_use(workspace) == []

@@ -6,8 +6,6 @@ import duckdb
 import polars as pl
 import pytest
 
-from etl.store.snapshot import Snapshot
-from etl.workspace import Workspace
 from tests.support import by_stay, configure_export, letters, published, results, total, write_rows
 
 STATED = {0: 58, 1: 74, 2: 133, 3: 149, 4: 129, 5: 71, 6: 21, 7: 10, 8: 3, 9: 3}
@@ -139,9 +137,9 @@ def test_stays_of_several_letters_and_half_filled_columns(afqi, home, tmp_path):
     configure_export(home, write_rows(tmp_path / "a.csv", rows).parent)  # The workspace lies inside this input.
     afqi("run")
     afqi("run")
-    treated, class_ic = by_stay(home, "scores", "anticoagulant"), Snapshot(Workspace(home)).scan("stay_findings")
+    treated, findings = by_stay(home, "scores", "anticoagulant"), published(home, "findings")
     assert (treated["other_drug"], treated["same_drug"]) == (True, False)
-    assert class_ic.filter("class_ic").collect()["stay_id"].to_list() == ["other_drug"]
+    assert findings.filter("counts", finding="class_ic", value="true")["stay_id"].to_list() == ["other_drug"]
     cardiology = by_stay(home, "cohort", "cardiology")
     assert (cardiology["other_drug"], cardiology["same_drug"]) == (True, False)
     assert by_stay(home, "cohort", "patient_id")["77"] == "stay-77"

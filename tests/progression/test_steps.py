@@ -185,7 +185,7 @@ def test_too_few_patients_give_the_tables_and_no_model(study):
 def test_reviews_apply_and_a_forgotten_patient_is_gone(study, afqi, home):
     shutil.copytree(study[0], home)
     workspace = Workspace(home)
-    hashes = dict(Snapshot(workspace).scan("stay_findings").select("stay_id", "letters_hash").collect().rows())
+    hashes = dict(Snapshot(workspace).scan("stay_summary").select("stay_id", "letters_hash").collect().rows())
     for stay, field in [("rich.0", "diabetes"), ("both.200", "af"), ("day_30.0", "af")]:
         Reviews(workspace).decide(Decision("notes", stay, stay.split(".")[0], field, "false", hashes[stay], "Reviewer"))
     afqi("forget", "--source", "notes", "--patient", "sinus")

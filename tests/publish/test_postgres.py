@@ -62,7 +62,7 @@ def test_a_run_publishes_every_table_and_catches_up_after_an_outage(night, afqi,
     for path in (night / "published").glob("*.parquet"):
         there = database(f"SELECT * FROM afqi.{path.stem}")
         assert sorted(map(repr, there)) == sorted(map(repr, pl.read_parquet(path).rows())), path.stem
-    assert database("SELECT to_regclass('afqi.stay_findings')") == [(None,)]
+    assert database("SELECT to_regclass('afqi.stay_summary')") == [(None,)]
     key = "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = 'afqi.qi_stays'::regclass"
     assert database(key) == [("PRIMARY KEY (source, stay_id, indicator)",)]
     uncommented = """

@@ -34,7 +34,8 @@ def test_each_queue_holds_its_stays(reviewer):
 
 
 def test_every_reason_that_a_run_can_give_has_a_queue():
-    given = {*re.findall(r"THEN '(\w+_\w+)'", sql.query("findings/af_flags") + sql.query("findings/coding_audit"))}
+    queries = sql.query("findings/review_reasons") + sql.query("findings/coding_audit")
+    given = {*re.findall(r"(?:THEN|\d,|weight,) '(\w+_\w+)'", queries)}
     assert given == REASONS.keys() - {"treatment_gap"}
 
 
@@ -114,7 +115,7 @@ def test_decisions_outlive_the_warehouse_and_the_rules_but_not_the_letter(review
 
 def test_confirming_every_finding_moves_no_figure(hospital):
     before = hospital.published("qi_stays").select("stay_id", "indicator", "met", "exclusion")
-    stays = Snapshot(hospital.workspace).scan("stay_findings").filter(~pl.col("stay_id").str.contains("[1-9]"))
+    stays = Snapshot(hospital.workspace).unreviewed(*DECIDED).filter(~pl.col("stay_id").str.contains("[1-9]"))
     for stay in stays.collect().to_dicts():
         for field in DECIDED:
             answer = as_answer(stay[f"{field}_unreviewed"])
@@ -133,7 +134,7 @@ def test_the_page_works_while_a_run_holds_the_workspace(reviewer, hospital):
 
 
 def test_half_of_a_new_night_is_never_shown(reviewer, hospital):
-    path = hospital.workspace.snapshot / "stay_findings.parquet"
+    path = hospital.workspace.snapshot / "stay_summary.parquet"
     pl.read_parquet(path.read_bytes()).with_columns(pl.col("run_id") + 1, age=50).write_parquet(path)
     assert "Man, 80" in reviewer.get("/find", id="gap0").text
     (hospital.workspace.snapshot / "rule_versions.json").touch()

@@ -78,7 +78,7 @@ def test_results_are_kept_apart_and_survive_a_night(warehouse, afqi, write_crite
 
 def test_reviewers_overrule_and_a_forgotten_patient_goes(warehouse, afqi, screen, write_criteria):
     workspace = Workspace(warehouse)
-    hashes = dict(Snapshot(workspace).scan("stay_findings").select("stay_id", "letters_hash").collect().rows())
+    hashes = dict(Snapshot(workspace).scan("stay_summary").select("stay_id", "letters_hash").collect().rows())
     for stay, patient, value in (("n1", "coded", "false"), ("n2", "written", "true")):
         Reviews(workspace).decide(Decision("notes", stay, patient, "af", value, hashes[stay], "tester"))
     afqi("run")

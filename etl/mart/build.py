@@ -1,0 +1,50 @@
+"""The night's mart: which steps it keeps, and the version of what they mean."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import polars as pl
+
+import sql
+from etl.concepts.library import Library
+from etl.concepts.scores import score_table
+from etl.concepts.tables import code_table
+from etl.fingerprint import code_fingerprint, fingerprint
+from etl.mart.runner import Runner
+from etl.mart.steps import all_steps, lineage
+from etl.settings import Settings
+from etl.store.warehouse import Connection
+
+
+def kept(*ways: str) -> list[str]:
+    return [name for name, step in all_steps().items() if step.kept in ways]
+
+
+def concept_lists(library: Library) -> dict[str, pl.DataFrame]:
+    return {"list_codes": code_table(library), "list_scores": score_table()}
+
+
+def build_mart(con: Connection, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame]) -> Runner:
+    """`inputs` come from outside the warehouse: readings, letter_findings, predictions, decisions and concept lists."""
+    cohort = settings.cohort
+    variables = {"af_codes": cohort.af_codes, "af_from": cohort.af_from, "cardiology": cohort.cardiology_pattern}
+    runner = Runner(con, inputs, run_id=run_id, configured=list(settings.sources), **variables)
+    runner.build(*kept("private", "published"))
+    return runner
+
+
+@cache
+def steps_version(*targets: str) -> str:
+    """Follows what these steps and those before them mean: not their comments, nor any other step."""
+    names = sorted(lineage(targets))
+    lists = [sql.read_list(name[5:]).rows() for name in names if sql.list_path(name[5:]).exists()]
+    return fingerprint(code_fingerprint("sql/macros.sql", *(f"sql/*/{name}.sql" for name in names)), lists)
+
+
+def mart_tables(con: Connection) -> list[str]:
+    query = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'mart' AND database_name = current_database()"
+    return sorted(name for (name,) in con.execute(query).fetchall())
+
+
+def published_tables(con: Connection) -> list[str]:
+    return [table for table in mart_tables(con) if table not in kept("private")]

@@ -1,0 +1,124 @@
+"""One letter's findings as long rows: each field of the reader, and each concept that the letter mentions."""
+
+import polars as pl
+import polars.selectors as cs
+from polars import col
+
+from etl.concepts.library import Library
+from etl.concepts.scores import score_label
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
+from etl.text.reader import Reading
+
+# Of a stay's letters the weightiest row holds, and among equals the last.
+WEAK, USUAL, STRONG = range(3)
+# A field's "no" is a statement only where the other field is true. Elsewhere it is silence, and has no row.
+STATED_IF = {
+    "af": pl.lit(True),
+    "af_postoperative": col("af"),
+    "anticoagulant": col("anticoagulant_addressed"),
+    **dict.fromkeys(["antiarrhythmic", "class_ic"], col("antiarrhythmic_addressed")),
+    "antiplatelet": col("discharge_drugs_listed"),
+}
+# Made from other findings, so they are derived again after reviewers have had their say.
+DERIVED = (
+    *("set_aside", "score_stated", "score_min", "score_max", "va_documented", "structural_heart_disease"),
+    *("other_anticoagulant_indication", "^.*_addressed$"),
+)
+SHOWN_BY = {
+    **dict.fromkeys(["af_type", "af_subtype", "af_postoperative", "af_uncertain", "af_conflict"], "af"),
+    **dict.fromkeys(["anticoagulant_drug", "anticoagulant_daily_mg"], "anticoagulant"),
+    **{"stated_va": "va", "creatinine_measured": "creatinine", "bleeding_risk_documented": "has_bled"},
+}
+ONLY_AS_FIELDS = ("va", "af_type", "score")
+NOT_ABOUT_NOW = ("considered", "earlier", "allergy")
+KEY = ["note_id", "finding"]
+finding, concept, value, number, status = map(col, ("finding", "concept", "value", "number", "status"))
+
+
+def letter_findings(reading: Reading, library: Library) -> pl.DataFrame:
+    """`note_id`, `finding`, `value`, `number`, `weight`, the passage, and for a drug's rows `drug` and `drug_class`."""
+    names = [*reading.notes.columns, *ONLY_AS_FIELDS]
+    fields, mentioned = field_rows(reading.notes), mention_rows(reading.mentions, library, names)
+    concepts = mentioned.unique([*KEY, "drug"], keep="first").drop("said")
+    # A named drug outlasts a later letter that stops another, but only where the reader counts it in its own.
+    named_drugs = concepts.filter(weight=STRONG).join(fields, on=[*KEY, "value"], how="semi")
+    others = concepts.remove(finding.is_in(names))
+    return pl.concat([with_passages(fields, mentioned), named_drugs, others], how="diagonal")
+
+
+def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
+    without_value = pl.when("score_stated").then(pl.lit("blank")).when("va_documented").then(pl.lit("va"))
+    stated = pl.when(col("score_min").is_not_null()).then(score_label(col("score_min"), col("score_max")))
+    flags = notes.select(cs.boolean()).columns
+    fields = notes.with_columns(
+        *(pl.when(col(name) | STATED_IF.get(name, False)).then(name) for name in flags),
+        score=pl.coalesce(stated, without_value),
+        af_subtype=pl.coalesce("af_subtype", col("af_type").replace("unspecified", None)),
+    ).select(pl.exclude(DERIVED))
+    fields = fields.with_columns(cs.list().list.join(", "))
+    rows = fields.cast(pl.String).unpivot(index="note_id", variable_name="finding").filter(value != "")
+    weight = (
+        pl.when(finding == "af_postoperative")  # AF that any letter knows from before is not the operation's.
+        .then(pl.when(value="false").then(STRONG).otherwise(USUAL))
+        .when(value.is_in(["va", "unspecified"]) | ((finding == "af") & (value == "false")))
+        .then(WEAK)
+        .when(finding == "score", value != "blank")
+        .then(STRONG)
+        .otherwise(USUAL)
+    )
+    return rows.with_columns(number=value.cast(pl.Float64, strict=False), weight=weight.cast(pl.Int8))
+
+
+def mention_rows(mentions: pl.DataFrame, library: Library, fields: list[str]) -> pl.DataFrame:
+    """Lab values and the drugs of other diseases are many, so only a letter about AF or its drugs keeps them."""
+    own = mentions.filter(~status.is_in(NOT_ABOUT_NOW).fill_null(False), subject="patient")
+    is_drug, about_af = status.is_not_null(), concept.is_in(["af", *ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS])
+    in_af_letter = col("note_id").is_in(own.filter(about_af)["note_id"].implode())
+    own = own.filter(in_af_letter | concept.is_in(fields) | ~(is_drug | number.is_not_null()))
+    presence = col("presence").replace({"present": "true", "absent": "false"})
+    rows = own.select(
+        *("note_id", "concept", "start", "end", "number"),
+        said=pl.coalesce(value, number.cast(pl.String)),
+        value=pl.when(is_drug).then((status == "active").cast(pl.String)).otherwise(presence),
+        drug=pl.when(is_drug).then(value),
+        drug_class=pl.when(is_drug).then(concept),
+    )
+    kinds, classes = related_concepts(library)
+    named = [
+        rows.with_columns(finding=concept),
+        rows.join(kinds, on=["concept", "said"]),
+        rows.join(classes, on="concept"),
+    ]
+    is_named_drug = (col("drug") != col("drug_class")).fill_null(False)
+    weight = pl.when(value != "true").then(WEAK).when(is_named_drug).then(STRONG).otherwise(USUAL)
+    # Of a concept's mentions the first speaks for it, but of lab values the last.
+    place = pl.when(number.is_null() | finding.is_in(fields)).then(col("start")).otherwise(-col("start"))
+    return pl.concat(named).with_columns(weight=weight.cast(pl.Int8)).sort(-col("weight"), place).drop("concept")
+
+
+def related_concepts(library: Library) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """What else a mention stands for: by its value, as `doac` for apixaban; and always, as `doac` for anticoagulant."""
+    kinds = [
+        (name, child if library.concepts[child].atc else library.concepts[child].value, child)
+        for name, children in library.children.items()
+        for child in children
+    ]
+    classes = [(name, parent) for name in library.drug_classes for parent in library.concepts[name].parent]
+    classes += [(name, "antiarrhythmic") for name in ANTIARRHYTHMICS]
+    return (
+        pl.DataFrame(kinds, ["concept", "said", "finding"], orient="row").drop_nulls(),
+        pl.DataFrame(classes, ["concept", "finding"], orient="row").unique(),
+    )
+
+
+def with_passages(fields: pl.DataFrame, mentioned: pl.DataFrame) -> pl.DataFrame:
+    """A mention that gives the field's own value, or else the weightiest of its concept."""
+    passages = mentioned.select("note_id", "said", "start", "end", shown_by=finding)
+    key = ["note_id", "shown_by"]
+    exact, general = passages.unique([*key, "said"], keep="first"), passages.unique(key, keep="first").drop("said")
+    return (
+        fields.with_columns(shown_by=finding.replace(SHOWN_BY), said=value)
+        .join(exact, on=[*key, "said"], how="left")
+        .join(general, on=key, how="left")
+        .select(*fields.columns, start=pl.coalesce("start", "start_right"), end=pl.coalesce("end", "end_right"))
+    )

@@ -1,0 +1,48 @@
+"""A step is one SELECT in `sql/`, named for its table, whose header declares its `inputs` and `columns`."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+
+import sql
+
+FOLDERS = ("findings", "indicators", "summaries", "validation", "studies")
+DECLARATION = re.compile(r"^-- (inputs|columns|kept): (.*(?:\n--   .*)*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Step:
+    query: str
+    inputs: tuple[str, ...]  # Steps, given frames, `list_NAME` for a list, and `SCHEMA.NAME` for a stored table.
+    columns: tuple[str, ...]  # A first `*` stands for those that it passes on.
+    kept: str = "scratch"  # Or `view`; or, in the mart, `private` or `published`.
+
+
+def parse_step(query: str) -> Step:
+    header = {key: tuple(re.findall(r"[\w.*]+", names)) for key, names in DECLARATION.findall(query)}
+    return Step(query, header.get("inputs", ()), header.get("columns", ()), *header.get("kept", ()))
+
+
+@cache
+def all_steps() -> dict[str, Step]:
+    files = [file for folder in FOLDERS for file in sorted((sql.FOLDER / folder).glob("*.sql"))]
+    steps = {file.stem: parse_step(file.read_text(encoding="utf-8")) for file in files}
+    names = indicator_names()
+    answers = "\nUNION ALL BY NAME\n".join(f"SELECT '{name}' AS indicator, * FROM {name}" for name in names)
+    return steps | {"indicator_answers": Step(answers, tuple(names), ("*",), "view")}
+
+
+def indicator_names() -> list[str]:
+    return sql.read_list("indicators")["indicator"].to_list()
+
+
+def lineage(targets: Iterable[str], known: Collection[str] = ()) -> list[str]:
+    """The targets and all that they need, each after its inputs. What is `known` needs nothing."""
+    steps, waiting, graph = all_steps(), list(targets), dict[str, tuple[str, ...]]()
+    while waiting:
+        if (name := waiting.pop()) not in graph:
+            graph[name] = steps[name].inputs if name in steps and name not in known else ()
+            waiting += graph[name]
+    return list(TopologicalSorter(graph).static_order())

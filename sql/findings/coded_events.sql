@@ -1,0 +1,37 @@
+-- Diagnoses, procedures, lab results and drug orders, each with its stay and patient. One that names no stay belongs
+-- to those of its patient that it falls in; the day before admission counts for labs, which the emergency room draws.
+-- `code` is the code, test or drug. Later stays can know of it from `known_at`.
+-- inputs: core.diagnoses, core.procedures, core.labs, core.medications, core.stays
+-- columns: source, stay_id, recorded_at, kind, icd_version, code, number, drug_class, patient_id, known_at
+-- kept: view
+WITH events AS NOT MATERIALIZED (
+    SELECT source, patient_id, stay_id, recorded_at, 'diagnosis' AS kind, icd_version, code FROM core.diagnoses
+    UNION ALL
+    SELECT source, patient_id, stay_id, recorded_at, 'procedure' AS kind, icd_version, code FROM core.procedures
+    UNION ALL BY NAME
+    SELECT source, patient_id, stay_id, recorded_at, 'lab' AS kind, test AS code, value AS number FROM core.labs
+    UNION ALL BY NAME
+    SELECT source, patient_id, stay_id, recorded_at, 'medication' AS kind, drug AS code, drug_class
+    FROM core.medications
+),
+
+attached AS NOT MATERIALIZED (
+    SELECT * FROM events
+    WHERE stay_id IS NOT NULL
+    UNION ALL
+    SELECT events.* REPLACE (stays.stay_id AS stay_id)
+    FROM events
+    LEFT JOIN core.stays AS stays
+        ON
+            events.source = stays.source AND events.patient_id = stays.patient_id
+            AND events.recorded_at::DATE BETWEEN
+            coalesce(admitted_at, discharged_at)::DATE - (kind = 'lab')::INTEGER AND discharged_at::DATE
+    WHERE events.stay_id IS NULL
+)
+
+SELECT
+    attached.* EXCLUDE (patient_id),
+    coalesce(stays.patient_id, attached.patient_id) AS patient_id,
+    coalesce(discharged_at, admitted_at, recorded_at) AS known_at
+FROM attached
+LEFT JOIN core.stays AS stays USING (source, stay_id)

@@ -1,0 +1,38 @@
+-- Every claim and every decision in force, and which of them `counts`: the only place where one origin goes before
+-- another. A decision holds for the letters that the reviewer saw. A "no" from anything but a reviewer or the
+-- source's record may be mere silence, so it gives way to any "yes". So does a code for flutter to the letter's AF.
+-- inputs: claims, decisions, candidates
+-- columns: source, stay_id, finding, value, number, origin, precedence, counts, code, coded_in, note_id, start, end
+-- kept: published
+WITH said AS (
+    SELECT * FROM claims
+    UNION ALL BY NAME
+    SELECT
+        source, stay_id, field AS finding, value, try_cast(value AS DOUBLE) AS number, 'review' AS origin,
+        true AS admitted
+    FROM decisions
+    SEMI JOIN (SELECT * FROM candidates WHERE left_out IS NULL) USING (source, stay_id, letters_hash)
+),
+
+judged AS (
+    SELECT
+        *,
+        finding = 'af' AND CASE getvariable('af_from')
+            WHEN 'codes' THEN origin IN ('text', 'model')
+            WHEN 'text' THEN origin = 'code'
+            ELSE false
+        END AS switched_off,
+        origin NOT IN ('review', 'record')
+        AND (value IN ('false', 'uncertain', 'hypothetical', 'unspecified') OR (origin = 'code' AND value = 'flutter'))
+            AS gives_way,
+        list_position(['review', 'record', 'prescription', 'lab', 'text', 'model', 'code'], origin) AS place
+    FROM said
+)
+
+SELECT
+    source, stay_id, finding, value, number, origin,
+    CASE WHEN admitted THEN row_number() OVER rivals END::TINYINT AS precedence,
+    precedence IS NOT DISTINCT FROM 1 AND NOT switched_off AS counts,
+    code, coded_in, note_id, start, "end"
+FROM judged
+WINDOW rivals AS (PARTITION BY source, stay_id, finding ORDER BY admitted DESC, switched_off ASC, gives_way ASC, place ASC)
