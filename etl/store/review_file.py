@@ -1,4 +1,4 @@
-"""reviews.sqlite, which no run can make again. Rows are only ever added, except by `forget`."""
+"""reviews.sqlite, which no run can make again. Only `forget` and withdrawing a draw remove rows."""
 
 import sqlite3
 from collections.abc import Iterator, Mapping
@@ -13,10 +13,11 @@ from etl.errors import UserError, WorkspaceBusy
 from etl.files import replacing
 from etl.workspace import Workspace
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PATIENCE_SECONDS = 30
-SCHEMA = f"""
-PRAGMA user_version = {FORMAT_VERSION};
+NAMING_STAYS = ("decisions", "passages_seen", "openings", "audit_frame", "audit_items")  # Each has all three ids.
+FORMAT_1 = """
+PRAGMA user_version = 1;
 CREATE TABLE revision (revision TEXT NOT NULL);
 INSERT INTO revision VALUES ('');
 
@@ -46,6 +47,27 @@ CREATE TABLE audit_answers (
     answered_at TEXT NOT NULL
 );
 """
+TO_FORMAT_2 = (
+    # What afqi found when the decision was made.
+    "ALTER TABLE decisions ADD COLUMN machine TEXT",
+    # What the form held when the reviewer could not tell, as a JSON object.
+    "ALTER TABLE audit_answers ADD COLUMN entries TEXT",
+    # Keyed hashes of the passages that a reviewer decided on, to show later what changed without keeping any text.
+    """CREATE TABLE passages_seen (
+        source TEXT NOT NULL, stay_id TEXT NOT NULL, patient_id TEXT, letters_hash TEXT NOT NULL, hashes TEXT NOT NULL,
+        PRIMARY KEY (source, stay_id, letters_hash)
+    )""",
+    """CREATE TABLE openings (
+        source TEXT NOT NULL, stay_id TEXT NOT NULL, patient_id TEXT, reviewer TEXT NOT NULL, opened_at TEXT NOT NULL
+    )""",
+    "CREATE INDEX openings_by_stay ON openings (source, stay_id)",
+    "PRAGMA user_version = 2",
+)
+
+
+class AnsweredMeanwhile(UserError):
+    def __init__(self) -> None:
+        super().__init__("Nothing was saved: this was answered anew while you were reading.")
 
 
 def read_rows(workspace: Workspace, schema: Mapping[str, Any], query: str, *parameters: object) -> pl.DataFrame:
@@ -78,14 +100,14 @@ def create(workspace: Workspace) -> None:
     with FileLock(workspace.home / "reviews.lock"):
         if not workspace.reviews.exists():
             with replacing(workspace.reviews) as draft, closing(sqlite3.connect(draft)) as con:
-                con.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+                con.executescript(f"BEGIN; {FORMAT_1} COMMIT;")
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)) as con:
-            (version,) = con.execute("PRAGMA user_version").fetchone()
+            version = format_of(con)
             if version < 1:
                 raise damaged(path)
             if version > FORMAT_VERSION:
@@ -93,6 +115,8 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
                     f"{path}: a newer afqi wrote this (format {version}; this one knows {FORMAT_VERSION}). "
                     "Upgrade afqi."
                 )
+            if version < FORMAT_VERSION:
+                migrate(con)
             yield con
     except sqlite3.DatabaseError as error:
         cause = getattr(error, "sqlite_errorname", "")
@@ -101,6 +125,18 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
         if cause.startswith(("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_PERM")):
             raise UserError(f"{path}: this file cannot be used. Check its owner, and the free space.") from None
         raise damaged(path) from None
+
+
+def format_of(con: sqlite3.Connection) -> int:
+    return con.execute("PRAGMA user_version").fetchone()[0]
+
+
+def migrate(con: sqlite3.Connection) -> None:
+    with con:
+        con.execute("BEGIN IMMEDIATE")
+        if format_of(con) == 1:  # Another program may have been first.
+            for statement in TO_FORMAT_2:
+                con.execute(statement)
 
 
 def damaged(path: Path) -> UserError:

@@ -1,16 +1,19 @@
 """Reviewers' decisions. Each holds for the letters that the reviewer saw, which `letters_hash` names."""
 
 import json
+import sqlite3
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, fields
 
 import polars as pl
 
-from etl.store.review_file import opened, read_rows, writing
+from etl.store.review_file import NAMING_STAYS, AnsweredMeanwhile, opened, read_rows, writing
 from etl.workspace import Workspace
 
+IDS = dict.fromkeys(["source", "stay_id", "patient_id"], pl.String)
 DECISIONS = {
-    **dict.fromkeys(["source", "stay_id", "patient_id", "field", "value", "letters_hash", "reviewer"], pl.String),
+    **IDS,
+    **dict.fromkeys(["field", "value", "letters_hash", "reviewer", "machine"], pl.String),
     "decided_at": pl.Datetime,
 }
 HISTORY = {"id": pl.Int64, **DECISIONS, "undone_by": pl.String, "undone_at": pl.Datetime}
@@ -26,6 +29,7 @@ class Decision:
     value: str
     letters_hash: str
     reviewer: str
+    machine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,27 +51,42 @@ class Reviews:
         )
         return read_rows(self.workspace, HISTORY, query, source, stay_id)
 
-    def decide(self, decision: Decision) -> int:
-        """Returns its id. The same decision twice in a row, as a double click sends it, is kept once."""
+    def decide(self, decision: Decision, seen: int | None = None, passages: Iterable[str] = ()) -> int:
+        """Returns its id. `seen` is the decision that the reviewer saw in force, or 0: no other may be overruled.
+
+        The same decision twice in a row, as a double click sends it, is kept once.
+        """
         columns = ", ".join(vars(decision))
         with writing(self.workspace) as con:
-            last = con.execute(
-                f"SELECT id, {columns} FROM decisions WHERE source = ? AND stay_id = ? AND field = ? AND {STANDING} "
-                "ORDER BY id DESC",
-                [decision.source, decision.stay_id, decision.field],
-            ).fetchone()
-            if last and last[1:] == astuple(decision):
-                return int(last[0])
-            insert = f"INSERT INTO decisions ({columns}, decided_at) VALUES (?, ?, ?, ?, ?, ?, ?, datetime())"
+            last_id, last = in_force(con, decision.source, decision.stay_id, decision.field)
+            if last == decision:
+                return last_id
+            if seen not in (None, last_id) and last and last.value != decision.value:
+                raise AnsweredMeanwhile
+            if hashes := " ".join(passages):
+                row = [decision.source, decision.stay_id, decision.patient_id, decision.letters_hash, hashes]
+                con.execute("INSERT OR IGNORE INTO passages_seen VALUES (?, ?, ?, ?, ?)", row)
+            insert = f"INSERT INTO decisions ({columns}, decided_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, datetime())"
             return con.execute(insert, astuple(decision)).lastrowid or 0
 
     def undo(self, decision_id: int, reviewer: str) -> None:
-        """The decision before it, if there is one, is in force again."""
+        """The decision before it, if there is one, is in force again. Only the one in force can be undone."""
         with writing(self.workspace) as con:
-            con.execute(
-                "INSERT OR IGNORE INTO undone SELECT id, ?, datetime() FROM decisions WHERE id = ?",
-                [reviewer, decision_id],
-            )
+            about = con.execute("SELECT source, stay_id, field FROM decisions WHERE id = ?", [decision_id]).fetchone()
+            if not about or in_force(con, *about)[0] != decision_id:
+                raise AnsweredMeanwhile
+            con.execute("INSERT INTO undone VALUES (?, ?, datetime())", [decision_id, reviewer])
+
+    def passages_seen(self, source: str, stay_id: str, letters_hash: str) -> list[str]:
+        """Empty for a decision of format 1."""
+        query = "SELECT hashes FROM passages_seen WHERE source = ? AND stay_id = ? AND letters_hash = ?"
+        found = read_rows(self.workspace, {"hashes": pl.String}, query, source, stay_id, letters_hash)
+        return "".join(found["hashes"]).split()
+
+    def ids(self) -> pl.DataFrame:
+        """Every stay that the file names."""
+        query = " UNION ".join(f"SELECT {', '.join(IDS)} FROM {table}" for table in NAMING_STAYS)
+        return read_rows(self.workspace, IDS, query)
 
     def audit_patients(self) -> pl.DataFrame:
         """Drawn for an audit, answered or not. No model may train on them."""
@@ -89,10 +108,19 @@ class Reviews:
             for table, condition in {
                 "undone": f"decision IN (SELECT id FROM decisions WHERE {theirs})",
                 "audit_answers": f"item IN (SELECT item FROM audit_items WHERE {theirs})",
-                **dict.fromkeys(["decisions", "audit_items", "audit_frame"], theirs),
+                **dict.fromkeys(NAMING_STAYS, theirs),
             }.items():
                 con.execute(f"DELETE FROM {table} WHERE {condition}", parameters)
             erased = con.total_changes
         with opened(self.workspace.reviews) as con:
             con.execute("VACUUM")  # Pages that were split long ago can still hold copies of a row.
         return erased
+
+
+def in_force(con: sqlite3.Connection, source: str, stay_id: str, field: str) -> tuple[int, Decision | None]:
+    last = con.execute(
+        f"SELECT id, {', '.join(each.name for each in fields(Decision))} FROM decisions "
+        f"WHERE source = ? AND stay_id = ? AND field = ? AND {STANDING} ORDER BY id DESC",
+        [source, stay_id, field],
+    ).fetchone()
+    return (last[0], Decision(*last[1:])) if last else (0, None)

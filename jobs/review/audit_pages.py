@@ -81,8 +81,8 @@ def item(number: int) -> ResponseReturnValue:
     if request.method == "POST":
         if request.form["letters_hash"] != stay["letters_hash"]:
             abort(409, LETTERS_CHANGED)
-        answers = None if "skip" in request.form else answers_given(stay)
-        desk().audits.answer(number, answers, stay["letters_hash"], g.reviewer)
+        answers = {} if "skip" in request.form else answers_given(stay)
+        desk().audits.answer(number, answers, stay["letters_hash"], g.reviewer, bool(answers))
         notify(f"Item {number} is {'saved' if answers else 'skipped'}.", back=url_for(".item", number=number))
         return redirect(url_for(".next_item", source=stay["source"]), 303)
     states = everything.filter(source=stay["source"])["state"]

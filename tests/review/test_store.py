@@ -84,7 +84,7 @@ def test_a_damaged_file_is_named_and_left_as_it_is(reviews, damage):
 def test_a_newer_format_is_refused(reviews):
     reviews.decide(YES)
     with closing(sqlite3.connect(reviews.workspace.reviews)) as con:
-        con.execute("PRAGMA user_version = 2")
+        con.execute("PRAGMA user_version = 3")
     with pytest.raises(UserError, match="newer afqi"):
         reviews.decisions()
 
