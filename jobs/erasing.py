@@ -14,7 +14,6 @@ from etl.settings import Settings
 from etl.store.erasure import erase_forgotten, their_ids
 from etl.store.forgotten import Forgotten, read_forgotten
 from etl.store.letters import letter_index, sweep
-from etl.store.review_file import read_rows
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection, get_meta, open_warehouse, rewrite, set_meta, transaction
 from etl.workspace import Workspace
@@ -52,17 +51,11 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
     return told
 
 
-def reviewed_ids(workspace: Workspace) -> pl.DataFrame:
-    columns = dict.fromkeys(["source", "patient_id", "stay_id"], pl.String)
-    query = " UNION ".join(f"SELECT {', '.join(columns)} FROM {table}" for table in ("decisions", "audit_frame"))
-    return read_rows(workspace, columns, query)
-
-
 def erase_reviews(con: Connection, workspace: Workspace, forgotten: Forgotten) -> None:
     """Every night, as reviews.sqlite may be restored by itself."""
     if not forgotten.hashes:
         return
-    for (source,), ids in reviewed_ids(workspace).group_by("source"):
+    for (source,), ids in Reviews(workspace).ids().group_by("source"):
         # Here a stay without a patient has its own id for one.
         given = ~pl.col("patient_id").str.ends_with(pl.col("stay_id"))
         patients, stays = their_ids(con, forgotten, source, ids.with_columns(given=given))

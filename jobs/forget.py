@@ -7,9 +7,10 @@ from etl.publish.earlier import earlier_schemas
 from etl.settings import Settings, load_settings
 from etl.store.erasure import ids_in
 from etl.store.forgotten import add_forgotten, read_forgotten
+from etl.store.reviews import Reviews
 from etl.store.warehouse import open_warehouse
 from etl.workspace import Workspace
-from jobs.erasing import finish_erasures, reviewed_ids
+from jobs.erasing import finish_erasures
 from jobs.night import Options, night
 from jobs.publishing import publish
 from models.nightly import trained_on
@@ -48,5 +49,5 @@ def stays_of(workspace: Workspace, settings: Settings, source: str, patient_id: 
         if source not in sources:
             raise UserError(f"There is no source {source}. Choose from: {', '.join(sources) or 'none'}.")
         loaded = ids_in(con, source).filter(patient_id=patient_id)["stay_id"]
-    stays = {*loaded, *reviewed_ids(workspace).filter(source=source, patient_id=patient_id)["stay_id"]}
+    stays = {*loaded, *Reviews(workspace).ids().filter(source=source, patient_id=patient_id)["stay_id"]}
     return sorted(stays - {None}) if stays else None

@@ -47,4 +47,4 @@ def mart_tables(con: Connection) -> list[str]:
 
 
 def published_tables(con: Connection) -> list[str]:
-    return [table for table in mart_tables(con) if table not in kept("private")]
+    return [table for table in mart_tables(con) if table not in (*kept("private"), "audit_disagreements")]

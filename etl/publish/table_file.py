@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import polars as pl
 
@@ -68,11 +68,16 @@ def without_formulas(frame: Frame) -> Frame:
 
 
 def write_workbook(sheets: Mapping[str, pl.DataFrame], path: Path) -> None:
+    refuse_too_many(path, max(frame.height for frame in sheets.values()))
+    with replacing(path) as draft:
+        fill_workbook(sheets, draft)
+
+
+def fill_workbook(sheets: Mapping[str, pl.DataFrame], file: Path | BinaryIO) -> None:
     from xlsxwriter import Workbook
 
-    refuse_too_many(path, max(frame.height for frame in sheets.values()))
     options = {"default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True, "remove_timezone": True}
-    with replacing(path) as draft, Workbook(draft, options | {"in_memory": True}) as book:
+    with Workbook(file, options | {"in_memory": True}) as book:
         for name, frame in sheets.items():
             sheet = book.add_worksheet(name)
             # The plain `write` takes text such as {=1+1} for a formula, whatever the options say.

@@ -19,12 +19,12 @@ DECIDED = "(SELECT DISTINCT source, stay_id FROM findings WHERE origin = 'review
 UNDECIDED = f"(FROM qi_stays ANTI JOIN {DECIDED} USING (source, stay_id))"
 
 
-def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[list[Row], list[Row]]:
-    """The rows of `validation` and of `qi_corrected`."""
+def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[list[Row], ...]:
+    """The rows of `validation`, `qi_corrected` and `audit_disagreements`."""
     stays = with_audit(night.frame("auditable_stays"), frame, items)
     answered = stays.filter("covered", pl.col("answers").is_not_null())
     if answered.is_empty():
-        return [], []
+        return [], [], []
     decided = night.con.sql(DECIDED).pl()
     with replayed(night, decided, rows_of(night, "claims", decided)) as undecided:
         machine_met = indicator_classes(stays, (night.con, UNDECIDED), (undecided.con, "qi_stays"))
@@ -45,16 +45,23 @@ def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[li
         shared |= {"stays_covered": covered.height, "stays_not_covered": own.height - covered.height}
         for indicator, machine in machine_met.items():
             corrected.append(shared | {"indicator": indicator} | correction(covered, machine, true_met[indicator]))
-    return validation, corrected
+    kinds = {"finding": (machine_findings, true_findings), "indicator": (machine_met, true_met)}
+    disagreements = [
+        stay | {"kind": kind, "name": name}
+        for kind, (machine, truth) in kinds.items()
+        for name in machine
+        for stay in answered.filter((machine[name] != truth[name])[answered["row"]]).select(STAY).to_dicts()
+    ]
+    return validation, corrected, disagreements
 
 
 def with_audit(stays: pl.DataFrame, frame: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
     """Each stay's place in the audit.
 
-    Items are shown in a random order, so those up to the last answered one are a fair sample: they are `reached`.
+    A draw's items are shown in a random order, so those up to its last answer are a fair sample: they are `reached`.
     A stay is `covered` once any answer is in from the draw that first knew of it.
     """
-    last_answered = pl.col("item").filter(pl.col("answered_at").is_not_null()).max().over("source")
+    last_answered = pl.col("item").filter(pl.col("answered_at").is_not_null()).max().over("draw")
     reached = items.filter(pl.col("item") <= last_answered).select(*STAY, "answers", seen="letters_hash", reached=True)
     return (
         stays.join(frame.select(*STAY, "draw", "stratum"), on=STAY, how="left")

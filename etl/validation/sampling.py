@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from etl.errors import UserError
-from etl.store.audits import STAY, Audits
+from etl.store.audits import Audits
+from etl.store.reviews import IDS
 from etl.store.snapshot import Snapshot
 from etl.workspace import Workspace
 
@@ -34,7 +35,7 @@ def draw_audit(workspace: Workspace, source: str, size: int, drawn_by: str, seed
     audits = Audits(workspace)
     stays = Snapshot(workspace).unreviewed("anticoagulant", "score", "af_conflict").filter(source=source)
     in_headlines = pl.col("cardiology") | ~pl.col("cardiology").any()
-    eligible = stays.filter("has_note", in_headlines).select(*STAY, stratum=stratum()).collect()
+    eligible = stays.filter("has_note", in_headlines).select(*IDS, stratum=stratum()).collect()
     if eligible.is_empty():
         raise UserError(f"{source}: there is no stay with a letter to audit. Load its letters first.")
 

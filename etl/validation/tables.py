@@ -1,4 +1,4 @@
-"""mart.validation and mart.qi_corrected. Without an audit they are empty, and cost nothing."""
+"""The audit's tables. Without an audit they are empty, and cost nothing."""
 
 import polars as pl
 
@@ -17,6 +17,8 @@ TABLES = {
         ci_low DOUBLE, ci_high DOUBLE, audited BIGINT, disagreements BIGINT, unanswered BIGINT, stays_covered BIGINT,
         stays_not_covered BIGINT, run_id INTEGER
     """,
+    # Private. `kind` is finding or indicator.
+    "audit_disagreements": "source VARCHAR, stay_id VARCHAR, kind VARCHAR, name VARCHAR, run_id INTEGER",
 }
 
 
