@@ -11,7 +11,7 @@ from jobs.console import VERSION, Workspace, private_by_default, reporting_failu
 
 PATH = click.Path(path_type=Path)  # The job says what is wrong with a path, with exit code 1.
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
-LANGUAGE = click.Choice(["en", "nl", "es"], case_sensitive=False)
+LANGUAGE = click.Choice(["en", "nl", "es", "fr"], case_sensitive=False)
 POSITIVE = click.IntRange(min=1)
 SEED = click.IntRange(0, 2**31 - 1)
 

@@ -35,7 +35,7 @@ class Section(BaseModel):
 class Source(Section):
     name: str
     input: Path
-    language: Literal["en", "nl", "es"]
+    language: Literal["en", "nl", "es", "fr"]
     notes: Path | None = None
     diagnoses: Path | None = None
     labs: Path | None = None

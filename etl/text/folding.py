@@ -8,13 +8,15 @@ import polars as pl
 AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these signs.
 
 # Past 100 characters in all, Polars replaces them with a slower automaton.
-ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÄÇÉÈÊËÍÌÏİÑÓÒÖÚÙÜ"
+ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÂÄÇÉÈÊËÍÌÎÏİÑÓÒÔÖÚÙÛÜ"
 LOOK_ALIKES = {
     AT_LEAST: "≥⩾",
     AT_MOST: "≤⩽",
     "2": "₂²",
     "3": "³",
     "u": "µμ",
+    "o": "œ",
+    "O": "Œ",
     "-": "‐‑‒–—−",
     "*": "•·▪●◦\uf0b7",
     '"': "“”„«»",

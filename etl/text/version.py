@@ -8,7 +8,7 @@ from etl.text.concept_terms import concept_rules, nightly_concepts
 from sql import list_path
 
 FOLDER = Path(__file__).parent
-LANGUAGES = ("en", "nl", "es")
+LANGUAGES = ("en", "nl", "es", "fr")
 
 
 def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
