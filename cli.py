@@ -12,6 +12,7 @@ from jobs.console import VERSION, Workspace, private_by_default, reporting_failu
 PATH = click.Path(path_type=Path)  # The job says what is wrong with a path, with exit code 1.
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 LANGUAGE = click.Choice(["en", "nl", "es", "fr"], case_sensitive=False)
+RECIPE = click.Choice(["default", "published", "miller", "rietberg", "oleynik"], case_sensitive=False)
 POSITIVE = click.IntRange(min=1)
 SEED = click.IntRange(0, 2**31 - 1)
 
@@ -279,7 +280,7 @@ def model_options(repeatable: bool) -> tuple[click.Option, ...]:
 
     long_notes = click.Choice(["mentions", "sections", "head", "tail", "head-tail", "segments"])
     return (
-        varied("--recipe", "afqi's own, or the published one.", click.Choice(["default", "published"])),
+        varied("--recipe", "afqi's own, the thesis's (published), or another paper's.", RECIPE),
         varied("--ngrams", "Most words in a TF-IDF term: 2, or 3 as published.", click.IntRange(1, 3)),
         click.Option(["--rule-features/--no-rule-features"], default=True, help="Add the rules' findings to TF-IDF."),
         varied("--encoder", "A short name, a hub name or a folder; by default a clinical one."),
@@ -311,7 +312,7 @@ def take_origin(given: dict) -> dict:
 @click.argument("task")
 @click.option("--name", help="The model's name.  [default: the task, numbered if that is taken]")
 @click.option("--replace", is_flag=True, help="Overwrite a model of that name.")
-@click.option("--model", metavar="PAIR", help="Such as tfidf+svm.  [default: tfidf+xgboost; for score, finetuned]")
+@click.option("--model", metavar="PAIR", help="Such as tfidf+svm.  [default: tfidf+blend; for score, finetuned]")
 @click.option("--department", multiple=True, help="Train on this department only, and test on all. Repeatable.")
 @click.option(
     "--until", type=click.DateTime(["%Y-%m-%d"]), help="Train on notes up to this day, and test on later ones too."
@@ -330,12 +331,13 @@ def train(workspace: Workspace, /, task: str, name: str | None, replace: bool, m
 @main.command()
 @click.argument("name")
 @click.option("--output", type=PATH, help="Also write the figures to this JSON file.")
+@click.option("--errors", type=NEW_FILE, help="Also write each wrong answer to this .csv, .parquet or .xlsx file.")
 @click.pass_obj
-def evaluate(workspace: Workspace, /, name: str, output: Path | None, **given: Any) -> None:
+def evaluate(workspace: Workspace, /, name: str, output: Path | None, errors: Path | None, **given: Any) -> None:
     """Show a model's figures beside the rules', on its held-out patients or on others."""
     from jobs import evaluate as job
 
-    click.echo(job.evaluate(workspace, name, job.Origin(**take_origin(given)), output))
+    click.echo(job.evaluate(workspace, name, job.Origin(**take_origin(given)), output, errors))
 
 
 @main.command()
@@ -439,6 +441,10 @@ def explain(
 @click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), help="Count back from this day; ignore later records.")
 @click.option("--language", type=LANGUAGE, help="Of --input.  [default: the criteria's, or en]")
 @click.option("--baseline", multiple=True, metavar="PAIR", help="Also score a model such as tfidf+svm. Repeatable.")
+@click.option("--recipe", type=RECIPE, help="Of the baselines.")
+@click.option("--vectors", help="A file of pretrained word vectors, for the baselines.")
+@click.option("--train", type=PATH, help="A folder of tagged files to train the baselines on, instead of five folds.")
+@click.option("--errors", type=NEW_FILE, help="Also write each answer that differs from its tag to this file.")
 @click.pass_obj
 def screen(
     workspace: Workspace,
@@ -449,20 +455,27 @@ def screen(
     as_of: datetime | None,
     language: str | None,
     baseline: tuple[str, ...],
+    train: Path | None,
+    errors: Path | None,
+    **choices: str | None,
 ) -> None:
     """Find which patients meet a study's criteria.
 
     CRITERIA is a TOML file, or a shipped one: n2c2 or af_trial. Results go to mart.eligibility, and are published.
     """
-    from jobs.screen import screen_files, screen_warehouse
+    from jobs.screen import Scoring, screen_files, screen_warehouse
 
     if folder and source:
         raise click.UsageError("--source is for the warehouse, and cannot go with --input.")
-    if not folder and (language or baseline):
-        raise click.UsageError("--language and --baseline need --input.")
+    if not folder and (language or baseline or errors):
+        raise click.UsageError("--language, --baseline and --errors need --input.")
+    if not baseline and (train or any(choices.values())):
+        raise click.UsageError("--recipe, --vectors and --train need --baseline.")
     day = as_of.date() if as_of else None
     if folder:
-        texts = screen_files(workspace, criteria, folder, language, day, output, baseline)
+        texts = screen_files(
+            workspace, criteria, folder, language, day, output, Scoring(baseline, choices, train, errors)
+        )
     else:
         texts = screen_warehouse(workspace, criteria, source, day, output)
     for text in texts:

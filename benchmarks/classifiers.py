@@ -38,7 +38,7 @@ from models.labelled.dataset import with_groups
 from models.learners import boosting, forest, linear
 from models.model import encode
 from models.options import Options
-from models.representations.tfidf import MOST_TERMS
+from models.recipes import RECIPES
 
 NOTE_LENGTH = 10_500
 PLAIN_PREDICTS = 1000  # Its rate does not depend on the number of notes, and 20,000 would take minutes.
@@ -122,7 +122,7 @@ def train(work: Path, data: Path, notes: int) -> None:
         afqi(work, "train", "af", "--data", work / "train.csv", "--language", "en")
     with timed("plain", times):
         part = labelled.sample(fraction=0.8, seed=0)
-        part, vectorizer = part[undersampled(part["af"].to_numpy())], plain_tfidf(3, MOST_TERMS["published"])
+        part, vectorizer = part[undersampled(part["af"].to_numpy())], plain_tfidf(3, RECIPES["published"].most_terms)
         features, labels = vectorizer.fit_transform(part["text"]), part["af"].cast(pl.Int8).to_numpy()
         features, stop_features, labels, stop_labels = train_test_split(
             features, labels, test_size=0.15, random_state=0
@@ -153,7 +153,9 @@ def predict(work: Path, data: Path, notes: int) -> None:
     labelled.write_csv(work / "train.csv")
     unlabelled.write_csv(work / "notes.csv")
     afqi(work, "train", "af", "--data", work / "train.csv", "--language", "en")
-    plain = make_pipeline(plain_tfidf(3, MOST_TERMS["published"]), XGBClassifier(max_depth=3, max_bin=boosting.BINS))
+    plain = make_pipeline(
+        plain_tfidf(3, RECIPES["published"].most_terms), XGBClassifier(max_depth=3, max_bin=boosting.BINS)
+    )
     plain.fit(labelled["text"], labelled["af"])
     times: dict[str, np.ndarray] = {}
     with timed("afqi", times):
@@ -194,7 +196,10 @@ def compare(work: Path, data: Path, count: int, folds: int) -> None:
         predicted = np.empty_like(labels)
         with timed(name, times):
             for learn, test in k_folds(labels, groups, folds):
-                vectorizer, rows = plain_tfidf(2, MOST_TERMS["default"], sublinear_tf=True), oversampled(labels[learn])
+                vectorizer, rows = (
+                    plain_tfidf(2, RECIPES["default"].most_terms, sublinear_tf=True),
+                    oversampled(labels[learn]),
+                )
                 fitted = learner().fit(vectorizer.fit_transform(notes["text"][learn])[rows], labels[learn][rows])
                 predicted[test] = fitted.predict(vectorizer.transform(notes["text"][test]))
         click.echo(

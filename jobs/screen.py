@@ -1,6 +1,7 @@
 """`screen`: which patients meet which criteria, in the warehouse or in a folder of n2c2 files."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
@@ -20,6 +21,16 @@ from etl.studies.screening.metric import score
 from etl.workspace import Workspace
 
 Batch = tuple[pl.DataFrame, pl.DataFrame]  # Notes, and their texts.
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What to do with the tags of n2c2 files, besides scoring the criteria."""
+
+    baselines: Sequence[str]
+    choices: dict[str, str | None]
+    train: Path | None
+    errors: Path | None
 
 
 def screen_warehouse(
@@ -58,7 +69,7 @@ def screen_files(
     language: str | None,
     as_of: date | None,
     output: Path | None,
-    baselines: Sequence[str],
+    scoring: Scoring,
 ) -> Iterator[str]:
     criteria = load_criteria(given, workspace.rules)
     language = language or criteria.file.language or "en"
@@ -68,10 +79,13 @@ def screen_files(
         raise UserError(f"{output}: this would overwrite the input files. Name another folder.")
     if output:
         (check_output if as_xml else check_table_output)(workspace, output, *files)
-    if baselines:
-        from jobs.screen_baselines import candidates, cross_validated
+    if scoring.errors:
+        check_table_output(workspace, scoring.errors, output, *files)
+    if scoring.baselines:
+        from jobs.screen_baselines import baseline_answers, candidates
 
-        models = candidates(baselines, language)
+        models = candidates(scoring.baselines, language, scoring.choices)
+        training = n2c2_xml.read_patients(n2c2_xml.patient_files(scoring.train)) if scoring.train else None
     batches, tags = {batch[0].name: batch for batch in n2c2_xml.in_batches(files)}, []
 
     def load(name: str) -> Batch:
@@ -88,13 +102,25 @@ def screen_files(
         write_table(answers, output)
     yield counts(criteria.name, answers)
     tagged = answers.join(pl.concat(tags), on=["patient_id", "criterion"], maintain_order="left")
-    if baselines and tagged.is_empty():
-        raise UserError(f"{folder}: baselines learn from the files' tags, and these have none for these criteria.")
+    if (scoring.baselines or scoring.errors) and tagged.is_empty():
+        raise UserError(
+            f"{folder}: --baseline and --errors need the files' tags, and these have none for these criteria."
+        )
     if tagged.height:
         scores = {"criteria": tagged}
-        if baselines:
-            scores |= cross_validated(n2c2_xml.read_patients(files)[0], tagged, models, language)
+        if scoring.baselines:
+            scores |= baseline_answers((n2c2_xml.read_patients(files)[0], tagged), training, models, language)
+        if scoring.errors:
+            write_table(errors_of(scores), scoring.errors)
         yield score_table(scores)
+
+
+def errors_of(answers: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    """Unknown counts as not met, as in the score. The criteria's errors come with their evidence."""
+    rows = pl.concat(
+        [own.select(pl.lit(name).alias("reader"), pl.all()) for name, own in answers.items()], how="diagonal"
+    )
+    return rows.filter(pl.col("met").fill_null(False) != pl.col("truth"))
 
 
 def read(criteria: Criteria, language: str, batches: list[str], load: Callable[[str], Batch]) -> list[Chart]:

@@ -48,7 +48,7 @@ def train(
     choices: dict[str, Any],
 ) -> str:
     folder = _free_folder(workspace, task, name, overwrite)
-    options = new_options(task, pair or ("finetuned" if task == "score" else "xgboost"), choices)
+    options = new_options(task, pair, choices)
     dataset = for_training(workspace, load_dataset(workspace, task, origin), options.min_class_size)
     options = dataset.suited(options)
     split = _split(dataset, scope, options.seed)

@@ -6,8 +6,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
+from models.evaluation.metrics import weighted_f1
+
 SMALLEST = 1e-7
 EVEN = 0.5
+FAVOURS = (0, 0.25, 0.5, 0.75)  # Powers of a class's rarity.
 
 
 @dataclass(frozen=True)
@@ -17,12 +20,13 @@ class Calibration:
     slope: float = 1.0
     offsets: list[float] | None = None
     threshold: float = EVEN  # For the second of two classes.
+    weights: list[float] | None = None  # For each of more than two, when choosing a label.
 
     @classmethod
     def fit(cls, raw: np.ndarray, labels: np.ndarray) -> "Calibration":
         """`raw` must come from a learner that had not seen these rows."""
         size = raw.shape[1]
-        logs, targets = _logs(raw), _softened(labels, size)
+        logs, targets = logs_of(raw), _softened(labels, size)
 
         def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
             fitted = log_softmax(parameters[0] * logs + parameters[1:], axis=1)
@@ -31,21 +35,22 @@ class Calibration:
 
         bounds = [(0.01, None)] + [(None, None)] * size  # Never turn the learner's order round.
         slope, *offsets = minimize(loss, [1.0] + [0.0] * size, jac=True, bounds=bounds).x.tolist()
+        probabilities = cls(slope, offsets).apply(raw)
         if size > 2:
-            return cls(slope, offsets)
-        return cls(slope, offsets, _threshold(cls(slope, offsets).apply(raw)[:, 1], labels))
+            return cls(slope, offsets, weights=_weights(probabilities, labels))
+        return cls(slope, offsets, _threshold(probabilities[:, 1], labels))
 
     def apply(self, raw: np.ndarray) -> np.ndarray:
-        return raw if self.offsets is None else softmax(self.slope * _logs(raw) + self.offsets, axis=1)
+        return raw if self.offsets is None else softmax(self.slope * logs_of(raw) + self.offsets, axis=1)
 
     def decide(self, probabilities: np.ndarray) -> np.ndarray:
         if probabilities.shape[1] == 2:
             return (probabilities[:, 1] > self.threshold).astype(np.int64)
-        return probabilities.argmax(axis=1)
+        return (probabilities * (self.weights or 1)).argmax(axis=1)
 
 
-def _logs(raw: np.ndarray) -> np.ndarray:
-    return np.log(np.clip(raw.astype(np.float64), SMALLEST, 1))
+def logs_of(raw: np.ndarray, smallest: float = SMALLEST) -> np.ndarray:
+    return np.log(np.clip(raw.astype(np.float64), smallest, 1))
 
 
 def _softened(labels: np.ndarray, size: int) -> np.ndarray:
@@ -59,3 +64,15 @@ def _threshold(probability: np.ndarray, labels: np.ndarray) -> float:
     ranked = labels[np.argsort(-probability, kind="stable")]
     best_f1 = (2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())).max()
     return float(best_f1 / 2) or EVEN
+
+
+def _weights(probabilities: np.ndarray, labels: np.ndarray) -> list[float]:
+    """The likeliest class is seldom a rare one, which costs macro F1. Favour rare ones as far as that pays."""
+    size = probabilities.shape[1]
+    rarity = 1 / np.bincount(labels, minlength=size).clip(min=1)
+
+    def macro_f1(weights: np.ndarray) -> float:
+        chosen = (probabilities * weights).argmax(axis=1)
+        return weighted_f1(size, labels, chosen, 0 * labels, np.ones(len(labels)), macro=True)[0]
+
+    return max((rarity**favour for favour in FAVOURS), key=macro_f1).tolist()

@@ -1,12 +1,13 @@
 """The representations and learners by name, and which go together. A part is imported only when it is used."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from etl.errors import UserError, require_extra
 from models.options import Options
+from models.recipes import RECIPES
 
 if TYPE_CHECKING:
     from models.parts import Learner, Representation
@@ -43,12 +44,13 @@ REPRESENTATIONS = {
 LEARNERS = {
     "majority": Part("models.learners.baselines:Majority", "text"),
     "rules": Part("models.learners.baselines:RulesAnswer", "text"),
+    "blend": Part("models.learners.blend:Blend", "table"),
     "logistic": Part("models.learners.linear:Logistic", "table"),
     "svm": Part("models.learners.linear:Svm", "table"),
     "forest": Part("models.learners.forest:Forest", "table"),
     "xgboost": Part("models.learners.boosting:Boosting", "table"),
-    "lstm": Part("models.learners.lstm:Lstm", "sequence", (), "encoder"),
-    "finetuned": Part("models.learners.finetuned:FineTuned", "text", ENCODER_OPTIONS, "encoder"),
+    "lstm": Part("models.learners.lstm:Lstm", "sequence", ("recipe",), "encoder"),
+    "finetuned": Part("models.learners.finetuned:FineTuned", "text", ("recipe", *ENCODER_OPTIONS), "encoder"),
 }
 
 
@@ -70,12 +72,13 @@ def parse_pair(pair: str) -> tuple[str, str]:
     return representation or fitting[0], learner
 
 
-def new_options(task: str, pair: str, choices: dict[str, Any]) -> Options:
+def new_options(task: str, pair: str | None, choices: dict[str, Any]) -> Options:
     """Options from a command's choices, where None is no choice. The data gives the language later."""
     chosen = {name: value for name, value in choices.items() if value is not None}
-    if chosen.get("recipe") == "published":
-        chosen = {"long_notes": "sections"} | chosen | {"rule_features": False}
-    options = Options(task, "", *parse_pair(pair), **chosen)
+    recipe = RECIPES[chosen.get("recipe", "default")]
+    usual_pair = recipe.score_pair if task == "score" else recipe.pair
+    options = Options(task, "", *parse_pair(pair or usual_pair), **{**recipe.choices, **chosen})
+    options = replace(options, rule_features=options.rule_features and not options.follows_paper)
     for part in parts_of(options):
         part.require()
     return options

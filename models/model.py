@@ -8,7 +8,7 @@ import polars as pl
 
 from models.calibration import Calibration
 from models.catalogue import new_learner, new_representation
-from models.evaluation.splits import k_folds, undersampled
+from models.evaluation.splits import k_folds, oversampled, undersampled
 from models.options import Options
 from models.parts import Features, Learner, Representation
 
@@ -69,25 +69,31 @@ def positions(labels: pl.Series, classes: Sequence[str]) -> np.ndarray:
 def fit_learner(
     options: Options, classes: Sequence[str], features: Features, labels: np.ndarray, groups: np.ndarray
 ) -> tuple[Learner, Calibration]:
-    """Fit by the recipe: the published one balances two classes, the default calibrates."""
+    """A paper's recipe may sample the rows. afqi's own tunes and calibrates on rows that are held out in turn."""
 
     def fitted(rows: np.ndarray) -> Learner:
         learner = new_learner(options, classes)
         learner.fit(features[rows], labels[rows], groups[rows])
         return learner
 
-    everything = np.arange(len(labels))
-    if options.published:
-        return fitted(undersampled(labels, options.seed) if len(classes) == 2 else everything), Calibration()
-    learner = fitted(everything)
-    if not learner.calibrated:
+    learner = fitted(sampled(labels, options))
+    if options.follows_paper or not learner.calibrated:
         return learner, Calibration()
-    raw, truth = [], []
+    trials, truth = [], np.empty(0, np.int64)
     for train, test in k_folds(labels, groups, CALIBRATION_FOLDS, options.seed):
         if len(np.unique(labels[train])) < 2:
             continue
-        raw.append(fitted(train).probabilities(features[test]))
-        truth.extend(labels[test])
+        trials.append((fitted(train), features[test]))
+        truth = np.append(truth, labels[test])
         if np.bincount(truth, minlength=len(classes)).min() >= ENOUGH_TO_CALIBRATE:
             break
-    return learner, Calibration.fit(np.concatenate(raw), np.array(truth)) if raw else Calibration()
+    return learner, Calibration.fit(learner.tune(trials, truth), truth) if trials else Calibration()
+
+
+def sampled(labels: np.ndarray, options: Options) -> np.ndarray:
+    """The rows to train on. Only two classes are undersampled: of many, the rarest would leave almost nothing."""
+    if options.method.sampling == "oversample":
+        return oversampled(labels, options.seed)
+    if options.method.sampling == "undersample" and len(np.unique(labels)) == 2:
+        return undersampled(labels, options.seed)
+    return np.arange(len(labels))

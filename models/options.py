@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from models.recipes import RECIPES, Recipe
+
 
 @dataclass(frozen=True)
 class Options:
@@ -27,5 +29,9 @@ class Options:
     seed: int = 0
 
     @property
-    def published(self) -> bool:
-        return self.recipe == "published"
+    def method(self) -> Recipe:
+        return RECIPES[self.recipe]
+
+    @property
+    def follows_paper(self) -> bool:
+        return self.recipe != "default"

@@ -16,7 +16,7 @@ Parts save JSON, npz or safetensors, never a pickle.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
@@ -73,6 +73,13 @@ class Learner(ABC):
     @abstractmethod
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
         """A class may be missing from `labels`. Any split made here keeps each of `groups` together."""
+
+    def tune(self, trials: Sequence[tuple[Self, Features]], labels: np.ndarray) -> np.ndarray:
+        """Settle what needs unseen rows, and return their probabilities.
+
+        A trial is this learner as fitted without some rows, and those rows. `labels` are theirs, end to end.
+        """
+        return np.concatenate([trial.probabilities(features) for trial, features in trials])
 
     @abstractmethod
     def probabilities(self, features: Features) -> np.ndarray:

@@ -56,6 +56,15 @@ def assess(model: Model, examples: pl.DataFrame, majority: str, trained_until: d
     }
 
 
+def wrong_answers(model: Model, examples: pl.DataFrame) -> pl.DataFrame:
+    """The surest first, as those are the likeliest to be wrong labels."""
+    answers = model.predict(examples).select("probability", answer="label")
+    cases = examples.hstack(answers).select(
+        "note_id", "patient_id", "label", "answer", "probability", rules="rules_label"
+    )
+    return cases.filter(pl.col("answer") != pl.col("label")).sort("probability", descending=True)
+
+
 def top_features(model: Model, examples: pl.DataFrame) -> dict[str, list[str]]:
     """For each class, the features that push its own notes towards it most, by their presence."""
     names, top = model.representation.feature_names(), {}

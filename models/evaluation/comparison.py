@@ -101,7 +101,7 @@ class Comparison:
     def _fit(
         self, options: Options, features: Features, labels: np.ndarray, groups: np.ndarray
     ) -> tuple[Learner, Calibration]:
-        if not self.oversample or options.published or options.learner in BASELINES:
+        if not self.oversample or options.learner in BASELINES:
             return fit_learner(options, self.classes, features, labels, groups)
         rows, learner = oversampled(labels, options.seed), new_learner(options, self.classes)
         learner.fit(features[rows], labels[rows], groups[rows])

@@ -11,7 +11,7 @@ from models.explain.words import Explanation, Note
 from models.model import Model
 from models.nightly import cached_model
 from models.representations.ngrams import LONGEST
-from models.representations.rule_features import PREFIX
+from models.representations.rule_features import PREFIX, mentions_behind
 from models.representations.tfidf import Tfidf
 from models.store import read_options
 
@@ -29,20 +29,27 @@ def explain_note(folder: Path, text: str, own_rules: Path | None = None) -> Expl
 
 
 def exact(model: Model, example: pl.DataFrame, label: str) -> Explanation:
-    """A term's contribution is shared evenly by the words that make it up, wherever it occurs."""
+    """A term's contribution is shared evenly by the words that make it up, wherever it occurs.
+
+    That of a finding by the rules goes to the words of the mentions behind it.
+    """
     assert isinstance(model.representation, Tfidf)
     note, features = Note(example["text"].item()), model.features(example)
     contributions = model.learner.contributions(features, model.classes.index(label))
     assert contributions is not None
     names, present = model.representation.feature_names(), set(features.indices)
     places = places_of_terms(model.representation.terms_of(note.words))
+    mentions = example["mentions"].explode().struct.unnest()
+    for finding in (names[column] for column in present if names[column].startswith(PREFIX)):
+        spans = mentions_behind(finding.removeprefix(PREFIX), mentions).select("start", "end").rows()
+        places[finding] = [at for start, end in spans for at in note.words_within(start, end)]
     weights = np.zeros(len(note.words))
     other: dict[str, float] = defaultdict(float)
     for column in np.flatnonzero(contributions[0]):
         name, weight = names[column], float(contributions[0, column])
         if column not in present:
             other[f"{name} (not found)" if name.startswith(PREFIX) else ABSENT] += weight
-        elif name in places:
+        elif places[name]:
             np.add.at(weights, places[name], weight / len(places[name]))
         else:
             other[name] += weight

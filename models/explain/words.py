@@ -39,6 +39,9 @@ class Note:
     def gaps(self) -> list[str]:
         return WORD.split(self.text)
 
+    def words_within(self, start: int, end: int) -> list[int]:
+        return [at for at, (first, last) in enumerate(self.spans) if first < end and start < last]
+
     def keeping(self, words: Collection[str]) -> str:
         """The text without its other words. Lines and punctuation stay."""
         pieces = zip(self.gaps, self.words, self.spans, strict=False)
@@ -65,7 +68,7 @@ class Explanation:
     note: Note
     label: str
     weights: np.ndarray  # One for each of the note's words.
-    other: dict[str, float] = field(default_factory=dict)  # What is no word of the note, such as the rules' findings.
+    other: dict[str, float] = field(default_factory=dict)  # What is no word of the note, such as a word that it lacks.
 
     def words(self) -> pl.DataFrame:
         """`word`, `start`, `end` and `weight` of each occurrence that counts."""

@@ -20,6 +20,7 @@ from models.seen import ANY_SOURCE, hashed
 
 FEWEST_EXAMPLES = 20
 MOST_CLASSES = 100
+FILE_LABELS = "a column of the file"
 LABEL_ORIGINS = {"codes": "the codes", "reviews": "reviewers' decisions", "rules": "the rules' own reading"}
 
 
@@ -65,7 +66,7 @@ class Dataset:
 
     @property
     def labels_in_words(self) -> str:
-        return ", else ".join(LABEL_ORIGINS[name] for name in self.labels) or "a column of the file"
+        return ", else ".join(LABEL_ORIGINS[name] for name in self.labels) or FILE_LABELS
 
 
 def load_dataset(workspace: Workspace, task: str, origin: Origin) -> Dataset:

@@ -42,7 +42,7 @@ class Boosting(Learner):
 
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
         self.present, labels = np.unique(labels, return_inverse=True)
-        if sparse.issparse(features) and self.options.published:
+        if sparse.issparse(features) and self.options.method.halving_search:
             rows = features.getnnz(axis=0)
             self.columns = np.flatnonzero(rows >= min(FEWEST_ROWS_IN_LEAF, rows.max()))
         else:
@@ -51,10 +51,10 @@ class Boosting(Learner):
         self.bounds = _bounds(features)
         estimator = xgboost.XGBClassifier(max_bin=BINS, random_state=self.options.seed, n_jobs=_threads(features))
         self.chosen: dict[str, Any] = {}
-        if not self.options.published:
+        if not self.options.method.halving_search:
             self.chosen = DEFAULTS | {"learning_rate": self.options.learning_rate or DEFAULTS["learning_rate"]}
         estimator.set_params(**self.chosen)
-        if self.options.published or self.options.search_trials:
+        if self.options.method.halving_search or self.options.search_trials:
             self.booster = self._search(estimator, features, labels, groups)
         else:
             self.booster = estimator.fit(features, labels).get_booster()

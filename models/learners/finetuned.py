@@ -19,8 +19,6 @@ from models.neural.tokens import Encoder, Segments
 from models.parts import Learner
 from models.score_labels import NO_SCORE
 
-PUBLISHED_SCORE = Schedule(epochs=3, learning_rate=2e-5, batch_size=8, weight_decay=0.2057, warmup_steps=458)
-PUBLISHED_OTHER = Schedule(epochs=3, learning_rate=3e-5, batch_size=16)
 USUAL_BATCH = 8
 USUAL_STEPS = 1500
 RATE_TIMES_WIDTH = 5e-5 * 768  # Narrow encoders need larger steps than BERT-base does.
@@ -44,7 +42,7 @@ class FineTuned(Learner):
     def pretrained(self) -> Encoder:
         torch.manual_seed(self.options.seed)
         settings: dict[str, Any] = {"id2label": dict(enumerate(self.classes))}
-        if not self.options.published:
+        if not self.options.follows_paper:
             settings["attention_probs_dropout_prob"] = 0.0  # It keeps a CPU from its fast attention: 1.7 times slower.
         loaded = load_pretrained(encoder_name(self.options), AutoModelForSequenceClassification, **settings)
         return Encoder(*loaded, self.options)
@@ -76,8 +74,6 @@ class FineTuned(Learner):
         return (counts / counts.sum()).tolist()
 
     def usual_schedule(self, notes: int) -> Schedule:
-        if self.options.published:
-            return (PUBLISHED_SCORE if self.options.task == "score" else PUBLISHED_OTHER).as_asked(self.options)
         batch_size = self.options.batch_size or USUAL_BATCH
         rate = min(RATE_TIMES_WIDTH / self.encoder.network.config.hidden_size, 1e-3)
         return Schedule(epochs_for(USUAL_STEPS, notes, batch_size), rate, batch_size).as_asked(self.options)
@@ -100,7 +96,7 @@ class FineTuned(Learner):
 
     def train(self, encoder: Encoder, notes: list[Segments], labels: np.ndarray, schedule: Schedule) -> None:
         torch.manual_seed(self.options.seed)
-        if self.options.task == "score" and not self.options.published:
+        if self.options.task == "score" and not self.options.follows_paper:
             repeated = with_rare_ones_repeated(labels)
             notes, labels = [notes[row] for row in repeated], labels[repeated]
 

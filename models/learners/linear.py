@@ -20,9 +20,12 @@ class Linear(Learner):
     def estimator(self) -> Any: ...
 
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
-        centre, scale = np.zeros(features.shape[1]), np.ones(features.shape[1])
-        if not sparse.issparse(features):
-            # Give dense rows about unit length, like TF-IDF's, so that one penalty suits both.
+        # Rows get about unit length, so that one penalty suits every representation.
+        if sparse.issparse(features):
+            length = np.sqrt(features.power(2).sum() / features.shape[0])
+            centre, scale = np.zeros(features.shape[1]), min(length, 1) or 1
+            features = features / scale if scale < 1 else features
+        else:
             centre, spread = features.mean(axis=0), features.std(axis=0)
             scale = np.where(spread > 0, spread, 1) * np.sqrt(features.shape[1])
             features = (features - centre) / scale
@@ -54,7 +57,9 @@ class Logistic(Linear):
     def estimator(self) -> Any:
         from sklearn.linear_model import LogisticRegression
 
-        return LogisticRegression(C=3, max_iter=1000)
+        return LogisticRegression(
+            C=3, tol=1e-3, max_iter=1000, class_weight=None if self.options.follows_paper else "balanced"
+        )
 
 
 class Svm(Linear):

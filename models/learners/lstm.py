@@ -18,7 +18,6 @@ from models.parts import Learner
 
 CELLS = 64
 DROPOUT = 0.5
-PUBLISHED = Schedule(epochs=25, learning_rate=0.02, batch_size=32, weight_decay=0, warmup_steps=0)
 USUAL_BATCH = 16
 USUAL_STEPS = 600
 USUAL_RATE = 0.01
@@ -52,7 +51,7 @@ class Lstm(Learner):
     def fit(self, features: Sequences, labels: np.ndarray, groups: np.ndarray) -> None:
         batch_size = self.options.batch_size or USUAL_BATCH
         usual = Schedule(epochs_for(USUAL_STEPS, len(labels), batch_size), USUAL_RATE, batch_size)
-        schedule = (PUBLISHED if self.options.published else usual).as_asked(self.options)
+        schedule = usual.as_asked(self.options)
         torch.manual_seed(self.options.seed)
         self.network = Network(features.vectors.shape[1], len(self.classes)).to(device())
         lengths = [len(note) for note in features.notes]

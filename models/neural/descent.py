@@ -25,8 +25,10 @@ class Schedule:
     warmup_steps: int | None = None  # A tenth of all steps.
 
     def as_asked(self, options: Options) -> "Schedule":
+        """An option goes before the recipe, and the recipe before this."""
+        by_recipe = replace(self, **options.method.schedules.get(options.learner, {}))
         asked = {name: getattr(options, name) for name in ("epochs", "learning_rate", "batch_size")}
-        return replace(self, **{name: value for name, value in asked.items() if value})
+        return replace(by_recipe, **{name: value for name, value in asked.items() if value})
 
 
 def epochs_for(steps: int, examples: int, batch_size: int) -> int:

@@ -18,15 +18,17 @@ SCORE_LIKE = r"(?i)(?:^|[^a-z])cha(?:\W{0,2}[2₂]|d[s2₂v])|[sd2₂]\W{0,2}vas
 SCORE_REACH = (40, 50)
 USUAL_REACH = (150, 150)
 
-# The published order: the conclusion, else the history.
+# The thesis's order: the letter's own conclusion, else another, else the history.
 PRIORITY_HEADINGS = {
-    "nl": ("besluit en bespreking|besluit|conclusie|bespreking", "(?:medische )?(?:antecedenten|voorgeschiedenis)"),
+    "nl": ("besluit en bespreking", "besluit|conclusie|bespreking", "(?:medische )?(?:antecedenten|voorgeschiedenis)"),
     "en": (
-        "(?:brief )?hospital course|assessment(?: and plan)?|impression|conclusions?",
+        "(?:brief )?hospital course|assessment and plan",
+        "assessment|impression|conclusions?",
         "(?:past )?medical history",
     ),
     "es": (
-        "evoluci[oó]n(?: cl[ií]nica| y comentarios)?|juicio cl[ií]nico|diagn[oó]sticos?",
+        "evoluci[oó]n(?: cl[ií]nica| y comentarios)?|juicio cl[ií]nico",
+        "diagn[oó]sticos?",
         "antecedentes(?: personales)?",
     ),
 }
@@ -77,13 +79,15 @@ def whole_words(text: str, start: int, end: int, longest_word: int = 30) -> str:
 
 
 def from_priority_section(text: str, language: str) -> str:
-    for names in PRIORITY_HEADINGS.get(language, ()):
+    """Of several conclusions the last is taken: those of an echo or a scan come before the letter's own."""
+    tiers = PRIORITY_HEADINGS.get(language, ())
+    for names in tiers:
         # A heading has a line of its own or a colon; where line breaks were lost, it has capitals.
-        heading = re.search(rf"(?im)^[ \t]*(?:{names})[ \t\r]*(?::|$)", text) or next(
-            (match for match in re.finditer(rf"(?i)\b(?:{names})\b", text) if match[0].isupper()), None
-        )
-        if heading:
-            return text[heading.start() :]
+        headings = list(re.finditer(rf"(?im)^[ \t]*(?:{names})[ \t\r]*(?::|$)", text)) or [
+            match for match in re.finditer(rf"(?i)\b(?:{names})\b", text) if match[0].isupper()
+        ]
+        if headings:
+            return text[headings[0 if names == tiers[-1] else -1].start() :]
     return text
 
 

@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from etl.concepts.library import shipped_library
+
 PREFIX = "rules: "
 NAMED_VALUES = ("af_type", "sex", "no_anticoagulant_reason")
 
@@ -26,3 +28,17 @@ def mark_findings(found: pl.Series, names: list[str]) -> sparse.csr_matrix:
     cells = found.to_frame("name").with_row_index("row").explode("name").join(columns, on="name")
     places = cells["row"].to_numpy(), cells["column"].to_numpy()
     return sparse.csr_matrix((np.ones(len(cells), np.float32), places), (len(found), len(names)))
+
+
+def mentions_behind(name: str, mentions: pl.DataFrame) -> pl.DataFrame:
+    """Those that gave a note this finding: of its concept, and as close to the rest of its name as any are."""
+    library, (field, *qualifiers) = shipped_library(), name.split(" ")
+    words = field.split("_")
+    # A field is named for its concept, with at most something after it: `af_type`, `score_stated`.
+    prefixes = ("_".join(words[:length]) for length in range(len(words), 0, -1))
+    families = (library.family(prefix) if prefix in library.concepts else [prefix] for prefix in prefixes)
+    found = mentions.filter(pl.col("concept").is_in([concept for family in families for concept in family]))
+    for wanted in [*qualifiers, *words[1:], "patient", "present", "active"]:
+        closer = found.filter(pl.any_horizontal(pl.col("value", "presence", "subject", "status") == wanted))
+        found = closer if closer.height else found
+    return found

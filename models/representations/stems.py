@@ -25,9 +25,9 @@ def word_settings(options: Options) -> dict[str, Any]:
     """How a new model turns text into stems."""
     listed = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))[options.language]
     return {
-        "stemmer": "lemmas" if options.published and options.language == "en" else listed["stemmer"],
-        "stop": listed["stop"].split() + (listed["context"].split() if options.published else []),
-        "clutter": [PLACEHOLDERS, *listed["clutter"]] if options.published else [],
+        "stemmer": "lemmas" if options.method.removes_clutter and options.language == "en" else listed["stemmer"],
+        "stop": listed["stop"].split() + (listed["context"].split() if options.method.removes_clutter else []),
+        "clutter": [PLACEHOLDERS, *listed["clutter"]] if options.method.removes_clutter else [],
     }
 
 

@@ -15,8 +15,6 @@ from models.representations.rule_features import PREFIX, mark_findings, name_fin
 from models.representations.stems import stem_notes, stems_of, word_settings
 from models.store import read_json, write_json
 
-NGRAMS = {"default": 2, "published": 3}
-MOST_TERMS = {"default": 30_000, "published": 10_000}
 NOTES_TO_FIT = 8000  # Bounds memory. A term that is absent from so many notes is too rare to be kept anyway.
 
 
@@ -35,7 +33,7 @@ class Tfidf(Representation):
         self.word_settings = word_settings(options)
 
     def prepare(self, examples: pl.DataFrame) -> Prepared:
-        if self.options.rule_features and not self.options.published:
+        if self.options.rule_features:
             findings = name_findings(examples)
         else:
             findings = pl.Series(dtype=pl.List(pl.String)).extend_constant(None, len(examples))
@@ -43,8 +41,8 @@ class Tfidf(Representation):
 
     def fit(self, prepared: Prepared) -> None:
         rows = np.random.default_rng(self.options.seed).permutation(len(prepared.findings))[:NOTES_TO_FIT]
-        sample, recipe = prepared.stemmed[rows], self.options.recipe
-        self.terms = common_terms(sample, self.options.ngrams or NGRAMS[recipe], MOST_TERMS[recipe])
+        sample, recipe = prepared.stemmed[rows], self.options.method
+        self.terms = common_terms(sample, self.options.ngrams or recipe.ngrams, recipe.most_terms)
         if not self.terms:
             raise UserError("No word occurs in two training notes. Check that the text column holds the notes.")
         self.counter = TermCounter(self.terms)
@@ -62,11 +60,10 @@ class Tfidf(Representation):
         return sparse.vstack(blocks, format="csr") if blocks else sparse.csr_matrix((0, len(self.feature_names())))
 
     def _weigh(self, counts: sparse.csr_matrix, totals: np.ndarray) -> sparse.csr_matrix:
-        """Published: the count over the note's total. Default: its logarithm, in a row of unit length."""
-        if self.options.published:
-            counts.data *= self.idf[counts.indices]
-        else:
-            counts.data = (1 + np.log(counts.data)) * self.idf[counts.indices]
+        """A `share` is the count over the note's total. The other weights come in a row of unit length."""
+        kind = self.options.method.term_weight
+        counts.data = (1 + np.log(counts.data) if kind == "log" else counts.data) * self.idf[counts.indices]
+        if kind != "share":
             totals = np.sqrt(np.asarray(counts.power(2).sum(axis=1)).ravel())
         counts.data /= np.repeat(totals, counts.getnnz(axis=1))
         return counts

@@ -3,10 +3,12 @@ import pytest
 from scipy import sparse
 from scipy.special import logit
 
-from models.catalogue import new_learner
+from models.calibration import Calibration
+from models.catalogue import new_learner, new_options
+from models.model import fit_learner, sampled
 from models.options import Options
 
-LEARNERS = ["logistic", "svm", "forest", "xgboost"]
+LEARNERS = ["logistic", "svm", "forest", "xgboost", "blend"]
 
 
 def problem(size, form=np.asarray):
@@ -34,7 +36,7 @@ def test_it_learns_and_is_the_same_after_saving(name, form, tmp_path):
     assert probabilities.sum(axis=1) == pytest.approx(1)
     assert probabilities[:, 1].max() < 1e-9
     learner.save(tmp_path)
-    assert {path.suffix for path in tmp_path.iterdir()} <= {".json", ".npz"}
+    assert {path.suffix for path in tmp_path.rglob("*.*")} <= {".json", ".npz"}
     again = new_learner(learner.options, learner.classes)
     again.load(tmp_path)
     assert (again.probabilities(features[60:]) == probabilities).all()
@@ -85,3 +87,37 @@ def test_trees_credit_the_right_column_of_a_wide_table(name):
     table[:, 170] = labels
     features = sparse.csr_matrix(table)
     assert np.abs(fitted(name, features, labels, "ab").contributions(features, 1)).sum(axis=0).argmax() == 170
+
+
+def test_the_blend_leans_on_the_part_that_does_better_on_unseen_rows():
+    random = np.random.default_rng(0)
+    table, options = random.normal(size=(400, 30)).astype(np.float32), Options("task", "en", learner="blend")
+    problems = {"a band of one feature": abs(table[:, 0]) > 0.7, "a sum of all": table.sum(axis=1) > 0}
+    band, total = (
+        fit_learner(options, "ab", table, labels.astype(int), np.arange(400))[0].tree_share
+        for labels in problems.values()
+    )
+    assert band > 0.5 > total
+
+
+def test_a_rare_class_that_is_never_the_likeliest_is_still_chosen():
+    rows = {(0.9, 0.08, 0.02): [0] * 90 + [1] * 8 + [2] * 2, (0.08, 0.9, 0.02): [0] * 8 + [1] * 90 + [2] * 2}
+    rows[0.45, 0.2, 0.35] = [0] * 9 + [1] * 4 + [2] * 7
+    raw = np.array([chances for chances, labels in rows.items() for _ in labels])
+    calibration = Calibration.fit(raw, np.concatenate(list(rows.values())))
+    assert calibration.decide(calibration.apply(np.array(list(rows)))).tolist() == [0, 1, 2]
+
+
+def test_a_linear_model_learns_as_well_from_tiny_weights():
+    features, labels = problem(3, sparse.csr_matrix)
+    assert fitted("logistic", features / 500, labels).probabilities(features / 500)[np.arange(90), labels].min() > 0.6
+
+
+@pytest.mark.parametrize(
+    ("recipe", "learner", "rows"),
+    [("default", "blend", 10), ("published", "xgboost", 4), ("rietberg", "logistic", 16), ("oleynik", "svm", 10)],
+)
+def test_each_recipe_has_its_papers_learner_and_sampling(recipe, learner, rows):
+    options = new_options("af", None, {"recipe": recipe})
+    assert (options.learner, options.rule_features) == (learner, recipe == "default")
+    assert len(sampled(np.array([0] * 8 + [1] * 2), options)) == rows

@@ -140,3 +140,14 @@ def test_a_damaged_or_newer_model_is_refused(train_coat, afqi, home, saved, note
     assert "a newer afqi" in refusal()
     (folder / "manifest.json").write_text("{", encoding="utf-8")
     assert "manifest.json is missing or unreadable" in refusal()
+
+
+def test_evaluate_lists_its_errors_case_by_case(afqi, train_coat, saved, notes, tmp_path):
+    train_coat("--model", "logistic")
+    errors = tmp_path / "errors.csv"
+    assert "give that as --data" in afqi("evaluate", "coat", "--errors", errors, exit_code=1).output
+    others = pl.DataFrame(
+        {"note_id": ["a", "b"], "text": ["A zebra, striped.", "One more zebra."], "coat": ["striped", "plain"]}
+    )
+    afqi("evaluate", "coat", "--data", saved(others, "others.csv"), "--errors", errors)
+    assert pl.read_csv(errors)["note_id", "label", "answer"].rows() == [("b", "plain", "striped")]

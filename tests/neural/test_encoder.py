@@ -71,6 +71,8 @@ def test_a_seed_repeats_training(fit, scored):
 def test_the_published_recipe_has_the_published_settings(fit):
     published = {"epochs": 3, "learning_rate": 2e-5, "batch_size": 8, "weight_decay": 0.2057, "warmup_steps": 458}
     assert published.items() <= fit(8, recipe="published").settings().items()
+    miller = {"epochs": 3, "learning_rate": 3e-5, "batch_size": 16}
+    assert miller.items() <= fit(8, recipe="miller").settings().items()
 
 
 def test_the_search_takes_the_best_trial_and_keeps_what_was_asked():

@@ -9,6 +9,8 @@ from models.explain import methods
 from models.explain.exact import explain_note
 from models.explain.word_lists import read_word_lists
 from models.explain.words import Explanation, Note
+from models.model import Model
+from models.options import Options
 from models.store import load_model
 
 NOTE = "The patient was seen with mild pain, <b>Zebra</b> in left knee.\nRest advised & home."
@@ -53,6 +55,19 @@ def test_a_tree_that_answers_from_a_missing_word_says_so(folder_of):
     explanation = explain_note(folder_of("xgboost"), "The patient feels well after walking.")
     assert explanation.label == "plain"
     assert explanation.other["words that the note lacks"] > abs(explanation.weights).sum()
+
+
+def test_a_finding_of_the_rules_gives_its_weight_to_the_mention_behind_it():
+    def examples(texts):
+        return with_readings(pl.DataFrame({"note_id": "", "text": texts}), "af", "en")
+
+    training = examples([f"Visit {at}. {'Known atrial fibrillation.' if at % 2 else 'Is well.'}" for at in range(40)])
+    training = training.with_columns(label="rules_label", group=pl.int_range(40))
+    model = Model.fit(Options("af", "en", learner="logistic"), training)
+    text = "Her mother had AF. She came for her knee, and has AFib."
+    explanation = methods.explain("exact", model, examples, examples([text]), "true", samples=0)
+    assert list(explanation.top(1)) == ["afib"]
+    assert "rules: af" not in explanation.other
 
 
 def test_the_review_page_gets_nothing_for_other_models(folder_of):

@@ -27,6 +27,8 @@ def test_segments_lose_no_token(tokens, room, strategy):
     [
         ("nl", "Brief\nMEDISCHE ANTECEDENTEN\nVKF\nBESLUIT EN BESPREKING\nCHADSVASc 3", "BESLUIT EN"),
         ("nl", "Brief\r\nMedische antecedenten\r\nVKF. Het besluit volgt.", "Medische"),
+        ("nl", "Echo\nConclusie: goede LV\nBESLUIT EN BESPREKING\nVKF\nConclusie: ontslag", "BESLUIT EN"),
+        ("nl", "Echo\nConclusie: goede LV\nBesluit\nVKF", "Besluit"),
         ("nl", "Brief zonder kopjes", "Brief"),
         ("en", "HISTORY:, Palpitations.,ASSESSMENT AND PLAN:, AF.", "ASSESSMENT"),
         ("es", "Varón.\nAntecedentes personales: HTA\nEvolución clínica\nBien", "Evolución"),

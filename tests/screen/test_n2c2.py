@@ -86,6 +86,19 @@ def test_a_baseline_learns_what_the_criteria_cannot_know(afqi, write_patients):
     assert table[-4].split() == ["ABDOMINAL", "12", "12", "0", "0.3333", "1.0000"]
 
 
+def test_a_baseline_can_train_on_another_folder_and_errors_are_listed(afqi, write_patients, tmp_path):
+    def patients(numbers, liked):
+        notes = {str(at): f"Visit {at}. Enjoys {'sailing' if at % 2 else 'chess'}." for at in numbers}
+        return write_patients(notes, {name: {"ABDOMINAL": int(name) % 2 == liked} for name in notes})
+
+    training = patients(range(24), liked=0).rename(tmp_path / "training")
+    options = ["--baseline", "svm", "--recipe", "oleynik", "--train", training, "--errors", tmp_path / "errors.csv"]
+    assert "in --input too" in afqi("screen", "n2c2", "--input", training, *options, exit_code=1).output
+    afqi("screen", "n2c2", "--input", patients(range(30, 34), liked=1), *options)
+    errors = pl.read_csv(tmp_path / "errors.csv")["reader", "patient_id"].rows()
+    assert errors == [("criteria", 31), ("criteria", 33), *(("svm", at) for at in range(30, 34))]
+
+
 @pytest.mark.parametrize(
     ("xml", "cause"),
     [
