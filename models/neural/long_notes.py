@@ -19,7 +19,7 @@ SCORE_REACH = (40, 50)
 USUAL_REACH = (150, 150)
 
 # The thesis's order: the letter's own conclusion, else another, else the history.
-PRIORITY_HEADINGS = {
+PRIORITY_HEADINGS: dict[str, tuple[str, ...]] = {
     "nl": ("besluit en bespreking", "besluit|conclusie|bespreking", "(?:medische )?(?:antecedenten|voorgeschiedenis)"),
     "en": (
         "(?:brief )?hospital course|assessment and plan",

@@ -33,7 +33,7 @@ def test_an_output_never_replaces_the_notes(train_coat, afqi, saved, notes):
     train_coat("--model", "majority")
     file = saved(notes)
     before = file.read_bytes()
-    assert "overwrite the notes" in afqi("predict", "coat", file, "--output", file, exit_code=1).output
+    assert "would overwrite" in afqi("predict", "coat", file, "--output", file, exit_code=1).output
     assert ".json" in afqi("evaluate", "coat", "--output", file, exit_code=1).output
     assert file.read_bytes() == before
 
@@ -136,7 +136,7 @@ def test_a_damaged_or_newer_model_is_refused(train_coat, afqi, home, saved, note
     assert "learner/weights.npz has changed. Restore" in refusal()
     weights.unlink()
     assert "learner/weights.npz is missing" in refusal()
-    (folder / "manifest.json").write_text(json.dumps({"format": 2}), encoding="utf-8")
+    (folder / "manifest.json").write_text(json.dumps({"format": 99}), encoding="utf-8")
     assert "a newer afqi" in refusal()
     (folder / "manifest.json").write_text("{", encoding="utf-8")
     assert "manifest.json is missing or unreadable" in refusal()
