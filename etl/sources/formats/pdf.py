@@ -3,12 +3,12 @@
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import pairwise
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from etl.sources.formats.limits import MOST_BYTES_UNPACKED, MOST_PAGES, Unreadable
+from etl.sources.formats.paragraphs import Line, as_paragraphs
 
 Box = tuple[float, float, float, float]  # Left, bottom, right and top, in points.
 
@@ -16,7 +16,6 @@ LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 MOST_DEFLATION = 1032
 STAMP_CHARACTERS = 300  # A scanned page may carry this much text: a header, or a fax's stamp.
 THICKEST_STROKE = 3
-PARAGRAPH_GAP = 1.45  # Times the usual distance between lines.
 BROKEN_LINE = "[\x02\ufffe]"  # How PDFium gives a hyphen at a line's end, with the next line joined to it.
 
 
@@ -64,11 +63,18 @@ def page_text(page: pdfium.PdfPage) -> str | None:
         range(start, end) for start, end in zip(starts, [*starts[1:], len(characters)], strict=True) if end > start
     ]
     boxes = [words.get_charbox(line[0], loose=True) for line in lines]
+    whole = ["".join(characters[line.start : line.stop]) for line in lines]
     for stroke in strokes(page):
         for line, box in zip(lines, boxes, strict=True):
             if crosses(stroke, box):
                 strike(words, characters, line, stroke)
-    return re.sub(BROKEN_LINE, "-\n", "".join(spaced(["".join(characters[at.start : at.stop]) for at in lines], boxes)))
+    texts = ["".join(characters[line.start : line.stop]) for line in lines]
+    rights = [
+        words.get_charbox(line.start + max(0, len(text.rstrip()) - 1))[2]
+        for line, text in zip(lines, whole, strict=True)
+    ]
+    page_lines = [Line(text, *box[:2], right, box[3]) for text, box, right in zip(texts, boxes, rights, strict=True)]
+    return re.sub(BROKEN_LINE, "-\n", as_paragraphs(page_lines, page.get_width()))
 
 
 def is_picture(page: pdfium.PdfPage) -> bool:
@@ -107,12 +113,3 @@ def strike(words: pdfium.PdfTextPage, characters: list[str], line: range, stroke
         left, _, right, _ = words.get_charbox(at, loose=True)
         if stroke[0] < (left + right) / 2 < stroke[2] and not characters[at].isspace():
             characters[at] = ""
-
-
-def spaced(lines: list[str], boxes: list[Box]) -> Iterator[str]:
-    """With an empty line where the page leaves room for one."""
-    drops = [above[1] - below[1] for above, below in pairwise(boxes)]
-    steps = sorted(drop for drop, box in zip(drops, boxes, strict=False) if drop > 0.7 * (box[3] - box[1]))
-    usual = steps[len(steps) // 4] if steps else 0
-    for line, drop in zip(lines, [0, *drops], strict=False):
-        yield "\n" + line if usual and drop > PARAGRAPH_GAP * usual else line
