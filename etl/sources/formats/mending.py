@@ -24,5 +24,5 @@ def tidy(text: str) -> str:
     text = re.sub("\r\n?", "\n", text).replace("\xa0", " ").replace("\u2011", "-").replace("\0", "")
     if CELL_END in text:
         text = "\t".join(cell.strip() for cell in text.split(CELL_END))
-    lines = (line.rstrip() for line in BULLETS.sub("- ", text).split("\n"))
+    lines = (line.rstrip() for line in BULLETS.sub("- ", text).split("\n") if line.strip() != "-")  # Struck out whole.
     return re.sub("\n{3,}", "\n\n", whole_words("\n".join(lines))).replace(SOFT_HYPHEN, "").strip()

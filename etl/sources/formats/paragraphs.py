@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 PARAGRAPH_GAP = 1.45  # Times the usual distance between lines.
 NARROWEST_TEXT = 0.75  # Of the page. Where no line reaches that far, none was wrapped.
-NEW_ITEM = re.compile(r"\s*(?:[-•·*\uf000-\uf0ff]\s|\d+[.)]\s|[A-ZÀ-Ý][\w /'()-]{0,40}:)")
+NEW_ITEM = re.compile(r"\s*(?:[-•·*\uf000-\uf0ff]\s|1[.)]\s|\d+\)\s|[A-ZÀ-Ý][\w /'()-]{0,40}:)")
 
 
 class Line(NamedTuple):

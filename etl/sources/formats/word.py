@@ -41,7 +41,7 @@ def lines(parent: Any, list_styles: set[str]) -> Iterator[str]:
             in_list = element.style in list_styles or element.xpath("w:pPr/w:numPr/w:numId[@w:val != '0']")
             runs = (run for run in element.iter(qn("w:r")) if next(run.iterancestors(PARAGRAPH)) is element)
             text = "".join(run.text for run in runs)
-            yield f"- {text}" if in_list and text else text
+            yield f"- {text}" if in_list else text
             for box in element.iter(qn("w:txbxContent")):
                 yield from lines(box, list_styles)
         elif element.tag == ROW:
