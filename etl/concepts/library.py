@@ -42,6 +42,10 @@ class Library:
         """With `anticoagulant`, which a letter may name without saying which kind."""
         return ["anticoagulant", *dict.fromkeys(self.drugs.values())]
 
+    @cached_property
+    def events(self) -> list[str]:
+        return [name for name, concept in self.concepts.items() if concept.event]
+
     def family(self, name: str) -> list[str]:
         """A concept and all below it."""
         return list(dict.fromkeys([name, *(each for child in self.children[name] for each in self.family(child))]))

@@ -60,6 +60,7 @@ class Concept(Wording):
     parent: OneOrMore[str] = []
     lasting: bool = True  # Whether a code from an earlier stay still holds.
     history: bool = False  # Whether its codes tell of something that happened at an unknown earlier time.
+    event: bool = False  # Whether it can be planned or declined, and then has not happened.
     icd10: Codes = []
     icd9: Codes = []
     icd10_procedures: Codes = []

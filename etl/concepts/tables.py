@@ -25,6 +25,7 @@ def code_table(library: Library, names: Iterable[str] | None = None) -> pl.DataF
         (name, *SYSTEMS[system], prefix, concepts[name].lasting, concepts[member].history)
         for name in (library.nightly if names is None else names)
         for member in library.family(name)
+        if concepts[name].lasting or not concepts[member].history  # An old infarct is no coronary event.
         for system in SYSTEMS
         for prefix in getattr(concepts[member], system)
     ]

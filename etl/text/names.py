@@ -22,6 +22,8 @@ Role = Literal[
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
     "switch", "stop_it", "drug",
+    # Whether an operation or another event took place.
+    "done", "done_after", "planned", "planned_after", "declined", "declined_after",
     # What ends the reach of a cue, or lets it run along a list.
     "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
 ]  # fmt: skip

@@ -5,10 +5,12 @@ from typing import NamedTuple
 import polars as pl
 
 from etl.text.assertion.context import read_context
+from etl.text.assertion.events import read_states
 from etl.text.extraction.af import attach_af_types, take_back_af
 from etl.text.extraction.drugs import drug_classes, read_status, reasons_against
 from etl.text.extraction.person import read_ages, sex_by_pronouns
 from etl.text.extraction.scores import read_scores
+from etl.text.extraction.surgery import with_postoperative_af
 from etl.text.extraction.values import read_labs, read_own_numbers
 from etl.text.folding import fold
 from etl.text.layout.sections import assign_sections
@@ -30,6 +32,7 @@ class Parsed(NamedTuple):
     mentions: pl.DataFrame  # In the order of the text within each concept.
     cues: Cues
     drug_lists: pl.Series  # The notes that list their discharge drugs.
+    postoperative_af: pl.Series  # The notes whose AF followed heart surgery.
 
 
 def parse(texts: pl.Series, rules: Rules) -> Parsed:
@@ -47,9 +50,10 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     drug_lists = complete_lists(sentences, about("unchanged_drugs"))
     drugs = read_status(about(*drug_classes()), cues, lower, drug_lists)
     labs = read_labs(about(*lab_tests()), lower, rules)
-    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART])
+    special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
+        read_states(read_own_numbers(about(*rules.library.events), lower, rules), cues),
         drugs,
         reasons_against(about("contraindication"), drugs),
         read_scores(about(*SCALES), lower, rules),
@@ -58,7 +62,9 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         labs,
         reduced_ejection_fraction(labs),
     )
-    return Parsed(sentences, pl.concat(parts, how="diagonal", rechunk=True), cues, drug_lists)
+    found = pl.concat(parts, how="diagonal", rechunk=True)
+    postoperative = with_postoperative_af(found.filter(subject="patient"), lower, rules.language)
+    return Parsed(sentences, found, cues, drug_lists, postoperative)
 
 
 def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -8,11 +8,13 @@ import pytest
 from etl.text import stages
 from etl.text.assertion import context
 from etl.text.assertion.drugs import STATUS
+from etl.text.assertion.events import STATE
 from etl.text.assertion.scopes import decide
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
 
 AXES = {"present": context.PRESENCE, "time": context.TIME, "patient": context.SUBJECT, "status": STATUS}
+AXES |= {"active": STATE}
 RULES = {rule.name: (rule, axis) for axis, rules in AXES.items() for rule in rules}
 
 
@@ -22,7 +24,7 @@ def examples(language):
     marked = {name: rule.example[4:] for name, (rule, _) in RULES.items() if rule.example[:2] == language}
     texts = pl.Series([text.replace("[", "").replace("]", "") for text in marked.values()])
     parsed = stages.parse(texts, load_rules(language))
-    mentions = parsed.mentions.select("note", "start", "sentence", "first", "last")
+    mentions = parsed.mentions.select("note", "start", "sentence", "first", "last").unique(["note", "start"])
     found = {name: mentions.filter(note=at, start=text.index("[")) for at, (name, text) in enumerate(marked.items())}
     return found, parsed.cues.plus(parsed.mentions.filter(pl.col("status").is_not_null()).sort("first"), "drug")
 

@@ -17,14 +17,19 @@ def find_times(mentions: pl.DataFrame, notes: pl.DataFrame, language: str) -> pl
     """The mentions with TIME_COLUMNS. `notes` has `note_id` and `text`, each id once."""
     notes = notes.select("note_id", "text").join(mentions, on="note_id", how="semi")
     rows = mentions.join(notes.select("note_id").with_row_index("note"), on="note_id", maintain_order="left")
-    texts, words = fold(notes["text"]), wording(language)
+    return rows.drop("note").hstack(times_of(rows, fold(notes["text"]), language))
+
+
+def times_of(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFrame:
+    """TIME_COLUMNS alone. Each mention's `note` is its row in the folded `texts`."""
+    words = wording(language)
 
     def side(start: pl.Expr, end: pl.Expr) -> pl.Expr:
         text = cut(texts, start, end).str.to_lowercase().str.replace_all(for_folded_text(r"\s\s+|[\n\r\t]"), " ")
         return text.str.replace_all(for_folded_text(f"{QUANTITY}|{words['not_times']}"), ";")
 
     start, end = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64)
-    sides = rows.select(
+    sides = mentions.select(
         before=side(pl.max_horizontal("sentence_start", start - REACH), start),
         after=side(end, pl.min_horizontal("sentence_end", end + REACH)),
     )
@@ -32,7 +37,7 @@ def find_times(mentions: pl.DataFrame, notes: pl.DataFrame, language: str) -> pl
     times = found.join(
         meanings(found["phrase"].drop_nulls().unique(), language), on="phrase", how="left", maintain_order="left"
     )
-    return rows.drop("note").hstack(times.select(TIME_COLUMNS))
+    return times.select(TIME_COLUMNS)
 
 
 def nearest_phrase(sides: pl.DataFrame, language: str) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.fields.notes import Notes, about, affirmed, currency, presence, section, value
+from etl.text.frames import is_among
 
 AF_TYPES = {
     "paroxysmal": "paroxysmal",
@@ -17,16 +18,14 @@ SUBTYPES = ("long_standing", "chronic", "typical", "atypical")
 
 def af_fields(notes: Notes) -> pl.DataFrame:
     af = about("af")
-    flags = notes.having(
-        af=af & affirmed, doubted=af & (presence == "uncertain"), operated=about("cardiac_surgery") & affirmed
-    )
+    flags = notes.having(af=af & affirmed, doubted=af & (presence == "uncertain"))
     return flags.hstack(notes.aligned(af_statements(notes.mentions))).select(
         "af",
         "af_type",
         "af_subtype",
         af_uncertain=pl.col("doubted") & ~pl.col("af"),
         af_conflict=pl.col("af_conflict").fill_null(False),
-        af_postoperative=pl.col("af_postoperative").fill_null(False) & pl.col("operated"),
+        af_postoperative=is_among(notes.numbers, notes.parsed.postoperative_af),
     )
 
 
@@ -42,8 +41,6 @@ def af_statements(mentions: pl.DataFrame) -> pl.DataFrame:
         & ~section.is_in(["tests", "exam"])
         & ~value.is_in(FLUTTERS).fill_null(False)
     )
-    after_surgery = affirmed & pl.col("surgical")
-    known_before = affirmed & ~after_surgery & (in_past | value.is_in(["permanent", "chronic", "long_standing"]))
     notes = af.group_by("note").agg(
         found=(affirmed & about("af")).any(),
         kind=kind,
@@ -51,13 +48,11 @@ def af_statements(mentions: pl.DataFrame) -> pl.DataFrame:
         flutter=flutter,
         # `No history of AF` fits a new diagnosis, and contradicts only an old one.
         af_conflict=(denied & ~in_past).any() | ((denied & in_past).any() & (affirmed & in_past).any()),
-        af_postoperative=after_surgery.any() & ~known_before.any(),
     )
     subtype = pl.when("flutter_only").then("flutter").otherwise("kind")
     return notes.filter("found").select(
         "note",
         "af_conflict",
-        "af_postoperative",
         af_type=pl.when("flutter_only")
         .then(pl.lit("flutter"))
         .otherwise(pl.col("kind").replace(AF_TYPES).fill_null("unspecified")),

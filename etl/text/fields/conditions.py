@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.fields.notes import Notes, about, affirmed, value
+from etl.text.fields.notes import Notes, about, affirmed, section, value
 
 RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease")
 
@@ -13,8 +13,8 @@ def condition_fields(notes: Notes) -> pl.DataFrame:
         "structural_heart_disease": about("heart_failure", "cardiomyopathy") | coronary,
         "mechanical_valve": about("mechanical_valve"),
         "mitral_stenosis": about("mitral_stenosis"),
-        "other_anticoagulant_indication": about("other_indication", "mechanical_valve", "mitral_stenosis"),
-        "died": about("died"),
+        "other_anticoagulant_indication": about("other_indication", "mitral_stenosis"),
+        "died": about("died") & (value.is_not_null() | ~section.is_in(["history", "social"])),
         "hospice": about("hospice"),
     }
     return notes.having(**{name: test & affirmed for name, test in conditions.items()})
