@@ -17,7 +17,7 @@ STATED_IF = {
     "af_postoperative": col("af"),
     "anticoagulant": col("anticoagulant_addressed"),
     **dict.fromkeys(["antiarrhythmic", "class_ic"], col("antiarrhythmic_addressed")),
-    "antiplatelet": col("discharge_drugs_listed"),
+    "antiplatelet": col("antiplatelet_addressed"),
 }
 # Made from other findings, so they are derived again after reviewers have had their say.
 DERIVED = (

@@ -14,6 +14,7 @@ LOOK_ALIKES = {
     AT_MOST: "≤⩽",
     "2": "₂²",
     "3": "³",
+    "x": "×",
     "u": "µμ",
     "o": "œ",
     "O": "Œ",
@@ -24,7 +25,7 @@ LOOK_ALIKES = {
     ">": "→",
     "M": "♂",
     "F": "♀",
-    " ": "\u00a0°ºª¿¡®×",  # Any other character becomes a blank too, in a slower step.
+    " ": "\u00a0°ºª¿¡®",  # Any other character becomes a blank too, in a slower step.
     "~": "±≈",
     "\n": "\x85\u2028\u2029",
 }

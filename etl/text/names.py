@@ -21,7 +21,8 @@ Role = Literal[
     # What happened to a drug.
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
-    "switch", "stop_it", "drug",
+    "switch", "stop_it", "under", "needless", "needless_after",
+    "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     # Whether an operation or another event took place.
     "done", "done_after", "planned", "planned_after", "declined", "declined_after",
     # What ends the reach of a cue, or lets it run along a list.
@@ -33,4 +34,11 @@ WordList = Literal[
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
     "points",
+    # A dose.
+    "times", "every", "hours", "daily", "twice_daily", "morning", "noon", "evening", "tablets", "half", "dose_fillers",
+    "changed", "dose_from", "dose_to", "by_means_of",
+    # When and how a drug is taken.
+    "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
+    "for_a_procedure", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
+    "treated",
 ]  # fmt: skip

@@ -7,8 +7,10 @@ import polars as pl
 from etl.text.assertion.context import read_context
 from etl.text.assertion.events import read_states
 from etl.text.extraction.af import attach_af_types, take_back_af
-from etl.text.extraction.drugs import drug_classes, read_status, reasons_against
+from etl.text.extraction.discharge import complete_lists, settle
+from etl.text.extraction.drugs import drug_classes, read_records
 from etl.text.extraction.person import read_ages, sex_by_pronouns
+from etl.text.extraction.reasons import reasons_against, refused_afterwards
 from etl.text.extraction.scores import read_scores
 from etl.text.extraction.surgery import with_postoperative_af
 from etl.text.extraction.values import read_labs, read_own_numbers
@@ -20,7 +22,7 @@ from etl.text.matching.phrases import match_phrases
 from etl.text.matching.terms import pick_terms
 from etl.text.rules import SCALES, Rules, lab_tests
 
-READ_APART = ("age", "contraindication", "unchanged_drugs")
+READ_APART = ("age", "contraindication", "refusal", "unchanged_drugs", "all_drugs_stopped")
 REDUCED_LVEF = 40
 FEW_SENTENCES = 20_000
 
@@ -48,7 +50,13 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         return mentions.filter(pl.col("concept").is_in(concepts))
 
     drug_lists = complete_lists(sentences, about("unchanged_drugs"))
-    drugs = read_status(about(*drug_classes()), cues, lower, drug_lists)
+    harms = about("contraindication", "stroke").filter(presence="present")
+    facts = about("all_drugs_stopped", "died").filter(presence="present", subject="patient")
+    drugs = (
+        read_records(about(*drug_classes()), harms, cues, lower, rules)
+        .pipe(refused_afterwards, about("refusal"))
+        .pipe(settle, drug_lists, facts.filter(concept="all_drugs_stopped"), facts.filter(concept="died"))
+    )
     labs = read_labs(about(*lab_tests()), lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
@@ -73,14 +81,6 @@ def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return (
         numbered if numbered.height < FEW_SENTENCES else numbered.filter(pl.col("text").str.contains(rules.prefilter))
     )
-
-
-def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:
-    """A list that says `the rest as before` or `see enclosure` is not the whole of the discharge drugs."""
-    on_list = pl.col("section") == "discharge_drugs"
-    lines = sentences.filter(on_list, ~pl.col("only_heading"))
-    notes = lines.filter(pl.col("text").str.contains("[a-z]"))["note"].unique()
-    return notes.filter(~notes.is_in(unchanged.filter(on_list)["note"].implode()))
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

@@ -10,6 +10,8 @@ from etl.text.assertion import context
 from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.events import STATE
 from etl.text.assertion.scopes import decide
+from etl.text.extraction.drug_lines import line_rules
+from etl.text.extraction.drugs import oral
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
 
@@ -26,7 +28,8 @@ def examples(language):
     parsed = stages.parse(texts, load_rules(language))
     mentions = parsed.mentions.select("note", "start", "sentence", "first", "last").unique(["note", "start"])
     found = {name: mentions.filter(note=at, start=text.index("[")) for at, (name, text) in enumerate(marked.items())}
-    return found, parsed.cues.plus(parsed.mentions.filter(pl.col("status").is_not_null()).sort("first"), "drug")
+    drugs = parsed.mentions.filter(pl.col("status").is_not_null())
+    return found, parsed.cues.plus(drugs, "drug").plus(parsed.mentions.filter(concept="stroke"), "harm")
 
 
 def test_names_are_unique():
@@ -41,6 +44,15 @@ def test_a_rule_is_needed_for_its_example(name):
     found = decide(mentions[name], cues, every=AXES[default], others=others).row(0, named=True)
     assert found["every_rule"] == name
     assert (found["others"] or default) != rule.label
+
+
+@pytest.mark.parametrize("rule", line_rules(load_rules("en"), oral), ids=lambda rule: rule.name)
+def test_a_line_rule_overrules_the_cues_of_its_example(rule):
+    text = rule.example[4:]
+    parsed = stages.parse(pl.Series([text.replace("[", "").replace("]", "")]), load_rules(rule.example[:2]))
+    mention = parsed.mentions.filter(start=text.index("["))
+    assert mention.select("rule", "said").row(0) == (rule.name, rule.label)
+    assert decide(mention, parsed.cues, by_cues=STATUS)["by_cues"].item() != rule.label
 
 
 def test_a_mention_names_the_rule_that_decided():

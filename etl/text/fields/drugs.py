@@ -2,27 +2,32 @@
 
 import polars as pl
 
-from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
-from etl.text.fields.notes import Notes, about, affirmed
+from etl.text.extraction.discharge import rank
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, ON_LIST, oral, whole_class
+from etl.text.fields.notes import Notes, about, affirmed, value
 
-REASONS = ("appendage_closure", "refusal", "contraindication")
+REASONS = ("appendage_closure", "contraindication", "refusal")
+status = pl.col("status")
+active = status == "active"
 
 
 def drug_fields(notes: Notes) -> pl.DataFrame:
-    status, oral, antiarrhythmic = pl.col("status"), about(*ORAL_ANTICOAGULANTS), about(*ANTIARRHYTHMICS)
-    active, addressed = status == "active", ~status.is_in(["considered", "earlier", "allergy"])
+    classes = {"anticoagulant": oral, "antiarrhythmic": about(*ANTIARRHYTHMICS), "antiplatelet": about("antiplatelet")}
+    addressed = ~status.is_in(["considered", "earlier", "allergy"])
     listed, treated = pl.lit(notes.numbers.is_in(notes.parsed.drug_lists.implode())), pl.col("anticoagulant")
-    return notes.having(
-        anticoagulant=oral & active,
-        anticoagulant_addressed=oral & addressed,
+    flags = notes.having(
+        **{name: test & active for name, test in classes.items()},
+        **{f"{name}_addressed": test & addressed for name, test in classes.items()},
         anticoagulant_conflict=pl.col("contradicted"),
-        antiarrhythmic=antiarrhythmic & active,
         class_ic=about("class_ic") & active,
-        antiarrhythmic_addressed=antiarrhythmic & addressed,
-        appendage_closure=about("appendage_closure") & affirmed,
+        appendage_closure=about("appendage_closure") & affirmed & value.ne_missing("surgical"),
+        contraindication=about("contraindication"),
         refusal=oral & (status == "refused"),
-        contraindication=about("contraindication") & affirmed,
-    ).select(
+        af=about("af") & affirmed,
+        died=about("died") & affirmed,
+    )
+    reason = pl.coalesce(pl.when(name).then(pl.lit(name)) for name in REASONS)
+    return flags.hstack(notes.aligned(prescription(notes.mentions))).select(
         treated,
         pl.col("anticoagulant_addressed") | listed,
         pl.col("anticoagulant_conflict") & ~treated,
@@ -30,7 +35,27 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         "antiarrhythmic",
         "class_ic",
         pl.col("antiarrhythmic_addressed") | listed,
-        no_anticoagulant_reason=pl.when(~treated).then(
-            pl.coalesce(pl.when(name).then(pl.lit(name)) for name in REASONS)
-        ),
+        pl.when(pl.col("af") & ~treated & ~pl.col("died")).then(reason).alias("no_anticoagulant_reason"),
+        "anticoagulant_drug",
+        "anticoagulant_daily_mg",
+        "antiplatelet",
+        pl.col("antiplatelet_addressed") | listed,
+    )
+
+
+def prescription(mentions: pl.DataFrame) -> pl.DataFrame:
+    """Of two lines on the list, the first is for tomorrow. A frequency from elsewhere needs the same strength."""
+    order = pl.when(pl.col("weight") == ON_LIST).then(rank() - 2 * pl.col("start") + 2**31).otherwise(rank())
+    strength = pl.col("strength")
+    return (
+        mentions.filter(oral, active, ~whole_class)
+        .sort(order)
+        .group_by("note")
+        .agg(
+            anticoagulant_drug=value.last(),
+            anticoagulant_daily_mg=pl.col("daily_mg")
+            .filter(strength == strength.drop_nulls().last())
+            .drop_nulls()
+            .last(),
+        )
     )

@@ -8,6 +8,7 @@ import polars as pl
 from etl.text.matching.phrases import EDGE, Trie, Words
 from etl.text.names import Role
 
+ALSO_CUES = ("contraindication", "refusal")  # `Not a candidate for warfarin` gives a reason and a verdict.
 EVERY_ROLE = frozenset(get_args(Role))
 
 
@@ -52,7 +53,7 @@ def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) ->
     """Words inside a longer cue or inside a term are no cue: `not only`, `non-ST-elevation infarct`."""
     roles = table.by_node["roles"].gather(matches["node"])
     cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
-    terms = mentions.filter(pl.col("last") > pl.col("first"), pl.col("concept") != "contraindication").select(
+    terms = mentions.filter(pl.col("last") > pl.col("first"), ~pl.col("concept").is_in(ALSO_CUES)).select(
         "first", term_end=pl.col("last").cum_max()
     )
     covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")

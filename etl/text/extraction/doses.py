@@ -1,0 +1,105 @@
+"""The strength and daily dose on a drug's line: `5 mg 1-0-1`, `2 x 5 mg` and `5 mg, morning and evening` are 10.
+
+A language's words first become capital letters, so that one grammar reads every language.
+"""
+
+import polars as pl
+
+from etl.text.folding import across_lines, for_folded_text
+from etl.text.rules import Rules
+
+# Another number beside the name is another drug's, or no dose.
+STRENGTHS = {
+    "apixaban": (2.5, 5, 10),
+    "dabigatran": (75, 110, 150, 220, 300),
+    "edoxaban": (15, 30, 60),
+    "rivaroxaban": (2.5, 10, 15, 20),
+}
+NUMBER = r"\d+(?:\.\d+)?"
+DATE = r"\b\d{1,2}(?:/\d\d|[/.-]\d{1,2}[/.-]\d\d(?:\d\d)?)\b"
+COUNT = r"(?:0\.5|[012])"
+# A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
+OWN_LINE = rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&][ :(']*(?:[SFDMNEUGC]|{COUNT}[ -])|\n +[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
+LINKED = r"^[^S;+.\nX]*[CRO][ GUO]*((?:F\d +)?S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
+NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
+REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
+SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
+
+
+def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """`strength` and `daily_mg` for each row, from the text that `follows` its name, else from its `lead`."""
+    texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text").select(symbols(pl.col("text"), rules))
+    follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
+    line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;)|\n]|\. |\.?$)")
+    lines = drugs.select("value", line=follows.str.replace(bare, "$1 S$2 $3"), lead=lead).with_columns(
+        line=pl.coalesce(
+            pl.when(own_line(line).str.contains("S")).then(line),
+            pl.col("lead").str.extract(r"((?:F[0-9][ D]*)?S[0-9.]+[ RGUFD0-9]*)$") + line,  # `5 mg of apixaban`
+            line.str.extract(for_folded_text(LINKED)),
+        )
+    )
+    line = own_line(line).str.replace(for_folded_text(REPEATED), "$1")
+    line = line.str.replace(r"R +S[^SO]*O|C +R +S[0-9.]+", "C").str.replace(r"(?s)^.*C[^S]*?((?:F[0-9][ D]*)?S)", "$1")
+    lines = lines.with_columns(line=line.str.replace(for_folded_text(NEXT_DRUG), "$1"))
+
+    def number(pattern: str) -> pl.Expr:
+        return pl.col("line").str.extract(for_folded_text(pattern)).cast(pl.Float64)
+
+    def has(symbol: str) -> pl.Expr:
+        return pl.col("line").str.contains(symbol, literal=True)
+
+    moments = pl.sum_horizontal(map(has, "MNE"))
+    times = pl.coalesce(number(r"F(\d)"), pl.when(moments > 0).then(moments), pl.when(has("D")).then(1))
+    count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
+    cells = pl.col("line").str.extract(for_folded_text(SCHEDULE)).str.extract_all(COUNT).cast(pl.List(pl.Float64))
+    scheduled = pl.when(~has("F") & (cells.list.sum() > 0)).then(cells.list.sum())
+    strength = number(rf"S({NUMBER})")
+    marketed = pl.any_horizontal(
+        (pl.col("value") == drug) & strength.is_in(list(map(float, each))) for drug, each in STRENGTHS.items()
+    )
+    strength = pl.when(marketed).then(strength)
+    return lines.select(strength=strength, daily_mg=strength * pl.coalesce(scheduled, count * times))
+
+
+def own_line(text: pl.Expr) -> pl.Expr:
+    return text.str.extract(for_folded_text(OWN_LINE), 0)
+
+
+def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
+    """S5 is a strength, F2 a frequency, D daily, M N E the times of day, U a tablet, G a word that adds nothing,
+    C a change, R from or of, O to or at, and X `then`.
+    """
+    words = rules.words
+    hours, every = words("hours"), rf"(?:/|\b{words('every')}) ?"
+
+    def whole(pattern: str) -> str:
+        return rf"\b(?:{pattern})\b"
+
+    digits = {whole(word): str(digit) for word, digit in rules.counted("digits", 0).items() if 0 < digit < 4}
+    steps = {
+        r"(\d),(\d)": "$1.$2",
+        r"\b(\d+(?:\.\d+)?) ?(?:mgs?|milligram\w*)(\b|\d|x)": " S$1 $2",
+        r"([a-z])(\d+(?:\.\d+)?) ?mg\b": "$1 S$2 ",
+        whole(words("dose_fillers")): " G ",
+        whole(words("twice_daily")) + rf"|{every}12 ?{hours}\b": " F2 ",
+        rf"{every}24 ?{hours}\b": " F1 ",
+        **digits,
+        r"(\d) \(\d\)": "$1",
+        whole(rf"1/2|{words('half')}"): "0.5",
+        rf"{DATE}|\b(?:x ?)?\d+ ?{words('periods')}\b": " P ",
+        rf"\b([1-4]) ?{words('times')}(\b|\d)": " F$1 $2",
+        r"\bx ?([12])\b": " F$1 ",
+        whole(rf"{words('morning')}|(?:0?[5-9]|10)(?::\d\d| ?{hours}(?:\d\d)?)"): " M ",
+        whole(rf"{words('noon')}|1[1-5](?::\d\d| ?{hours}(?:\d\d)?)"): " N ",
+        whole(rf"{words('evening')}|(?:1[6-9]|2[0-3])(?::\d\d| ?{hours}(?:\d\d)?)"): " E ",
+        rf"(?:/ ?|\b){words('daily')}\b": " D ",
+        rf"(\d|\b){words('tablets')}\b\.?": "$1 U ",
+        rf"{whole(words('changed'))}|-*>": " C ",
+        whole(words("then")): " X ",
+        whole(rules.conjunctions): " & ",
+        whole(words("dose_from")): " R ",
+        whole(words("dose_to")): " O ",
+    }
+    for pattern, symbol in steps.items():
+        text = text.str.replace_all(across_lines(pattern), symbol)
+    return text

@@ -1,0 +1,53 @@
+"""Why no anticoagulant is given: a refusal or a medical reason, which may stand in a sentence of its own."""
+
+import polars as pl
+
+from etl.text.assertion.scopes import answer
+from etl.text.extraction.drugs import oral, said, value
+
+SENTENCES_ON = 2
+sentence = pl.col("sentence")
+
+
+def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
+    """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last."""
+    refusals = refusals.filter(subject="patient", presence="present").select("sentence", "note")
+    named = refusals.join_asof(
+        drugs.select("sentence", named_in=sentence, of="note"), on="sentence", check_sortedness=False
+    )
+    named = named.filter(pl.col("of") == pl.col("note"), sentence - pl.col("named_in") <= SENTENCES_ON)
+    is_open = said.is_null() | said.is_in(["active", "considered", "not_given"])
+    refused = oral & sentence.is_in(named["named_in"].implode()) & is_open & (pl.col("subject") == "patient")
+    return drugs.with_columns(
+        said=pl.when(refused).then(answer("refused")).otherwise(said),
+        rule=pl.when(refused).then(pl.lit("refused_afterwards")).otherwise("rule"),
+    )
+
+
+def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
+    """The reasons that an anticoagulant is withheld for. `rule` says how near the two stand.
+
+    Any reason counts in the same sentence. A risk counts close by, and a new bleed anywhere after a stop.
+    """
+    own = drugs.filter(oral, subject="patient")
+    withheld = own.filter(said.is_in(["stopped", "not_given"]))
+    unwanted = own.filter(said.is_in(["refused", "needless"]))["note"]
+
+    def place(step: int) -> pl.Expr:
+        return pl.col("note").cast(pl.Int64) * 2**32 + sentence + step
+
+    places = pl.concat(withheld.select(place(step)) for step in range(-SENTENCES_ON, SENTENCES_ON + 1)).to_series()
+    open_question = ~pl.col("note").is_in(unwanted.implode()) & (pl.col("subject") == "patient")
+    current_bleed = (value == "bleed") & (pl.col("presence") == "present") & (pl.col("time") == "current")
+    rule = (
+        pl.when(sentence.is_in(withheld["sentence"].implode()))
+        .then(pl.lit("withheld_for"))
+        .when(open_question & value.ne_missing("frailty") & place(0).is_in(places.implode()))
+        .then(pl.lit("withheld_nearby"))
+        .when(open_question & value.is_null() & sentence.is_in(own.filter(said="considered")["sentence"].implode()))
+        .then(pl.lit("weighed_against"))
+        .when(open_question & current_bleed & pl.col("note").is_in(withheld.filter(said="stopped")["note"].implode()))
+        .then(pl.lit("stopped_after_a_bleed"))
+    )
+    reasons = reasons.filter(pl.col("presence") != "absent").with_columns(rule=rule).drop_nulls("rule")
+    return reasons.with_columns(presence=answer("present"), subject=answer("patient"))  # A risk is a reason too.
