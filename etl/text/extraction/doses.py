@@ -19,7 +19,10 @@ NUMBER = r"\d+(?:\.\d+)?"
 DATE = r"\b\d{1,2}(?:/\d\d|[/.-]\d{1,2}[/.-]\d\d(?:\d\d)?)\b"
 COUNT = r"(?:0\.5|[012])"
 # A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
-OWN_LINE = rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&][ :(']*(?:[SFDMNEUGC]|{COUNT}[ -])|\n +[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
+OWN_LINE = (
+    rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&][ :(']*(?:[SFDMNEUGC]|{COUNT}[ -])"
+    rf"|\n +[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
+)
 LINKED = r"^[^S;+.\nX]*[CRO][ GUO]*((?:F\d +)?S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
 REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`

@@ -76,6 +76,8 @@ def line_rules(rules: Rules, oral: pl.Expr) -> tuple[LineRule, ...]:
         rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')}|{word('goes_on')})|{word('goes_on')}[^,]*@"
     )
     weeks = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
+    after_a_course = says(rf"{weeks}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
+    has_a_length = says(rf"@{near}{duration}|{duration}{near}@")
     years_ago, kept = pl.col("before").str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b")), says(word("goes_on"))
     # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
     kind_of_drug = pl.col("value").is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
@@ -98,9 +100,9 @@ def line_rules(rules: Rules, oral: pl.Expr) -> tuple[LineRule, ...]:
                  "en: Two doses of [warfarin] were held."),
         LineRule("single_dose", "dropped", taken & ~oral & ~listed & once & ~goes_on,
                  "en: She converted after [flecainide] 150 mg IV."),
-        LineRule("starts_later", "considered", taken & ~oral & says(rf"{weeks}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@"),
+        LineRule("starts_later", "considered", taken & ~oral & after_a_course,
                  "en: Apixaban for 3 months, then [aspirin]."),
-        LineRule("finished_course", "earlier", taken & years_ago & says(rf"@{near}{duration}|{duration}{near}@") & ~kept,
+        LineRule("finished_course", "earlier", taken & years_ago & has_a_length & ~kept,
                  "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
         LineRule("only_named", "considered", said.is_null() & ~listed & kind_of_drug & in_prose,
                  "en: [Anticoagulation] is a matter for her own doctor."),

@@ -11,7 +11,7 @@ sentence = pl.col("sentence")
 
 def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
     """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last."""
-    refusals = refusals.filter(subject="patient", presence="present").select("sentence", "note")
+    refusals = refusals.filter(pl.col("presence") != "hypothetical", subject="patient").select("sentence", "note")
     named = refusals.join_asof(
         drugs.select("sentence", named_in=sentence, of="note"), on="sentence", check_sortedness=False
     )
