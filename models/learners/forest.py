@@ -11,6 +11,7 @@ from models.learners.columns import telling_columns
 from models.parts import Features, Learner
 
 TREES = 200
+MOST_ROWS_A_TREE = 4000  # Between them the trees still see every row, and deeper trees only learn the noise.
 ROWS_AT_ONCE = 256
 LEAF = -1
 
@@ -25,7 +26,8 @@ class Forest(Learner):
 
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
         columns = telling_columns(features, labels)
-        fitted = self.estimator().fit(features[:, columns], labels)
+        rows_a_tree = MOST_ROWS_A_TREE if len(labels) > MOST_ROWS_A_TREE else None
+        fitted = self.estimator().set_params(max_samples=rows_a_tree).fit(features[:, columns], labels)
         trees = [estimator.tree_ for estimator in fitted.estimators_]
         # The nodes of all trees, end to end. A child's number counts from its tree's root.
         self.nodes = {
@@ -38,7 +40,7 @@ class Forest(Learner):
         self.nodes["shares"][:, fitted.classes_] = np.concatenate([tree.value[:, 0] for tree in trees])
 
     def _steps(self, features: Features) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """Each step down every tree: the rows, the features that decide, and the change in each class's share."""
+        """Each step down every tree: the rows, the nodes that they leave, and those that they reach."""
         nodes, features = self.nodes, features[:, self.nodes["columns"]]
         for start in range(0, features.shape[0], ROWS_AT_ONCE):
             block = features[start : start + ROWS_AT_ONCE]
@@ -47,23 +49,25 @@ class Forest(Learner):
             node = root = np.tile(nodes["roots"], len(block))
             while (inner := nodes["children_left"][node] != LEAF).any():
                 row, root, parent = row[inner], root[inner], node[inner]
-                feature = nodes["feature"][parent]
-                left = block[row, feature] <= nodes["threshold"][parent]
+                left = block[row, nodes["feature"][parent]] <= nodes["threshold"][parent]
                 node = root + np.where(left, nodes["children_left"][parent], nodes["children_right"][parent])
-                change = (nodes["shares"][node] - nodes["shares"][parent]) / len(nodes["roots"])
-                yield start + row, nodes["columns"][feature], change
+                yield start + row, parent, node
 
     def probabilities(self, features: Features) -> np.ndarray:
-        shares = np.tile(self.nodes["shares"][self.nodes["roots"]].mean(axis=0), (features.shape[0], 1))
-        for row, _, change in self._steps(features):
-            np.add.at(shares, row, change)
-        return shares.clip(0, 1)
+        nodes, is_leaf = self.nodes, self.nodes["children_left"] == LEAF
+        stumps = nodes["roots"][is_leaf[nodes["roots"]]]
+        shares = np.tile(nodes["shares"][stumps].sum(axis=0), (features.shape[0], 1))
+        for row, _, node in self._steps(features):
+            arrived = is_leaf[node]
+            np.add.at(shares, row[arrived], nodes["shares"][node[arrived]])
+        return shares / len(nodes["roots"])
 
     def contributions(self, features: Features, label: int) -> np.ndarray:
         """To the label's probability: each split's change goes to the feature that decided it."""
-        parts = np.zeros(features.shape)
-        for row, feature, change in self._steps(features):
-            np.add.at(parts, (row, feature), change[:, label])
+        nodes, parts = self.nodes, np.zeros(features.shape)
+        shares = nodes["shares"][:, label] / len(nodes["roots"])
+        for row, parent, node in self._steps(features):
+            np.add.at(parts, (row, nodes["columns"][nodes["feature"][parent]]), shares[node] - shares[parent])
         return parts
 
     def save(self, folder: Path) -> None:

@@ -66,4 +66,5 @@ class Svm(Linear):
     def estimator(self) -> Any:
         from sklearn.svm import LinearSVC
 
-        return LinearSVC(C=0.3, max_iter=5000, random_state=self.options.seed)
+        # The tolerance is liblinear's own for this solver. scikit-learn's takes four times as long, to no gain.
+        return LinearSVC(C=0.3, dual=True, tol=0.1, max_iter=5000, random_state=self.options.seed)
