@@ -87,6 +87,8 @@ RESULTS = (
           *always("has_text", mostly=0.1)),
     Check("text_within_limit", "readings", WARN, "a letter is too long to be one letter, and is set aside.",
           *always("within_limit")),
+    Check("text_in_known_language", "readings", WARN, "a letter is in a language without rules, and is set aside.",
+          *always("known_language")),
     Check("af_stay_unique", "scores", BLOCK, f"a stay has two rows. {OUR_FAULT}", *unique("stay_key")),
     Check("stated_score_in_range", "scores", BLOCK, f"a score is not 0 to 9. {OUR_FAULT}", *between("score_max", 0, 9)),
     Check("computed_score_in_range", "scores", BLOCK, f"a score is not 0 to 9. {OUR_FAULT}",

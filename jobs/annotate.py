@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,21 +14,26 @@ from etl.publish.outputs import check_table_output
 from etl.publish.table_file import write_batches, write_table
 from etl.sources.notes_table import read_notes_table
 from etl.store.warehouse import connect
+from etl.text.detection.letters import commonest_language
 from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import read_stream
 from etl.text.rules import load_rules
 from etl.workspace import Workspace
 
 
-def annotate(workspace: Workspace, source: Path, language: str, output: Path, mentions: Path | None) -> None:
+def annotate(workspace: Workspace, source: Path, language: str | None, output: Path, mentions: Path | None) -> None:
     check_table_output(workspace, output, source)
     if mentions:
         check_table_output(workspace, mentions, source, output)
-    rules = load_rules(language, workspace.rules)
+    batches = iter(read_notes_table(source))
+    first = list(islice(batches, 1))
+    rules = load_rules(
+        language or commonest_language(first[0]["text"] if first else pl.Series(dtype=str)), workspace.rules
+    )
     notes: list[pl.DataFrame] = []
 
     def read() -> Iterator[pl.DataFrame]:
-        for reading in track(read_stream(read_notes_table(source), rules), "batches of notes"):
+        for reading in track(read_stream(chain(first, batches), rules), "batches of notes"):
             notes.append(reading.notes)
             yield reading.mentions
 
@@ -39,6 +45,8 @@ def annotate(workspace: Workspace, source: Path, language: str, output: Path, me
     write_table(findings, output)
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
         log.warning("set aside as %s: %s", reason, f"{count:,}")
+    if (languages := findings["language"].value_counts(sort=True)).height > 1:
+        log.info("languages: %s", ", ".join(f"{name} {count:,}" for name, count in languages.iter_rows()))
     log.info("notes read: %s, of which with AF: %s", f"{findings.height:,}", f"{findings['af'].sum():,}")
 
 

@@ -20,7 +20,7 @@ def predict(workspace: Workspace, name: str, path: Path, output: Path, text_colu
     batches = read_examples(notes, model.options.task, model.options.language, workspace.rules)
     answers = []
     for examples in track(batches, "predicting"):
-        readable = examples.select(is_readable()).to_series()
+        readable = examples.select(is_readable(model.options.language)).to_series()
         answers.append(model.predict(examples).with_columns(pl.when(readable).then(pl.col("label", "probability"))))
     table = pl.concat(answers)
     write_table(table, output)

@@ -88,7 +88,10 @@ def _outcome(contest: Contest, task: str, name: str, holder: str | None) -> str:
 
 def _has_letters_in(workspace: Workspace, language: str) -> bool:
     snapshot = Snapshot(workspace)
-    return snapshot.exists and not snapshot.scan("stay_notes").filter(language=language).head(1).collect().is_empty()
+    return (
+        snapshot.exists
+        and not snapshot.scan("stay_notes").filter(letter_language=language).head(1).collect().is_empty()
+    )
 
 
 def _objection(contest: Contest | None, holder: str | None, language: str) -> str | None:

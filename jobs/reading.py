@@ -14,7 +14,7 @@ from etl.mart.build import concept_lists
 from etl.progress import log
 from etl.settings import Settings
 from etl.store.cache import Cache
-from etl.store.letters import language_of, letter_index, read_part
+from etl.store.letters import INDEX_SCHEMA, language_of, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection
@@ -41,8 +41,7 @@ class Readers:
     @classmethod
     def of(cls, workspace: Workspace, settings: Settings, models: Sequence[ModelInUse]) -> "Readers":
         languages = sorted({source.language for source in settings.sources.values()})
-        usable = [model for model in models if model.language in languages]
-        return cls(workspace, settings, usable, rule_versions(workspace, languages))
+        return cls(workspace, settings, models, rule_versions(workspace, languages))
 
     @cached_property
     def lists(self) -> dict[str, pl.DataFrame]:
@@ -58,8 +57,8 @@ class Readers:
 
     def prediction_cache(self, model: ModelInUse) -> Cache:
         """Models take the rules' findings as input, so new rules mean new predictions."""
-        version = fingerprint(model.version, self.rule_versions[model.language])
-        return Cache(self.workspace, f"predictions_{model.task}", {model.language: version})
+        versions = {language: fingerprint(model.version, rules) for language, rules in self.rule_versions.items()}
+        return Cache(self.workspace, f"predictions_{model.task}", versions)
 
     def read(self, con: Connection) -> tuple[dict[str, pl.DataFrame], pl.DataFrame]:
         """The mart's inputs, and the texts that had to be read for them."""
@@ -76,8 +75,12 @@ class Readers:
             self.caches.save(part, read_notes(read_part(self.workspace, part), own, threads), own.library)
 
         for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
-        answers = {"predictions": self.predictions(index), "decisions": Reviews(self.workspace).decisions()}
-        return mart_inputs(self.caches, index) | answers | self.lists, fresh
+        inputs = mart_inputs(self.caches, index)
+        answers = {
+            "predictions": self.predictions(inputs["readings"]),
+            "decisions": Reviews(self.workspace).decisions(),
+        }
+        return inputs | answers | self.lists, fresh
 
     def texts_to_read(self, con: Connection) -> pl.DataFrame:
         query = (
@@ -93,11 +96,11 @@ class Readers:
             )
         return index
 
-    def predictions(self, index: pl.DataFrame) -> pl.DataFrame:
+    def predictions(self, readings: pl.DataFrame) -> pl.DataFrame:
         """A model's task is the finding that it answers. `number` is the probability of AF."""
         rows = [pl.DataFrame(schema=PREDICTIONS)]
         for model in self.models:
-            if (texts := index.filter(language=model.language)).height:
+            if (texts := readings.filter(letter_language=model.language).select(*INDEX_SCHEMA)).height:
                 labels = self.predict(model, texts).rename({"label": "value", "af_probability": "number"}, strict=False)
                 rows.append(labels.with_columns(finding=pl.lit(model.task), model_overrules=model.overrules))
         return pl.concat(rows, how="diagonal_relaxed").select(*PREDICTIONS)

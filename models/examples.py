@@ -60,6 +60,10 @@ def rules_label(task: str, findings: pl.Schema) -> pl.Expr:
     return (pl.col(task) if task in findings else pl.lit(None)).cast(pl.String)
 
 
-def is_readable() -> pl.Expr:
-    """False for a note that the nightly run would set aside."""
-    return pl.col("findings").struct.field("set_aside").is_null()
+def is_in_language(language: str) -> pl.Expr:
+    return pl.col("findings").struct.field("language") == language
+
+
+def is_readable(language: str) -> pl.Expr:
+    """False for a note that the nightly run would set aside, or keep from a model of this language."""
+    return pl.col("findings").struct.field("set_aside").is_null() & is_in_language(language)

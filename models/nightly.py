@@ -54,13 +54,17 @@ def cached_model(folder: Path) -> "Model":
 
 
 def predict_batch(folder: Path, letters: "pl.DataFrame", reading: "Reading") -> "pl.DataFrame":
-    """`note_id`, `label` and its `probability`; for the task `af` also `af_probability`."""
+    """`note_id`, `label` and its `probability`; for the task `af` also `af_probability`.
+
+    Letters in another language than the model's get no row.
+    """
     import polars as pl
 
-    from models.examples import as_examples
+    from models.examples import as_examples, is_in_language
 
     model = cached_model(folder)
-    answers = model.predict(as_examples(letters.select("note_id", "text"), reading, model.options.task))
+    examples = as_examples(letters.select("note_id", "text"), reading, model.options.task)
+    answers = model.predict(examples.filter(is_in_language(model.options.language)))
     if model.options.task != "af":
         return answers
     probability = pl.col("probability")

@@ -14,7 +14,8 @@ from etl.text.rules import load_rules
 from etl.text.version import reader_version
 from etl.workspace import Workspace
 
-FOR_THE_MART = ("set_aside", "score_min", "score_max", "stated_va")
+FOR_THE_MART = ("set_aside", "letter_language", "score_min", "score_max", "stated_va")
+AS_STORED = {"note_id": "text_hash", "language": "letter_language"}  # A part's `language` is its source's.
 NO_LETTERS = pl.DataFrame(schema={"note_id": pl.String, "text": pl.String})
 
 
@@ -54,7 +55,7 @@ def rule_versions(workspace: Workspace, languages: Iterable[str]) -> dict[str, s
 def gather(cache: Cache, index: pl.DataFrame) -> pl.LazyFrame:
     """The cached rows of the texts in `index`, with its columns."""
     scans = [cache.scan([part]).with_columns(part=pl.lit(part)) for part in index["part"].unique().sort()]
-    rows = pl.concat(scans).rename({"note_id": "text_hash"}).drop("language", strict=False)
+    rows = pl.concat(scans).rename(AS_STORED, strict=False)
     return rows.join(index.lazy(), on=["text_hash", "part"])
 
 
@@ -67,7 +68,7 @@ def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.Data
         rules = load_rules("en")
         reading = read_notes(NO_LETTERS, rules)
         empty = reading.notes, letter_findings(reading, rules.library)
-        notes, found = (index.join(rows, left_on="text_hash", right_on="note_id").lazy() for rows in empty)
+        notes, found = (index.join(rows.rename(AS_STORED, strict=False), on="text_hash").lazy() for rows in empty)
     return {
         "readings": notes.select(*index.columns, *FOR_THE_MART).collect(),
         "letter_findings": found.drop("language", "text_hash", "part").collect(),

@@ -8,6 +8,9 @@ from typing import NamedTuple, TypeVar
 import polars as pl
 
 from etl.text.assertion.scopes import wording
+from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
+from etl.text.detection.passages import MixedRules
+from etl.text.doubts.reasons import review_reasons
 from etl.text.fields.af import af_fields
 from etl.text.fields.conditions import condition_fields
 from etl.text.fields.drugs import drug_fields
@@ -15,8 +18,10 @@ from etl.text.fields.notes import Notes
 from etl.text.fields.person import person_fields
 from etl.text.fields.scores import score_fields
 from etl.text.fields.values import value_fields
+from etl.text.folding import fold
 from etl.text.rules import Rules
 from etl.text.stages import Parsed, parse
+from etl.text.version import LANGUAGES
 
 LONGEST_NOTE = 2_000_000  # Characters.
 SHARD_BYTES = 30_000_000  # The most text that one thread reads at a time, which bounds memory.
@@ -40,19 +45,16 @@ class Reading(NamedTuple):
 def read_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) -> Reading:
     """For a frame with `note_id` and `text`: one row a note, in order, and one row a mention.
 
-    It uses every core, unless `threads` says otherwise: give 1 where several batches are read at once.
+    Each note is read in its own language. It uses every core, unless `threads` says otherwise: give 1 where several
+    batches are read at once.
     """
-
-    def read(shard: pl.DataFrame) -> Reading:
-        parsed = parse(readable(shard), rules)
-        return Reading(notes_table(shard, parsed), mentions_table(shard, parsed))
-
-    return Reading(*map(pl.concat, zip(*in_shards(notes, read, threads), strict=True)))
+    readings = in_shards(notes, lambda shard: read_shard(shard, rules), threads)
+    return Reading(*map(pl.concat, zip(*readings, strict=True)))
 
 
 def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The mentions alone. `Rules.extended` adds concepts."""
-    return pl.concat(in_shards(notes, lambda shard: mentions_table(shard, parse(readable(shard), rules))))
+    return read_notes(notes, rules).mentions
 
 
 def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Reading]:
@@ -81,6 +83,33 @@ def in_shards(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threa
         return list(pool.map(read, shards))
 
 
+def read_shard(shard: pl.DataFrame, rules: Rules) -> Reading:
+    texts = readable(shard)
+    cased = fold(texts)
+    notes = shard.with_columns(detect_languages(texts, cased, rules.language)).with_row_index("row")
+    notes = notes.with_columns(
+        cased=pl.when(KNOWN_LANGUAGE).then(cased).otherwise(pl.lit("")),
+        read_as=pl.when(KNOWN_LANGUAGE)
+        .then(pl.format("{} {}", "language", "also"))
+        .otherwise(pl.lit(f"{rules.language} ")),
+    )
+    numbered = notes.with_columns(note_id="row")
+    groups = numbered.partition_by("read_as", as_dict=True) or {(rules.language,): numbered}
+    readings = [read_alike(group, rules_for(rules, *str(languages).split())) for (languages,), group in groups.items()]
+    tables = (pl.concat(parts).sort("note_id", maintain_order=True) for parts in zip(*readings, strict=True))
+    return Reading(*(table.with_columns(shard["note_id"].gather(table["note_id"])) for table in tables))
+
+
+def rules_for(rules: Rules, language: str, *also: str) -> Rules:
+    main = rules.in_language(language)
+    return MixedRules.of(main, *(rules.in_language(each) for each in also if each in LANGUAGES)) if also else main
+
+
+def read_alike(notes: pl.DataFrame, rules: Rules) -> Reading:
+    parsed = parse(notes["cased"], rules)
+    return Reading(notes_table(notes, parsed), mentions_table(notes, parsed))
+
+
 def too_long() -> pl.Expr:
     return pl.col("text").str.len_chars() > LONGEST_NOTE
 
@@ -106,9 +135,15 @@ def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     set_aside = (
         pl.when(too_long())
         .then(pl.lit("too_long"))
+        .when(~KNOWN_LANGUAGE)
+        .then(pl.lit("other_language"))
         .when(~pl.col("text").str.contains(r"[\pL0-9]"))
         .then(pl.lit("empty"))
         .when(~pl.lit(given.numbers).is_in(with_content.implode()) & pl.col("text").str.contains("[A-Za-z]"))
         .then(pl.lit("headline_only"))
     )
-    return notes.select("note_id", set_aside=set_aside).hstack([column for topic in TOPICS for column in topic(given)])
+    fields = pl.DataFrame([column for topic in TOPICS for column in topic(given)])
+    reasons = review_reasons(given, fields, notes)
+    if not (known := notes.select(KNOWN_LANGUAGE).to_series()).all():
+        fields = fields.select(pl.when(known).then(pl.all()))
+    return notes.select("note_id", set_aside=set_aside, language="language").hstack([*fields, *reasons])

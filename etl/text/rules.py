@@ -3,9 +3,9 @@
 import csv
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from pathlib import Path
 
 import polars as pl
@@ -16,7 +16,7 @@ from etl.errors import UserError
 from etl.text.concept_terms import concept_rules, nightly_concepts
 from etl.text.folding import fold_rule, for_folded_text
 from etl.text.matching.cues import CueTable, cue_table
-from etl.text.matching.phrases import Trie, Words, build_trie, expand, openings_pattern
+from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases, openings_pattern
 from etl.text.names import LOOKING_BACK, Role, WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
@@ -25,6 +25,7 @@ from sql import list_path
 __all__ = ["Rules", "Term", "Unless", "load_rules"]
 
 SCALES = ("score", "va", "chads2", "has_bled")
+FEW_SENTENCES = 20_000
 NEVER = "[a&&b]"
 
 
@@ -47,16 +48,38 @@ class Rules:
     language: str
     library: Library
     files: tuple[RuleFile, ...]
+    own_rules: Path | None = None
+    additions: tuple[Callable[["Rules"], RuleFile], ...] = ()
+
+    def adding(self, addition: Callable[["Rules"], RuleFile]) -> "Rules":
+        """These rules and what `addition` makes of them, as it will of those of any other language."""
+        return replace(self, files=(*self.files, addition(self)), additions=(*self.additions, addition))
+
+    def in_language(self, language: str) -> "Rules":
+        if language not in self.translations:
+            self.translations[language] = reduce(Rules.adding, self.additions, load_rules(language, self.own_rules))
+        return self.translations[language]
+
+    @cached_property
+    def translations(self) -> dict[str, "Rules"]:
+        return {self.language: self}
 
     def extended(self, terms: Iterable[Term] = (), unless: Iterable[Unless] = ()) -> "Rules":
         """These rules and further concepts. A new concept never hides a mention of another."""
-        return replace(self, files=(*self.files, RuleFile(terms=list(terms), unless=list(unless))))
+        more = RuleFile(terms=list(terms), unless=list(unless))
+        return self.adding(lambda _: more)
 
     def also_reading(self, names: Iterable[str], library: Library | None = None) -> "Rules":
         """These rules, and concepts that the night does not report. A new concept never hides a mention of another."""
         library, reported = library or self.library, {*nightly_concepts(self.library), *self.library.drugs}
         more = [name for name in dict.fromkeys(names) if name in library.concepts and name not in reported]
-        return replace(self, files=(*self.files, concept_rules(library, more, self.language)))
+        return self.adding(lambda rules: concept_rules(library, more, rules.language))
+
+    def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
+        """Every phrase. Finding the sentences that may hold a term takes longer than reading a few notes whole."""
+        if sentences.height >= FEW_SENTENCES:
+            sentences = sentences.filter(pl.col("text").str.contains(self.prefilter))
+        return match_phrases(sentences, self.trie)
 
     def words(self, name: WordList) -> str:
         """A pattern for any word of a list."""
@@ -153,7 +176,10 @@ def shipped_rules(language: str) -> Rules:
 
 
 def load_rules(language: str, own_rules: Path | None = None) -> Rules:
-    """`own_rules` is a folder, which need not exist. Its concepts.toml and LANGUAGE.toml add to the shipped rules."""
+    """`language` is that of a text that does not show its own.
+
+    `own_rules` is a folder, which need not exist. Its concepts.toml and LANGUAGE.toml add to the shipped rules.
+    """
     if language not in LANGUAGES:
         raise UserError(f"There are no rules for the language {language!r}. Choose from {', '.join(LANGUAGES)}.")
     library = load_library(own_rules)
@@ -164,4 +190,4 @@ def load_rules(language: str, own_rules: Path | None = None) -> Rules:
         named = {kind.concept for kind in own.kinds}.union(*(rule.concepts for rule in own.unless))
         if unknown := named - {term.concept for term in rules.terms}:
             raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/concepts.md lists the concepts.")
-    return rules
+    return replace(rules, own_rules=own_rules) if own_rules and own_rules.is_dir() else rules

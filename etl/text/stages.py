@@ -18,13 +18,11 @@ from etl.text.folding import fold
 from etl.text.layout.sections import assign_sections
 from etl.text.layout.sentences import split_sentences
 from etl.text.matching.cues import Cues, pick_cues
-from etl.text.matching.phrases import match_phrases
 from etl.text.matching.terms import pick_terms
 from etl.text.rules import SCALES, Rules, lab_tests
 
 READ_APART = ("age", "contraindication", "refusal", "unchanged_drugs", "all_drugs_stopped")
 REDUCED_LVEF = 40
-FEW_SENTENCES = 20_000
 
 
 class Parsed(NamedTuple):
@@ -41,7 +39,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     cased = fold(texts)
     lower = cased.str.to_lowercase()
     sentences = split_sentences(cased, lower, rules).pipe(assign_sections, cased, rules)
-    matches = match_phrases(worth_reading(sentences, rules), rules.trie)
+    matches = rules.match(sentences.with_row_index("sentence"))
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules.cue_table)
     mentions = read_context(terms, cues, lower)
@@ -73,14 +71,6 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     found = pl.concat(parts, how="diagonal", rechunk=True)
     postoperative = with_postoperative_af(found.filter(subject="patient"), lower, rules.language)
     return Parsed(sentences, found, cues, drug_lists, postoperative)
-
-
-def worth_reading(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Finding the sentences that may hold a term takes longer than reading a few notes whole."""
-    numbered = sentences.with_row_index("sentence")
-    return (
-        numbered if numbered.height < FEW_SENTENCES else numbered.filter(pl.col("text").str.contains(rules.prefilter))
-    )
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

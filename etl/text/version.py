@@ -4,7 +4,6 @@ from pathlib import Path
 
 from etl.concepts.library import load_library
 from etl.fingerprint import code_fingerprint, files_fingerprint, fingerprint
-from etl.text.concept_terms import concept_rules, nightly_concepts
 from sql import list_path
 
 FOLDER = Path(__file__).parent
@@ -20,8 +19,10 @@ def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
 
 
 def reader_version(language: str, own_rules: Path | None = None) -> str:
-    lists = map(list_path, ("labs", "lab_units"))
+    """Any letter may be in any language, so all their rules count. `language` is the default."""
     library = load_library(own_rules)
-    concepts = concept_rules(library, nightly_concepts(library), language)
-    files = files_fingerprint([*lists, *rule_files(language, own_rules)])
-    return fingerprint(concepts, code_fingerprint("etl/text/**/*.py"), files)
+    concepts = [library.concepts[name] for name in library.nightly]
+    shipped = sorted(FOLDER.rglob("*.toml"))
+    own = [path for each in LANGUAGES for path in rule_files(each, own_rules) if path not in shipped]
+    files = files_fingerprint([*map(list_path, ("labs", "lab_units")), *shipped, *own])
+    return fingerprint(language, concepts, [path.name for path in own], code_fingerprint("etl/text/**/*.py"), files)

@@ -101,7 +101,7 @@ def _examples(
         place, examples = dataset.name, _asked_for(dataset.examples, request, dataset.name)
         if not request.note_ids and (examples := unseen(examples, folder)).is_empty():
             raise UserError(f"{place}: {folder.name} was trained on all of these patients. Give others, or --note.")
-    usable = examples.filter(is_readable(), pl.col("text").str.len_chars() <= LONGEST_NOTE)
+    usable = examples.filter(is_readable(language), pl.col("text").str.len_chars() <= LONGEST_NOTE)
     unusable = f"empty, only a headline, or longer than {LONGEST_NOTE:,} characters"
     if usable.is_empty():
         raise UserError(f"{place}: no note to explain: each is {unusable}. Choose others.")

@@ -89,7 +89,7 @@ def item(number: int) -> ResponseReturnValue:
     return render_template(
         "audit_item.html",
         item=item,
-        letters=[Letter(note) for note in desk().letters(night(), stay).select("text", "language").to_dicts()],
+        letters=[Letter(note) for note in desk().letters(night(), stay).select("text", "letter_language").to_dicts()],
         choices=questions_for(stay),
         ticks=AUDIT_TICKS,
         given=json.loads(item["answers"]) if item["state"] == "answered" else {},

@@ -45,7 +45,7 @@ def explainable_models(workspace: Workspace, letters: pl.DataFrame) -> dict[str,
     return {
         model.name: model
         for model in models
-        if model.language in letters["language"] and read_options(model.folder).representation == "tfidf"
+        if model.language in letters["letter_language"] and read_options(model.folder).representation == "tfidf"
     }
 
 

@@ -85,7 +85,7 @@ def load_dataset(workspace: Workspace, task: str, origin: Origin) -> Dataset:
     if "rules" in dataset.labels:
         examples = examples.with_columns(label=pl.coalesce("label", "rules_label"))
     dataset = replace(dataset, examples=examples).keep(pl.col("label").is_not_null(), "no label")
-    dataset = dataset.keep(is_readable(), "empty, only a headline, or too long")
+    dataset = dataset.keep(is_readable(dataset.language), "empty, only a headline, too long, or in another language")
     if dataset.examples.is_empty():
         raise UserError(
             f"{dataset.name}: no note has both a text and a label for {task} (from {dataset.labels_in_words}).\n"

@@ -15,14 +15,16 @@ STAY = ["source", "stay_id"]
 
 
 def stays_with_letters(workspace: Workspace, source: str | None, language: str | None) -> pl.DataFrame:
-    """Rows of `stay_summary`, all in one `language`."""
+    """Rows of `stay_summary`, whose letters are all in one `language`: by default that of their source."""
     snapshot = Snapshot(workspace)
-    languages = snapshot.scan("stay_notes").select(*STAY, "language").unique()
+    letters = snapshot.scan("stay_notes").select(*STAY, default="language", language="letter_language").unique()
+    languages = letters.filter(pl.len().over(STAY) == 1)
     stays = snapshot.scan("stay_summary").join(languages, on=STAY).sort(STAY).collect()
     present = ", ".join(
         f"{name} ({spoken})" for name, spoken in stays["source", "language"].unique().sort("source").rows()
     )
-    stays = stays.filter(True, **{name: value for name, value in (("source", source), ("language", language)) if value})
+    of_source = pl.col("source") == source if source else True
+    stays = stays.filter(of_source, pl.col("language") == (language or pl.col("default"))).drop("default")
     if stays.is_empty():
         raise UserError(
             f"{workspace.home}: no letters are loaded{f' for {source}' if source else ''}"

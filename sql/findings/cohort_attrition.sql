@@ -6,7 +6,7 @@ WITH steps (position, step, unit) AS (
     VALUES
     (1, 'loaded', 'stay'), (2, 'under_18', 'stay'), (3, 'coded_in_icd9', 'stay'),
     (4, 'loaded', 'note'), (5, 'repeated', 'note'), (6, 'no_stay', 'note'), (7, 'stay_left_out', 'note'),
-    (8, 'empty', 'note'), (9, 'headline_only', 'note'), (10, 'too_long', 'note')
+    (8, 'empty', 'note'), (9, 'headline_only', 'note'), (10, 'too_long', 'note'), (11, 'other_language', 'note')
 ),
 
 fates AS (

@@ -1,11 +1,12 @@
 -- The letters that count: those with something in them. `position` orders a stay's letters.
+-- `language` is the source's, under which the text is stored; `letter_language` is the one that it was read in.
 -- inputs: core.notes, sources, readings
 -- columns: source, stay_id, note_id, position, written_at, language, text_hash, part, text_id, delivered_hash,
---   delivered_length, format
+--   delivered_length, format, letter_language
 -- kept: private
 SELECT
     source, stay_id, note_id, position, written_at, language, text_hash, part, text_id,
-    coalesce(delivered_hash, text_hash) AS delivered_hash, delivered_length, format
+    coalesce(delivered_hash, text_hash) AS delivered_hash, delivered_length, format, letter_language
 FROM core.notes
 INNER JOIN sources USING (source)
 INNER JOIN readings USING (language, text_hash)

@@ -85,7 +85,9 @@ def placed(sentences, language, written=WRITTEN):
     through = pl.col("marked").str.extract(r"^([^\]]*)").str.len_chars() - 1
     rows = pl.DataFrame({"marked": sentences}, schema={"marked": pl.String}).with_row_index("note_id")
     rows = rows.with_columns(text=text, start=before, end=through, sentence_start=0, sentence_end=text.str.len_chars())
-    return place_in_time(find_times(rows.drop("text"), rows, language), pl.lit(written, pl.Date))
+    return place_in_time(
+        find_times(rows.drop("text"), rows.with_columns(language=pl.lit(language))), pl.lit(written, pl.Date)
+    )
 
 
 @pytest.mark.parametrize("language", CASES)

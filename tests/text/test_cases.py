@@ -64,5 +64,5 @@ def test_case(name):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_large_batch_skips_only_sentences_without_a_term(language, monkeypatch):
     whole = reading(language)
-    monkeypatch.setattr("etl.text.stages.FEW_SENTENCES", 0)
+    monkeypatch.setattr("etl.text.rules.FEW_SENTENCES", 0)
     assert reading.__wrapped__(language).mentions.equals(whole.mentions)

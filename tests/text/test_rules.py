@@ -66,7 +66,7 @@ def test_a_new_concept_hides_no_other():
 
 
 def test_thousands_of_own_terms_load(monkeypatch):
-    monkeypatch.setattr("etl.text.stages.FEW_SENTENCES", 0)
+    monkeypatch.setattr("etl.text.rules.FEW_SENTENCES", 0)
     words = [f"ziekte{number} type{number % 7}" for number in range(5000)]
     mentions = read(load_rules("nl").extended([Term(concept="rare", phrases=words)]), f"Geen {words[4321]}").mentions
     assert mentions.select("concept", "presence").rows() == [("rare", "absent")]
@@ -115,4 +115,4 @@ def test_the_version_follows_the_rules(tmp_path):
     assert (extended := reader_version("nl", tmp_path)) != shipped
     own(tmp_path, f"# Asked for by the ward.\n{OWN_RULES}")
     assert reader_version("nl", tmp_path) == extended
-    assert reader_version("en", tmp_path) == reader_version("en")
+    assert reader_version("en", tmp_path) != reader_version("en")  # An English source may hold a Dutch letter.

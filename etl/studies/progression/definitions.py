@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from etl.text.rule_file import RuleFile
 from etl.text.rules import Rules, Term, lab_tests
 
 AF_MARKS = ("episode", "new", "known", "over", "carried")
@@ -38,8 +39,12 @@ def feature_concepts() -> list[str]:
 
 
 def study_rules(rules: Rules) -> Rules:
-    """The reader's rules, with the study's concepts. A mark on AF is a second mention in the same place."""
+    """The reader's rules, with the study's concepts."""
+    return rules.adding(af_marks).also_reading([*RHYTHMS, *feature_concepts()])
+
+
+def af_marks(rules: Rules) -> RuleFile:
+    """A mark on AF is a second mention in the same place."""
     guards = data_file("rhythm")[rules.language]
     af_names = [phrase for term in rules.terms if term.concept == "af" for phrase in term.phrases]
-    marks = [Term(concept=f"af_{mark}", phrases=af_names, **guards[mark]) for mark in AF_MARKS]
-    return rules.extended(marks).also_reading([*RHYTHMS, *feature_concepts()])
+    return RuleFile(terms=[Term(concept=f"af_{mark}", phrases=af_names, **guards[mark]) for mark in AF_MARKS])

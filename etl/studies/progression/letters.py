@@ -37,7 +37,7 @@ class StudyReader:
         texts = self.texts(letters).select("note_id", "text")
         notes, mentions = read_notes(texts, self.rules)
         mentions = mentions.filter(subject="patient")
-        rhythms = find_times(self.marked_rhythms(mentions), texts, self.rules.language)
+        rhythms = find_times(self.marked_rhythms(mentions), texts.with_columns(notes["language"]))
         rhythms = rhythms.join(letters.select("note_id", "written_on"), on="note_id", maintain_order="left")
         return (
             notes.select("note_id", *NOTE_FIELDS),

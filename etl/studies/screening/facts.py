@@ -58,11 +58,11 @@ def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria,
     )
     found = [
         mentions.filter(~windowed),
-        find_times(mentions.filter(windowed), texts, rules.language),
+        find_times(mentions.filter(windowed), texts.with_columns(reading.notes["language"])),
         *(stated(reading.notes, concept) for concept in STATED_ONCE if concept in wanted),
     ]
-    readable = reading.notes.filter(pl.col("set_aside").is_null()).select(text_id="note_id")
-    notes = notes.join(readable, on="text_id").with_columns(kind=pl.lit(rules.language))
+    readable = reading.notes.filter(pl.col("set_aside").is_null()).select(text_id="note_id", kind="language")
+    notes = notes.join(readable, on="text_id")
     facts = [shaped(rows.rename({"note_id": "text_id"}).join(notes, on="text_id"), FACTS) for rows in found]
     return Chart(shaped(notes, RECORDS), pl.concat(facts))
 

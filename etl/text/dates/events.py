@@ -13,11 +13,14 @@ QUANTITY = rf"\b{YEAR} ?(?:mg|mcg|ug|ml|cc|g|gr|iu|ie|ui|u|e|units?|eenheden|kca
 TIME_COLUMNS = ("year", "month", "day", "least_ago", "most_ago", "ongoing")
 
 
-def find_times(mentions: pl.DataFrame, notes: pl.DataFrame, language: str) -> pl.DataFrame:
-    """The mentions with TIME_COLUMNS. `notes` has `note_id` and `text`, each id once."""
-    notes = notes.select("note_id", "text").join(mentions, on="note_id", how="semi")
-    rows = mentions.join(notes.select("note_id").with_row_index("note"), on="note_id", maintain_order="left")
-    return rows.drop("note").hstack(times_of(rows, fold(notes["text"]), language))
+def find_times(mentions: pl.DataFrame, notes: pl.DataFrame) -> pl.DataFrame:
+    """The mentions with TIME_COLUMNS. `notes` has `note_id`, `text` and `language`, each id once."""
+    notes = notes.join(mentions, on="note_id", how="semi")
+    places = notes.select("note_id", "language").with_row_index("note")
+    rows, texts = mentions.with_row_index("row").join(places, on="note_id"), fold(notes["text"])
+    groups = rows.partition_by("language", as_dict=True) or {("en",): rows}
+    timed = (some.hstack(times_of(some, texts, str(language))) for (language,), some in groups.items())
+    return pl.concat(timed).sort("row").drop("row", "note", "language")
 
 
 def times_of(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.DataFrame:

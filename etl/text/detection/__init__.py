@@ -1,0 +1,1 @@
+"""Which language a letter is in, and a passage pasted into it."""

@@ -1,0 +1,77 @@
+"""Reading a letter that holds passages in other languages: each sentence by the cues and terms of its own."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import polars as pl
+
+from etl.text.detection.markers import ENOUGH, scores
+from etl.text.frames import spread
+from etl.text.matching.cues import CueTable
+from etl.text.rules import Rules
+from etl.text.version import LANGUAGES
+
+
+def shown_languages(lower: pl.Series, main: pl.Series) -> pl.Series:
+    """The language of each sentence, or null. Another than its letter's must show clearly, as a loanword does not."""
+    score, is_main = pl.col("score"), pl.col("language") == pl.lit(main).gather("row")
+    found = scores(lower).with_columns(is_main=is_main).with_columns(own=(score * pl.col("is_main")).max().over("row"))
+    clear = found.filter(pl.col("is_main") | ((score >= ENOUGH) & (score > 2 * pl.col("own"))))
+    best = clear.sort(-score, maintain_order=True).unique("row", keep="first")
+    return spread(best.select("language"), best["row"], lower.len())["language"]
+
+
+@dataclass(frozen=True)
+class MixedRules(Rules):
+    """The headings and word lists of all `parts` hold throughout, since a letter has one layout.
+
+    Phrases do not: `son` and `of` mean other things in another language. So the parts' tables stand end to end.
+    """
+
+    parts: tuple[Rules, ...] = ()
+
+    @classmethod
+    def of(cls, main: Rules, *others: Rules) -> "MixedRules":
+        parts = (main, *others)
+        return cls(main.language, main.library, tuple(file for part in parts for file in part.files), parts=parts)
+
+    @cached_property
+    def first_nodes(self) -> list[int]:
+        return list(accumulate((part.trie.is_end.len() for part in self.parts), initial=0))
+
+    def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
+        """A sentence that shows no language takes that of both its neighbours, or else the letter's.
+
+        One in a language without rules is not read.
+        """
+        shown, main = pl.col("shown"), pl.repeat(self.language, sentences.height, eager=True)
+        before, after = shown.forward_fill().over("note"), shown.backward_fill().over("note")
+        unused = list(set(LANGUAGES) - {part.language for part in self.parts})
+        languages = sentences.select(
+            "note", shown=shown_languages(sentences["text"], main).replace(unused, None)
+        ).select(pl.when(before == after).then(before).otherwise(pl.lit(self.language)))
+        matches = (
+            part.match(sentences.filter(languages.to_series() == part.language)).with_columns(pl.col("node") + first)
+            for part, first in zip(self.parts, self.first_nodes, strict=False)
+        )
+        return pl.concat(matches).sort("first", maintain_order=True)
+
+    @cached_property
+    def cue_table(self) -> CueTable:
+        tables = [part.cue_table for part in self.parts]
+        sets = tuple(dict.fromkeys(roles for table in tables for roles in table.role_sets))
+        places = (pl.Series(list(map(sets.index, table.role_sets)), dtype=pl.UInt32) for table in tables)
+        by_node = (
+            table.by_node.with_columns(roles=new.gather(table.by_node["roles"]))
+            for table, new in zip(tables, places, strict=True)
+        )
+        return CueTable(sets, pl.concat(by_node, rechunk=True))
+
+    @cached_property
+    def term_table(self) -> pl.DataFrame:
+        first_terms = accumulate((len(part.terms) for part in self.parts), initial=0)
+        return pl.concat(
+            part.term_table.with_columns(pl.col("node") + node, pl.col("term") + term)
+            for part, node, term in zip(self.parts, self.first_nodes, first_terms, strict=False)
+        )

@@ -1,0 +1,1 @@
+"""When the reader may be wrong about a note, and why."""
