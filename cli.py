@@ -78,9 +78,15 @@ def demo(ctx: click.Context, stays: int) -> None:
 @click.option("--notes", type=PATH, help="MIMIC-IV-Note's folder.")
 @click.option("--language", type=LANGUAGE, help="Of the letters, for --source notes.")
 @click.option("--name", help="For --source notes.  [default: notes]")
-@click.option("--diagnoses", type=PATH, help="A table of patient_id, date, code.")
-@click.option("--labs", type=PATH, help="A table of patient_id, date, test, value, unit.")
-@click.option("--medications", type=PATH, help="A table of patient_id, date, drug.")
+@click.option("--documents", type=PATH, help="The folder of the files that a `file` column names.")
+@click.option("--stays", type=PATH, help="A table with one row a stay.")
+@click.option("--diagnoses", type=PATH, help="A table of code, by stay_id or by patient_id and date.")
+@click.option("--procedures", type=PATH, help="The same, of procedure codes.")
+@click.option("--labs", type=PATH, help="The same, of test, value and unit.")
+@click.option("--medications", type=PATH, help="The same, of drug. For studies only.")
+@click.option("--discharge-medications", type=PATH, help="The same, of drug and daily_mg. Counts for the indicators.")
+@click.option("--replace", is_flag=True, help="The input is other data: drop what was loaded of this source.")
+@click.option("--moved", is_flag=True, help="The input is the same feed in a new place.")
 @accept_volume
 @click.pass_obj
 def build_cohort(
@@ -90,6 +96,8 @@ def build_cohort(
     language: str | None,
     name: str | None,
     accept_volume: bool,
+    replace: bool,
+    moved: bool,
     **paths: Path | None,
 ) -> None:
     """Load and check a source, and build its cohort. The paths are saved for later runs."""
@@ -97,12 +105,16 @@ def build_cohort(
         raise click.UsageError("--name goes with --source notes, and cannot be mimic or jessa.")
     if language and source == "mimic":
         raise click.UsageError("--language does not go with --source mimic, which is English.")
+    if replace and moved:
+        raise click.UsageError("Give --replace or --moved, not both.")
     for option, path in paths.items():
         if path and (option == "notes") != (source == "mimic"):
-            raise click.UsageError(f"--{option} does not go with --source {source}.")
+            raise click.UsageError(f"--{option.replace('_', '-')} does not go with --source {source}.")
     from jobs.build_cohort import build_cohort
+    from jobs.night import Options
 
-    click.echo(build_cohort(workspace, name or source, {"input": input_path, **paths}, language, accept_volume))
+    options = Options(accept_volume or replace, load=(name or source,), replace=replace, moved=moved)
+    click.echo(build_cohort(workspace, name or source, {"input": input_path, **paths}, language, options))
 
 
 @main.command()

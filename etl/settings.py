@@ -3,10 +3,12 @@
 import re
 import shutil
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
+from zoneinfo import available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from etl.errors import UserError
 from etl.files import replacing
@@ -19,12 +21,16 @@ DEFAULTS_BY_NAME: dict[str, dict[str, Any]] = {
     "jessa": {"language": "nl", "all_cardiology": True},
 }
 FEED_MAX_AGE_DAYS = 14
+TIME_ZONES = {"nl": "Europe/Brussels", "fr": "Europe/Brussels", "es": "Europe/Madrid"}
 SHORTEST_INNER_NAME = 6
 
 ExportColumn = Literal[
     "note_id", "patient_id", "stay_id", "admission_date", "discharge_date", "note_date", "birth_date", "age", "sex",
-    "department", "died", "text", "af_label", "icd_codes",
+    "department", "died", "death_date", "weight_kg", "text", "file", "note_type", "note_status", "version", "af_label",
+    "icd_codes", "procedure_codes",
 ]  # fmt: skip
+OtherTable = Literal["stays", "diagnoses", "procedures", "labs", "medications", "discharge_medications"]
+PATH_SETTINGS = ("notes", "documents", *get_args(OtherTable))
 ReportLanguage = Literal["en", "nl", "fr"]
 
 
@@ -37,10 +43,19 @@ class Source(Section):
     input: Path
     language: Literal["en", "nl", "es", "fr"]
     notes: Path | None = None
+    documents: Path | None = None
+    stays: Path | None = None
     diagnoses: Path | None = None
+    procedures: Path | None = None
     labs: Path | None = None
     medications: Path | None = None
+    discharge_medications: Path | None = None
     columns: dict[ExportColumn, str] = {}
+    table_columns: dict[OtherTable, dict[str, str]] = Field({}, exclude=True)  # The tables under `columns`.
+    note_types: dict[str, Literal["discharge", "addendum", "consultation", "other"]] = {}
+    note_statuses: dict[str, Literal["draft", "final", "cancelled"]] = {}
+    lab_tests: dict[str, str] = {}
+    time_zone: str | None = None
     mirror: bool | None = None
     day_first: bool | None = None
     m_is_female: bool | None = None
@@ -50,6 +65,28 @@ class Source(Section):
     code_system: Literal["icd10cm", "icd10who"] | None = None
     doac_label: Literal["eu", "us"] = "eu"
     groups: list[str] = []
+    feed: str = Field("", exclude=True)  # The input as it is written, which stays the same when a link in it changes.
+
+    @model_validator(mode="before")
+    @classmethod
+    def with_derived_values(cls, given: dict[str, Any]) -> dict[str, Any]:
+        derived = {"time_zone": given.get("time_zone", TIME_ZONES.get(str(given.get("language"))))}
+        derived["feed"] = str(given.get("input"))
+        if isinstance(columns := given.get("columns"), dict):
+            derived["table_columns"] = {name: each for name, each in columns.items() if isinstance(each, dict)}
+            derived["columns"] = {name: each for name, each in columns.items() if not isinstance(each, dict)}
+        return given | derived
+
+    @field_validator("time_zone")
+    @classmethod
+    def known_zone(cls, zone: str | None) -> str | None:
+        if zone and zone not in TIME_ZONES.values() and zone not in available_timezones():
+            raise ValueError("no such time zone; write it as in Europe/Brussels")
+        return zone
+
+    def named_columns(self, role: str) -> dict[str, str]:
+        tables: dict[Any, Any] = {"letters": self.columns, **self.table_columns}
+        return tables.get(role, {})
 
 
 class Cohort(Section):
@@ -143,7 +180,7 @@ def anchored(section: Section, workspace: Workspace) -> Any:
     return section.model_copy(update=paths)
 
 
-def with_source(workspace: Workspace, name: str, given: dict[str, str]) -> str:
+def with_source(workspace: Workspace, name: str, given: dict[str, str], without: Iterable[str] = ()) -> str:
     """The text of afqi.toml with a source's values set, and the user's comments kept."""
     import tomlkit
 
@@ -151,7 +188,10 @@ def with_source(workspace: Workspace, name: str, given: dict[str, str]) -> str:
     parse_settings(workspace, text)
     document = tomlkit.parse(text)
     sources = document.setdefault("sources", tomlkit.table(is_super_table=True))
-    sources.setdefault(name, tomlkit.table()).update(given)
+    source = sources.setdefault(name, tomlkit.table())
+    for key in (set(without) & set(source)) - set(given):
+        del source[key]
+    source.update(given)
     return tomlkit.dumps(document)
 
 

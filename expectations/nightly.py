@@ -7,13 +7,15 @@ from typing import Any
 import polars as pl
 
 import sql
-from etl.sources.load import Load
+from etl.sources.changes import understood_files
+from etl.sources.load import Load, unused_files
 from etl.store.history import CheckResult
 from etl.store.warehouse import Connection, scalar, set_variables
 from expectations.runner import run_checks
-from expectations.suites import LOADED, RESULTS
+from expectations.suites import LARGEST_FALL, LOADED, RESULTS
 
 FEWEST_ROWS_FOR_A_FALL = 50  # Below it, one correction is a large share.
+FEWEST_ROWS_LOST = 5  # Of any other table.
 FEWEST_STAYS_FOR_PREVALENCE = 50
 
 Totals = Mapping[str, Any]  # A source's row in `runs`.
@@ -32,6 +34,10 @@ def fall(now: float, usual: float | None) -> float | None:
     return 1 - now / usual if usual and usual >= FEWEST_ROWS_FOR_A_FALL else None
 
 
+def is_whole(before: int, after: int) -> bool:
+    return after > 0 and (before - after < FEWEST_ROWS_LOST or after >= before * (1 - LARGEST_FALL))
+
+
 def usual_new_letters(con: Connection, source: str, now: Totals) -> float | None:
     """A night that reads no file is for the check on freshness."""
     set_variables(con, source=source)
@@ -43,15 +49,30 @@ def check_loaded(
 ) -> list[CheckResult]:
     falls = {f"{unit}_fall": fall(now[unit], before.get(unit)) for unit in ("stays", "notes", "diagnoses")}
     falls["new_letters_fall"] = fall(now["notes"] - (before.get("notes") or 0), usual_new_letters(con, source, now))
-    tables = frames(con, source, "stays", "notes", "codes", "diagnoses", "long_tables", "labs")
+    tables = frames(con, source, "stays", "notes", "codes", "procedures", "long_tables", "labs")
     tables["columns"] = pl.DataFrame(
         list(load.columns_kept.items()), {"file": pl.String, "kept": pl.Boolean}, orient="row"
+    )
+    tables["tables"] = pl.DataFrame(
+        [(role, *rows, is_whole(*rows)) for role, rows in load.rows.items() if rows[0]],
+        {"file": pl.String, "before": pl.Int64, "after": pl.Int64, "is_whole": pl.Boolean},
+        orient="row",
+    )
+    tables["files"] = pl.DataFrame(
+        [(f"*{kind}", count, False) for kind, count in unused_files(con, source).items()] or [("", 0, True)],
+        ["file", "count", "is_used"],
+        orient="row",
+    )
+    tables["tables_read"] = pl.DataFrame(
+        [(file, each.is_used) for _, file, each in understood_files(con, source)],
+        {"file": pl.String, "is_used": pl.Boolean},
+        orient="row",
     )
     results = run_checks(source, LOADED, tables | {"volume": figures(share_removed=load.share_removed, **falls)})
     return [
         replace(result, severity="warn", detail="Accepted with --accept-volume.")
         if accept_volume
-        and result.table_name in ("volume", "columns")
+        and result.table_name in ("volume", "columns", "tables")
         and result.severity == "block"
         and result.status == "fail"
         else result

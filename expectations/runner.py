@@ -88,12 +88,11 @@ def interpret(source: str, check: Check, outcome: Any, frame: pl.DataFrame) -> C
     observed = frame[check.arguments["column"]][0] if is_figure else outcome.result["unexpected_count"]
     if outcome.success:
         return check.result(source, "pass", observed)
-    place = "" if is_figure else first_place(frame, outcome.result, observed)
-    return check.result(source, "fail", observed, place + check.fault.format(observed=observed, source=source))
+    row = frame.row(outcome.result["partial_unexpected_index_list"][0], named=True)
+    fault = check.fault.format(**row, observed=observed, source=source)
+    return check.result(source, "fail", observed, fault if is_figure else place(row, observed, frame.height) + fault)
 
 
-def first_place(frame: pl.DataFrame, result: Mapping[str, Any], count: int) -> str:
-    row = frame.row(result["partial_unexpected_index_list"][0], named=True)
-    place = [row.get("file"), row.get("row_number") and f"row {row['row_number']}"]
-    where = ", ".join(filter(None, place))
-    return f"{where} ({count:,} of {frame.height:,} in all): " if where else f"{count:,} of {frame.height:,}: "
+def place(row: Mapping[str, Any], count: int, rows: int) -> str:
+    where = ", ".join(filter(None, [row.get("file"), row.get("row_number") and f"row {row['row_number']}"]))
+    return f"{where} ({count:,} of {rows:,} in all): " if where else f"{count:,} of {rows:,}: "

@@ -55,16 +55,41 @@ LOADED = (
           *between("days_from_today", -50 * 365, 1)),
     Check("note_id_unique", "notes", BLOCK, "one note_id is on rows that differ. Give each letter an id of its own.",
           *always("conflicting", False)),
-    Check("note_has_stay", "notes", WARN, "a note's stay is not in admissions: it is left out.", *always("has_stay")),
+    Check("note_has_stay", "notes", WARN,
+          "a letter's stay is not among the stays, or a consultation has no patient: it is left out. Check that the "
+          "ids are written alike.", *always("has_stay")),
+    Check("letter_readable", "notes", WARN, "a letter cannot be read ({unreadable}), and counts as missing.",
+          *always("is_readable")),
+    Check("version_order_known", "notes", WARN,
+          "another version of this letter was passed over, and neither has a later version, status or date. A file "
+          "that is sent again is old; otherwise the last to arrive counts. Export a version column.",
+          *always("order_known")),
+    Check("corrections_known", "notes", WARN,
+          "without a note_id, afqi cannot tell whether this letter corrects an earlier one. Export a note_id.",
+          *always("corrections_known")),
+    Check("status_known", "notes", WARN,
+          "a letter's status is unknown, and counts as final. Name it in afqi.toml, in note_statuses under "
+          "[sources.{source}].", *always("status_known")),
+    Check("files_used", "files", WARN,
+          "{count:,} files of this type were not used. Unpack an archive; link documents through a `file` column; "
+          "move other files away.", *always("is_used")),
+    Check("procedure_format", "procedures", WARN,
+          "a procedure code is not ICD-10-PCS or ICD-9-CM, and counts for nothing.",
+          *always("is_icd")),
     Check("code_format", "codes", WARN, "a diagnosis code is not an ICD code.", *matches("code", CODE_FORMAT)),
     Check("codes_mostly_valid", "codes", BLOCK, "most diagnosis codes are not ICD codes. Check the column.",
           *matches("code", CODE_FORMAT, mostly=0.5)),
-    Check("diagnosis_has_stay", "diagnoses", WARN, "a coded stay is not among the stays.", *always("has_stay")),
     Check("coded_patients_known", "long_tables", WARN,
-          "most patients in this table have no letter. Check that the ids are written alike.",
-          *always("has_stay", mostly=0.5)),
+          "{unknown_rows:,} of its {rows_in_all:,} rows name a stay or patient that is not among the stays, and are "
+          "not used. Check that the ids are written alike.", *always("unknown_rows", 0)),
+    Check("rows_fall_in_stays", "long_tables", WARN,
+          "{rows_outside:,} of its {rows_in_all:,} rows have a date that falls in no stay. If that is the day of "
+          "coding or billing, export the stay_id.", *always("falls_in_stays")),
+    Check("rows_recognised", "tables_read", WARN,
+          "no row of this table could be used. `afqi build-cohort` lists its commonest names.", *always("is_used")),
     Check("lab_values_readable", "labs", WARN,
-          "a result has an unknown unit or an impossible value, and counts as unknown.", *always("has_values")),
+          "a result has an unknown or unclear unit, or an impossible value, and counts as unknown.",
+          *always("has_values")),
     Check("columns_kept", "columns", BLOCK,
           "the last export filled this column, and this one does not. If its header changed, name it under "
           f"[sources.{{source}}.columns] in afqi.toml. {ACCEPT}", *always("kept")),
@@ -72,6 +97,9 @@ LOADED = (
           "this load would remove {observed:.0%} of the letters of the source or of a file. If the feed sends only new "
           f"letters, set mirror = false under [sources.{{source}}] in afqi.toml, and never reuse a note_id. {ACCEPT}",
           *between("share_removed", None, LARGEST_FALL)),
+    Check("table_volume", "tables", BLOCK,
+          "this table fell from {before:,} to {after:,} rows that afqi uses. Check that the export is whole. "
+          f"{ACCEPT}", *always("is_whole")),
     no_fall("stays"),
     no_fall("notes"),
     no_fall("diagnoses"),

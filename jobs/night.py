@@ -12,6 +12,7 @@ from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.build import build_mart, kept, steps_version
 from etl.progress import log
 from etl.settings import Settings, load_settings
+from etl.sources.feeds import accept_move, drop_source
 from etl.sources.load import Load, load_source
 from etl.store import history
 from etl.store.history import CheckResult, Run
@@ -35,6 +36,8 @@ class Options:
     accept_volume: bool = False
     reload: bool = False
     load: tuple[str, ...] | None = None  # Only these sources; the others stand as they are.
+    replace: bool = False  # Drop what was loaded of them.
+    moved: bool = False  # Their input is the same feed in a new place.
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,11 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     workspace, settings = readers.workspace, readers.settings
     if options.reload:
         con.execute("UPDATE state.files SET signature = ''")
+    for name in options.load or ():
+        if options.replace:
+            drop_source(con, name)
+        elif options.moved:
+            accept_move(con, name)
     loads = {
         name: load_source(con, workspace, source) if options.load is None or name in options.load else Load()
         for name, source in settings.sources.items()

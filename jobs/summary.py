@@ -30,12 +30,11 @@ def leave_status(con: Connection, workspace: Workspace, settings: Settings, run:
         "SELECT run_id, command, status, started_at, finished_at, sum(files_read)::INTEGER AS files_read, "
         f"sum(notes_read)::INTEGER AS notes_read FROM state.runs GROUP BY ALL ORDER BY run_id DESC LIMIT {RECENT_RUNS}"
     )
-    columns = dict(con.execute("SELECT source, columns FROM state.sources").fetchall())
     shown = ("stays", "notes", "af_stays", "data_through", "newest_data_at", "rule_version")
     sources = {
         name: {key: totals[key] for key in shown}
         | {"max_age_days": source.max_age_days}
-        | {"disabled": [loss for needs, loss in LOST_WITHOUT.items() if not set(needs) & set(columns.get(name, ()))]}
+        | {"disabled": disabled(con, name)}
         for name, source in settings.sources.items()
         if (totals := last_totals(con, name))
     }
@@ -53,24 +52,12 @@ def headline_table(con: Connection) -> str:
             share = (
                 "" if row["proportion"] is None else "{proportion:6.1%}  ({ci_low:.1%} to {ci_high:.1%})".format(**row)
             )
-            lines.append(f"  {row['indicator']:<32}{row['numerator']:>8,} of {row['denominator']:<8,}{share}".rstrip())
+            unsure = f"  {row['undetermined']:,} of them undetermined" if row["undetermined"] else ""
+            counts = f"{row['numerator']:>8,} of {row['denominator']:<8,}"
+            lines.append(f"  {row['indicator']:<32}{counts}{share}{unsure}".rstrip())
     return "\n".join(lines[1:])
 
 
-def cohort_table(con: Connection, source: str) -> str:
-    counts = (
-        "count(*), count(*) FILTER (cardiology), count(*) FILTER (af_coded), count(*) FILTER (af_coded AND cardiology)"
-    )
-    [sizes] = con.execute(
-        f"SELECT {counts}, count(*) FILTER (has_note) FROM mart.cohort WHERE source = ?", [source]
-    ).fetchall()
-    lines = [
-        "{}: {:,} stays, {:,} in cardiology; {:,} coded AF, {:,} of them in cardiology; {:,} with a letter".format(
-            source, *sizes
-        )
-    ]
-    removed = "SELECT removed, unit, step FROM mart.cohort_attrition WHERE source = ? AND removed > 0 ORDER BY position"
-    lines += [
-        f"  {count:,} {unit}s left out: {step}" for count, unit, step in con.execute(removed, [source]).fetchall()
-    ]
-    return "\n".join(lines)
+def disabled(con: Connection, source: str) -> list[str]:
+    found = con.execute("SELECT unnest(columns) FROM state.sources WHERE source = ?", [source]).fetchall()
+    return [loss for needs, loss in LOST_WITHOUT.items() if not set(needs) & {column for (column,) in found}]

@@ -1,26 +1,30 @@
 """Which of a source's files are new, changed or gone since they were last loaded."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import polars as pl
 
 from etl.errors import UserError
-from etl.fingerprint import code_fingerprint, fingerprint
-from etl.settings import Source
+from etl.fingerprint import fingerprint
+from etl.sources.adapter import Understood
+from etl.sources.folders import is_table
 from etl.store.warehouse import Connection, insert
 
-LISTS_USED = {"medications": "etl/concepts/nightly/drugs/*.toml", "labs": "sql/lists/lab*.csv"}
+LARGEST_HASHED_BYTES = 500_000_000
 
 
 @dataclass(frozen=True)
 class File:
     path: Path
-    name: str  # Relative to the input, so that the input can move.
+    name: str  # Relative to the input, so that the input can move. For a document, its pseudonym.
     signature: str
     modified_ns: int
+    understood: Understood = field(default_factory=Understood, compare=False)
 
 
 @dataclass(frozen=True)
@@ -34,49 +38,61 @@ class Changes:
         return bool(self.to_read or self.outdated)
 
 
-@cache
-def loader_version(role: str) -> str:
-    lists = [LISTS_USED[role]] if role in LISTS_USED else []
-    return code_fingerprint("etl/sources/*.py", "sql/sources/*.sql", *lists)
-
-
-def describe(path: Path, root: Path, how_read: object) -> File:
+def describe(path: Path, name: str, how_read: str) -> File:
     stat = path.stat()
-    name = path.name if path == root else path.relative_to(root).as_posix()
-    # The time of the last change of any kind also shows a copy that kept the old file's size and date.
-    return File(path, name, fingerprint(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, how_read), stat.st_mtime_ns)
-
-
-def find_changes(con: Connection, source: Source, role: str, root: Path, paths: Sequence[Path]) -> Changes:
-    how_read = (
-        loader_version(role),
-        source.language,
-        source.columns,
-        source.mirror,
-        source.day_first,
-        source.m_is_female,
-        source.encoding,
+    return File(
+        path, name, fingerprint(stat.st_size, stat.st_mtime_ns, last_change(path, stat), how_read), stat.st_mtime_ns
     )
-    present = [describe(path, root, how_read) for path in paths]
+
+
+def last_change(path: Path, stat: os.stat_result) -> int | str:
+    """Shows a copy that kept the old file's size and date. On Windows, st_ctime is the time of creation."""
+    if os.name == "nt" and is_table(path) and stat.st_size <= LARGEST_HASHED_BYTES:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return stat.st_ctime_ns
+
+
+def find_changes(con: Connection, source: str, role: str, paths: Mapping[str, Path], how_read: str) -> Changes:
+    present = [describe(path, name, how_read) for name, path in paths.items()]
     query = "SELECT file, signature FROM state.files WHERE source = ? AND role = ?"
-    known = dict(con.execute(query, [source.name, role]).fetchall())
+    known = dict(con.execute(query, [source, role]).fetchall())
     to_read = [file for file in present if known.get(file.name) != file.signature]
     unchanged = {file.name for file in present if known.get(file.name) == file.signature}
     return Changes(role, present, to_read, [name for name in known if name not in unchanged])
 
 
-def remember(con: Connection, source: Source, changes: Changes) -> None:
+def remember(con: Connection, source: str, changes: Changes) -> None:
     for file in changes.to_read:
         if file.path.stat().st_mtime_ns != file.modified_ns:
-            raise UserError(f"{file.path}: the file changed while it was read. Run again when its export has ended.")
-    delete_outdated(con, "state.files", source, changes, f"role = '{changes.role}'")
-    rows = [(source.name, changes.role, file.name, file.signature, file.modified_ns) for file in changes.to_read]
+            raise UserError(f"{file.name}: the file changed while it was read. Run again when its export has ended.")
+    delete_files(con, "state.files", source, changes.outdated, f"role = '{changes.role}'")
+    rows = [
+        (
+            source,
+            changes.role,
+            file.name,
+            file.signature,
+            file.modified_ns,
+            json.dumps(asdict(file.understood)) if file.understood.headers else None,
+        )
+        for file in changes.to_read
+    ]
     if rows:
-        columns = ["source", "role", "file", "signature", "modified_ns"]
-        insert(con, "state.files", pl.DataFrame(rows, schema=columns, orient="row"))
+        columns = ["source", "role", "file", "signature", "modified_ns", "understood"]
+        insert(con, "state.files", pl.DataFrame(rows, schema=columns, orient="row", infer_schema_length=None))
 
 
-def delete_outdated(con: Connection, table: str, source: Source, changes: Changes, condition: str = "true") -> None:
-    if changes.outdated:
-        query = f"DELETE FROM {table} WHERE source = ? AND file IN (SELECT unnest(?)) AND {condition}"
-        con.execute(query, [source.name, changes.outdated])
+def understood_files(con: Connection, source: str) -> list[tuple[str, str, Understood]]:
+    """The role, name and account of each table file that is loaded."""
+    query = "SELECT role, file, understood FROM state.files WHERE source = ? AND understood IS NOT NULL ORDER BY 1, 2"
+    return [
+        (role, file, Understood(**json.loads(text))) for role, file, text in con.execute(query, [source]).fetchall()
+    ]
+
+
+def delete_files(con: Connection, table: str, source: str, names: list[str], condition: str = "true") -> None:
+    if names:
+        con.execute(
+            f"DELETE FROM {table} WHERE source = ? AND file IN (SELECT unnest(?)) AND {condition}", [source, names]
+        )

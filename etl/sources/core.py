@@ -4,26 +4,33 @@ from datetime import UTC, datetime
 
 import sql
 from etl.settings import Source
+from etl.sources.adapter import Adapter
 from etl.sources.changes import Changes
-from etl.sources.kinds import adapter_for
-from etl.store.warehouse import Connection, get_meta, scalar, set_meta, set_variables
+from etl.store.warehouse import Connection, scalar, set_variables
 
-OPTIONAL_COLUMNS = {
-    "note_id": "bool_or(has_own_id)",
-    "patient_id": "count(patient_id) > 0",
-    "admission_date": "count(admitted_at) > 0",
-    "discharge_date": "count(coalesce(discharged_at, written_at)) > 0",
-    "age": "count(age) > 0",
-    "sex": "count(sex) > 0",
-    "department": "count(department) > 0",
-    "af_label": "count(af_label) > 0",
-    "icd_codes": "count(icd_codes) > 0",
+OURS = "source = getvariable('source')"
+# Temporary tables, in order: each with its query, and the rows that the query is given.
+STEPS = {
+    "letter_files": (
+        "core/file_order",
+        f"dated_rows AS (SELECT *, coalesce(written_at, discharged_at)::DATE AS day FROM loaded.letters WHERE {OURS})",
+    ),
+    "stay_files": (
+        "core/file_order",
+        f"dated_rows AS (SELECT file, file AS delivery, discharged_at::DATE AS day FROM loaded.stays WHERE {OURS})",
+    ),
+    **{
+        name: (f"core/{name}", "") for name in ("listed_stays", "current_versions", "placed_letters", "current_letters")
+    },
 }
-FILLED_MONTHS_LATER = ("af_label", "icd_codes")
-FEWEST_ROWS_TO_MISS_A_COLUMN = 20
-DROP_SUPERSEDED = """
+CODED_ROWS = """file_rows AS (
+    SELECT patient_id, stay_id, NULL::TIMESTAMP AS recorded_at, NULL::BOOLEAN AS is_principal,
+        icd_codes, procedure_codes
+    FROM stay_rows
+)"""
+DROP_BEATEN_VERSIONS = f"""
     DELETE FROM loaded.letters AS old
-    WHERE source = ? AND retired AND EXISTS (
+    WHERE {OURS} AND retired AND EXISTS (
         FROM current_letters AS new
         WHERE new.note_id = old.note_id
             AND (NOT new.retired OR new.file <> old.file OR new.modified_ns <> old.modified_ns)
@@ -31,63 +38,59 @@ DROP_SUPERSEDED = """
 """
 
 
-def rebuild_core(con: Connection, source: Source, letters: Changes | None = None) -> tuple[float | None, bool]:
+def rebuild_core(con: Connection, source: Source, adapter: Adapter, letters: Changes) -> tuple[float | None, bool]:
     """Returns the share of letters that this load removed, and whether it brought any that are new."""
-    adapter = adapter_for(source)
-    set_variables(con, lists_stays=adapter.lists_stays, all_cardiology=source.all_cardiology)
-    set_variables(con, source=source.name, files_read=[file.name for file in letters.to_read] if letters else [""])
-    con.execute(f"CREATE OR REPLACE TEMP TABLE current_letters AS {sql.query('core/current_letters')}")
-    set_variables(con, by_file=source.mirror is None)
+    set_variables(
+        con,
+        files_read=[file.name for file in letters.to_read] or [""],
+        by_file=source.mirror is None,
+        keeps_letters=not source.mirror,
+        lists_stays=adapter.lists_stays,
+        all_cardiology=source.all_cardiology,
+        groups=source.groups or [""],
+    )
+    for table, (query, given) in STEPS.items():
+        con.execute(f"CREATE OR REPLACE TEMP TABLE {table} AS {select(query, given)}")
     [(share_removed, brought_news)] = con.sql(sql.query("core/turnover")).fetchall()
-    con.execute(DROP_SUPERSEDED, [source.name])
-    replace(con, "core.notes", sql.query("core/notes"))
-    replace(con, "core.stays", sql.query(adapter.stays_query))
-    coded = "SELECT patient_id, stay_id, NULL::TIMESTAMP AS recorded_at, icd_codes FROM current_letters"
-    query = f"WITH file_rows AS ({coded}) FROM ({sql.query('core/coded_diagnoses')})"
-    replace(con, "core.diagnoses", query, "file IS NULL")
-    con.execute("DROP TABLE current_letters")
+    con.execute(DROP_BEATEN_VERSIONS)
+    replace(con, "core.notes", select("core/notes"))
+    replace(con, "core.notes_left_out", select("core/notes_left_out"))
+    con.execute(f"CREATE OR REPLACE TEMP TABLE stay_rows AS {select('core/stay_rows')}")
+    reasons = select("core/no_note_reasons")
+    replace(con, "core.stays", f"FROM ({select(adapter.stays_query)}) LEFT JOIN ({reasons}) USING (stay_id)")
+    replace(con, "core.stay_groups", select("core/stay_groups"))
+    replace(con, "core.diagnoses", select("core/coded_diagnoses", CODED_ROWS), "file IS NULL")
+    replace(con, "core.procedures", select("core/coded_procedures", CODED_ROWS), "file IS NULL")
+    replace(con, "core.labs", select("core/stay_weights"), "file IS NULL")
+    for table in (*STEPS, "stay_rows"):
+        con.execute(f"DROP TABLE {table}")
     return share_removed, brought_news
 
 
+def select(query: str, given: str = "") -> str:
+    return f"WITH {given} FROM ({sql.query(query)})" if given else sql.query(query)
+
+
 def replace(con: Connection, table: str, query: str, condition: str = "true") -> None:
-    con.execute(f"DELETE FROM {table} WHERE source = getvariable('source') AND {condition}")
+    con.execute(f"DELETE FROM {table} WHERE {OURS} AND {condition}")
     con.execute(f"INSERT INTO {table} BY NAME SELECT getvariable('source') AS source, * FROM ({query})")
 
 
-def filled_columns(con: Connection, source: Source, files: list[str] | None = None) -> list[str]:
-    query = f"SELECT {', '.join(OPTIONAL_COLUMNS.values())} FROM loaded.letters WHERE source = $source"
-    if files is None:
-        [filled] = con.execute(query, {"source": source.name}).fetchall()
-    else:
-        query += " AND NOT retired AND file IN (SELECT unnest($files))"
-        [filled] = con.execute(query, {"source": source.name, "files": files}).fetchall()
-    return [name for name, has in zip(OPTIONAL_COLUMNS, filled, strict=True) if has]
-
-
-def columns_kept(con: Connection, source: Source, letters: Changes) -> dict[str, bool]:
-    """For each column that the last load filled, whether this one does. A renamed header would pass unseen."""
-    files = [file.name for file in letters.to_read]
-    count = "SELECT count(*) FROM loaded.letters WHERE source = ? AND NOT retired AND file IN (SELECT unnest(?))"
-    if not files or scalar(con, count, source.name, files) < FEWEST_ROWS_TO_MISS_A_COLUMN:
-        return {}
-    key, filled = f"columns_of_{source.name}", filled_columns(con, source, files)
-    before = (get_meta(con, key) or "").split()
-    set_meta(con, key, " ".join(filled))
-    return {column: column in filled for column in before if column not in FILLED_MONTHS_LATER}
-
-
-def record_source(con: Connection, source: Source, every_change: list[Changes], brought_news: bool) -> None:
+def record_source(
+    con: Connection, source: Source, every_change: list[Changes], brought_news: bool, signature: str
+) -> None:
     """A file that is sent again with nothing new in it does not make a feed fresh."""
     written = [file.modified_ns for changes in every_change for file in changes.present]
     newest = datetime.fromtimestamp(max(written) / 1e9, UTC).replace(tzinfo=None) if written else None
-    before = scalar(con, "SELECT max(newest_data_at) FROM state.sources WHERE source = ?", source.name)
+    before = scalar(con, f"SELECT max(newest_data_at) FROM state.sources WHERE {OURS}")
     if before and not brought_news:
         all_read = all(changes.to_read == changes.present for changes in every_change)
         newest = min(before, newest) if newest and all_read else before
-    columns = list(OPTIONAL_COLUMNS) if adapter_for(source).lists_stays else filled_columns(con, source)
-    columns += [changes.role for changes in every_change if changes.present]
-    con.execute("DELETE FROM state.sources WHERE source = ?", [source.name])
+    filled = con.sql(sql.query("core/filled_columns")).pl().row(0, named=True)
+    columns = [name for name in filled if filled[name]] + [changes.role for changes in every_change if changes.present]
+    code_system = source.code_system or scalar(con, sql.query("core/code_system"))
+    con.execute(f"DELETE FROM state.sources WHERE {OURS}")
     con.execute(
-        "INSERT INTO state.sources VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
-        [source.name, source.language, columns, newest, source.code_system, source.doac_label],
+        "INSERT INTO state.sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [source.name, source.language, columns, newest, code_system, source.doac_label, source.feed, signature],
     )

@@ -6,25 +6,41 @@ from pathlib import Path
 import polars as pl
 
 from etl.errors import UserError
+from etl.settings import Source
 from etl.sources.values import cell, parsed
 
 MONTHS = {
     "jan": 1, "ene": 1, "feb": 2, "mar": 3, "maa": 3, "mrt": 3, "apr": 4, "abr": 4, "may": 5, "mei": 5, "jun": 6,
     "jul": 7, "aug": 8, "ago": 8, "sep": 9, "set": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12, "dic": 12,
+    "fev": 2, "avr": 4, "mai": 5, "aou": 8,
 }  # fmt: skip
 ISO = r"^\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?$"
-WEEKDAY = r"^(?:\w+day|\w+dag|lunes|martes|miércoles|jueves|viernes|sábado|domingo|mon|tue|wed|thu|fri|sat|sun),? "
-TIME = r"[ t,:]+(\d{1,2})[:.hu](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(?:z|utc|[+-]\d\d:?(?:\d\d)?)?$"
+FRENCH_MONTHS = {"juin": "jun", "juil": "jul", "fév": "fev", "aoû": "aou", "déc": "dec"}
+WEEKDAY = (
+    r"^(?:\w+day|\w+dag|\w+di|dimanche|le|"
+    r"lunes|martes|miércoles|jueves|viernes|sábado|domingo|mon|tue|wed|thu|fri|sat|sun),? "
+)
+TIME = (
+    r"(?: à| om)?[ t,:]+(\d{1,2})[:.hu](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)?"
+    r" ?(?:z|utc|[+-]\d\d:?(?:\d\d)?)?$"
+)
+IN_UTC = r":\d\d[\d.,]* ?(?:z|utc|\+00:?(?:00)?)$"  # With any other offset, the time as written is the local one.
 YEAR_FIRST = r"^(\d{4})[-/. ](\d{1,2})[-/. ](\d{1,2})$"
 COMPACT = r"^((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?$"
 YEAR_LAST = r"^(\d{1,2})[-/. ] ?(\d{1,2})[-/. ] ?(\d{4}|\d\d)$"
-DAY_MONTH_NAME = r"^(\d{1,2})(?:st|nd|rd|th| de)?[-/. ]*([a-z]{3})[a-z]*\.?(?: de)?[-/., ]*(\d{4}|\d\d)$"
+DAY_MONTH_NAME = r"^(\d{1,2})(?:st|nd|rd|th|er| de)?[-/. ]*([a-z]{3})[a-z]*\.?(?: de)?[-/., ]*(\d{4}|\d\d)$"
 MONTH_NAME_DAY = r"^([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})$"
 EXCEL_SERIAL = r"^(\d{4,5}(?:[.,]\d+)?)$"
 A_YEAR_ALONE = r"^(?:19|20)\d\d$"
 EXCEL_EPOCH = datetime(1899, 12, 30)
 SECONDS_PER_DAY = 86_400
 NO_DATE = r"^(?:[0./-]{8,}|9999|1899-12-3[01]|0001-01-01|\d\d.\d\d.9999)"  # What databases write for "none".
+
+
+def reads_day_first(source: Source, path: Path, table: pl.DataFrame, columns: list[str]) -> bool:
+    if source.day_first is not None:
+        return source.day_first
+    return source.language != "en" or infer_day_first(path, table, columns)
 
 
 def infer_day_first(path: Path, table: pl.DataFrame, columns: list[str]) -> bool:
@@ -43,7 +59,12 @@ def infer_day_first(path: Path, table: pl.DataFrame, columns: list[str]) -> bool
 
 
 def dates(
-    path: Path, table: pl.DataFrame, column: str, day_first: bool, latest_year: pl.Expr | None = None
+    path: Path,
+    table: pl.DataFrame,
+    column: str,
+    day_first: bool,
+    time_zone: str | None = None,
+    latest_year: pl.Expr | None = None,
 ) -> pl.Series:
     """A two-digit year is the last one that is not after `latest_year`, which is next year unless given."""
     table = table.with_columns(pl.when(~pl.col(column).str.contains(NO_DATE)).then(column).alias(column))
@@ -57,12 +78,15 @@ def dates(
         limit = next_year if latest_year is None else latest_year.fill_null(next_year)
         table = table.with_columns(moment=any_spelling(table.select(written=cell(column), limit=limit), day_first))
         value = pl.col("moment")
+        if time_zone:
+            local = value.dt.replace_time_zone("UTC").dt.convert_time_zone(time_zone).dt.replace_time_zone(None)
+            value = pl.when(cell(column).str.contains(IN_UTC)).then(local).otherwise(value)
     example = "31/12/2021" if day_first else "12/31/2021"
     return parsed(path, table, column, value.cast(pl.Datetime("us")), f"a date such as 2021-12-31 or {example}")
 
 
 def any_spelling(cells: pl.DataFrame, day_first: bool) -> pl.Series:
-    written = pl.col("written").str.replace_all(r"\s+", " ").str.replace(WEEKDAY, "")
+    written = pl.col("written").str.replace_all(r"\s+", " ").str.replace(WEEKDAY, "").str.replace_many(FRENCH_MONTHS)
     text = pl.col("date")
 
     def digits(pattern: str, group: int, column: pl.Expr = text) -> pl.Expr:

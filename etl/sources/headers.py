@@ -9,6 +9,7 @@ from typing import NamedTuple
 from etl.errors import UserError
 
 Columns = Mapping[str, Sequence[str]]  # Our name for a column, and the headers that mean it, best first.
+Required = Collection[str | tuple[str, ...]]  # Of a tuple, any one will do.
 
 ONE_WORD = re.compile(r"[^\W\d][\w()/.-]{0,29}")
 MOST_WORDS_SHOWN = 4
@@ -35,9 +36,16 @@ def found_headers(header: Sequence[str], columns: Columns) -> str:
     return "Its first row is not shown here, as it may be a letter."
 
 
+def folded(text: str) -> str:
+    """In lower case, without accents or spaces at the ends."""
+    return (
+        "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)).lower().strip()
+    )
+
+
 def plain(header: str) -> str:
     """`Patiënt-nr.` and `patient_nr` are the same header."""
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", header).lower()) or header.strip()
+    return re.sub(r"[^a-z0-9]", "", folded(header)) or header.strip()
 
 
 def accepted(column: str, others: Sequence[str]) -> Sequence[str]:
@@ -63,23 +71,30 @@ class Rank(NamedTuple):
     width: int
 
 
-def header_rank(row: Sequence[str], columns: Columns, required: Collection[str]) -> Rank:
+def choices(need: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (need,) if isinstance(need, str) else need
+
+
+def header_rank(row: Sequence[str], columns: Columns, required: Required) -> Rank:
     known, width = recognised(row, columns), sum(map(bool, row))
-    complete = all(recognised(row, {column: columns[column]}) for column in required)
+    complete = all(
+        recognised(row, {column: columns[column] for column in choices(need) if column in columns}) for need in required
+    )
     return Rank(known > 1 or (width > 0 and not looks_like_data(row)), complete, known, width)
 
 
-def positions(path: Path, header: Sequence[str], columns: Columns, required: Collection[str]) -> dict[str, int]:
+def positions(path: Path, header: Sequence[str], columns: Columns, required: Required) -> dict[str, int]:
     """Where each of our columns stands. Of several names for one column, the first listed wins."""
     cells = [plain(cell) for cell in header]
     found: dict[str, int] = {}
     for column, others in columns.items():
         name = next((plain(name) for name in accepted(column, others) if plain(name) in cells), None)
         if name is None:
-            if column in required:
-                raise MissingColumn(path, column, header, columns)
-        elif cells.count(name) > 1:
+            continue
+        if cells.count(name) > 1:
             raise UserError(f"{path}: two columns have the same header, both read as {column}. Rename or remove one.")
-        else:
-            found[column] = cells.index(name)
+        found[column] = cells.index(name)
+    for need in map(choices, required):
+        if not found.keys() & set(need):
+            raise MissingColumn(path, need[0], header, columns)
     return found

@@ -1,83 +1,88 @@
 """Loading the letters of a source's changed files: texts into parts, all else into `loaded.letters`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import polars as pl
 
 import sql
 from etl.progress import track
 from etl.settings import Source
-from etl.sources.changes import Changes, delete_outdated
-from etl.sources.kinds import adapter_for
-from etl.sources.notes_table import text_file_batches
-from etl.store.letters import LetterWriter, with_hashes
+from etl.sources.adapter import Adapter
+from etl.sources.changes import Changes, File, delete_files
+from etl.sources.conversions import Converter
+from etl.sources.inputs import Inputs
 from etl.store.warehouse import Connection, registered
-from etl.workspace import Workspace
 
-# A file's present content goes before its earlier content, even where a restored copy has an older date.
-DROP_OLDER_VERSIONS = """
+OF_FILES = "source = getvariable('source') AND file IN (SELECT unnest(?))"
+# A file that is read again only because the settings or afqi changed keeps its place among the arrivals.
+RECORD_DELIVERIES = """
+    INSERT INTO state.deliveries
+    SELECT getvariable('source'), delivery,
+        coalesce(min(earlier.arrival), (SELECT coalesce(max(arrival), 0) + 1 FROM state.deliveries))
+    FROM (SELECT DISTINCT file, modified_ns, delivery FROM new_letters WHERE delivery IS NOT NULL)
+    LEFT JOIN (
+        SELECT DISTINCT file, modified_ns, arrival FROM loaded.letters JOIN state.deliveries USING (source, delivery)
+        WHERE source = getvariable('source')
+    ) AS earlier USING (file, modified_ns)
+    WHERE delivery NOT IN (SELECT delivery FROM state.deliveries WHERE source = getvariable('source'))
+    GROUP BY delivery
+"""
+DROP_ROWS_READ_AGAIN = """
     DELETE FROM loaded.letters AS old
-    WHERE source = ? AND retired AND EXISTS (
-        FROM loaded.letters AS new
-        WHERE new.source = old.source AND new.file = old.file AND new.note_id = old.note_id AND NOT new.retired
+    WHERE source = getvariable('source') AND EXISTS (
+        FROM new_letters AS new
+        WHERE (new.file, new.note_id) = (old.file, old.note_id)
+            AND (new.modified_ns = old.modified_ns OR new.delivery IS NULL)
     )
 """
 
 
-def read_letters(workspace: Workspace, source: Source, changes: Changes, are_text_files: bool) -> pl.DataFrame | None:
-    """Stores the texts, and returns the rest of each row. Touches no table, so it can run beside other loading."""
-    if not changes.to_read:
-        return None
-    writer = LetterWriter(workspace, source.language)
-    read = text_files if are_text_files else tables
-    rows = pl.concat(read(writer, source, changes), how="diagonal_relaxed")
-    writer.flush()
+def read_letters(converter: Converter, adapter: Adapter, inputs: Inputs, changes: Changes) -> list[pl.DataFrame]:
+    """Stores the texts, and returns the rest of each file's rows. Touches no table, so it can run beside others."""
+    if inputs.letters_are_documents:
+        return [document_rows(converter, inputs, changes.to_read)] if changes.to_read else []
+    files = track(changes.to_read, f"{converter.source.name}: files")
+    rows = [table_rows(converter, adapter, file) for file in files]
+    converter.flush()
     return rows
 
 
-def stored(writer: LetterWriter, batches: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    kept = []
-    for batch in map(with_hashes, batches):
-        writer.add(batch)
-        kept.append(batch.drop("text"))
-    return pl.concat(kept, how="diagonal")
+def table_rows(converter: Converter, adapter: Adapter, file: File) -> pl.DataFrame:
+    def batches() -> Iterator[pl.DataFrame]:
+        for batch in track(adapter.letter_batches(file.path, file.understood), f"{file.name}: batches of letters"):
+            yield converter.cells(
+                batch if "text" in batch.columns else batch.with_columns(text=pl.lit(None, pl.String))
+            )
 
-
-def tables(writer: LetterWriter, source: Source, changes: Changes) -> Iterator[pl.DataFrame]:
-    adapter = adapter_for(source)
-    for file in track(changes.to_read, f"{source.name}: files"):
-        table = stored(writer, track(adapter.letter_batches(file.path), f"{file.name}: batches of letters"))
-        rows = adapter.letter_rows(file.path, table)
-        yield rows.with_columns(file=pl.lit(file.name), modified_ns=pl.lit(file.modified_ns, pl.Int64))
-
-
-def text_files(writer: LetterWriter, source: Source, changes: Changes) -> Iterator[pl.DataFrame]:
-    batches = text_file_batches(source.input, [file.path for file in changes.to_read], source.encoding)
-    yield stored(writer, track(batches, f"{source.name}: batches of letters")).with_columns(
-        file="note_id",
-        modified_ns=pl.Series([file.modified_ns for file in changes.to_read]),
-        row_number=1,
-        has_own_id=True,
+    table = pl.concat(batches(), how="diagonal")
+    texts = table.select("text_hash", "delivered_hash", "delivered_length", "format", "unreadable")
+    return (
+        adapter.letter_rows(file.path, table, file.understood)
+        .hstack(texts)
+        .with_columns(file=pl.lit(file.name), modified_ns=pl.lit(file.modified_ns, pl.Int64))
     )
 
 
-def replace_letters(con: Connection, source: Source, changes: Changes, rows: pl.DataFrame | None) -> None:
+def document_rows(converter: Converter, inputs: Inputs, files: list[File]) -> pl.DataFrame:
+    """Each is a letter, a stay and a patient. Its text is attached later, as that of any document."""
+    names = {path: name for name, path in inputs.documents.items()}
+    rows = [(file.name, file.name, names[file.path], file.modified_ns) for file in files]
+    table = pl.DataFrame(rows, ["note_id", "file", "document", "modified_ns"], orient="row")
+    return converter.cells(table.with_columns(text=pl.lit(None, pl.String), row_number=1, has_own_id=True))
+
+
+def replace_letters(con: Connection, source: Source, changes: Changes, files: list[pl.DataFrame]) -> None:
+    every_column = con.sql("FROM loaded.letters LIMIT 0").pl()
+    with registered(con, "file_rows", pl.concat([every_column, *files], how="diagonal_relaxed")):
+        con.execute(f"CREATE OR REPLACE TEMP TABLE new_letters AS {sql.query('sources/letters')}")
+    con.execute(RECORD_DELIVERIES)
     if source.mirror:
-        delete_outdated(con, "loaded.letters", source, changes)
+        delete_files(con, "loaded.letters", source.name, changes.outdated)
         con.execute("DELETE FROM loaded.letters WHERE source = ? AND retired", [source.name])
     elif changes.outdated:
         if source.mirror is None:  # Without ids, only its absence from its own file shows that a letter was corrected.
-            con.execute(
-                "DELETE FROM loaded.letters WHERE source = ? AND NOT has_own_id AND file IN (SELECT unnest(?))",
-                [source.name, [file.name for file in changes.to_read]],
-            )
-        con.execute(
-            "UPDATE loaded.letters SET retired = true WHERE source = ? AND file IN (SELECT unnest(?))",
-            [source.name, changes.outdated],
-        )
-    if rows is not None:
-        every_column = con.sql("FROM loaded.letters LIMIT 0").pl()
-        with registered(con, "file_rows", pl.concat([every_column, rows], how="diagonal_relaxed")):
-            con.execute(f"INSERT INTO loaded.letters BY NAME {sql.query('sources/letters')}")
-        if changes.outdated:
-            con.execute(DROP_OLDER_VERSIONS, [source.name])
+            names = [file.name for file in changes.to_read]
+            delete_files(con, "loaded.letters", source.name, names, "NOT has_own_id")
+        con.execute(f"UPDATE loaded.letters SET retired = true WHERE {OF_FILES}", [changes.outdated])
+        con.execute(DROP_ROWS_READ_AGAIN)
+    con.execute("INSERT INTO loaded.letters BY NAME FROM new_letters; DROP TABLE new_letters")

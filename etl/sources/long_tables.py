@@ -1,65 +1,95 @@
-"""Coded diagnoses, labs and medications that come beside a hospital's letters, one row a fact."""
+"""Diagnoses, procedures, labs and drugs that come beside a hospital's letters, one row a fact."""
 
 from pathlib import Path
 
 import polars as pl
 
+import sql
 from etl.settings import Source
-from etl.sources import values
-from etl.sources.dates import dates
-from etl.sources.headers import Columns
-from etl.sources.letter_columns import reads_day_first
-from etl.sources.notes_table import USUAL_HEADERS, refuse_blanks
-from etl.sources.tables import read_batches
+from etl.sources import codes, values
+from etl.sources.adapter import Understood, insert_rows
+from etl.sources.dates import dates, reads_day_first
+from etl.sources.lab_results import lab_results
+from etl.store.warehouse import Connection, registered
 
-KEYS: Columns = {
-    "patient_id": (*USUAL_HEADERS["patient_id"], "patient", "paciente"),
-    "date": ("datum", "fecha", "diagnosedatum", "afnamedatum", "startdatum"),
-    "stay_id": USUAL_HEADERS["stay_id"],
-}
-FACTS: dict[str, Columns] = {
-    "diagnoses": {"code": ("código", *USUAL_HEADERS["icd_codes"], "icd_codes")},
-    "labs": {
-        "test": ("bepaling", "analyse", "prueba"),
-        "value": ("result", "waarde", "resultaat", "uitslag", "valor", "resultado"),
-        "unit": ("units", "eenheid", "unidad", "unidades"),
-    },
-    "medications": {"drug": ("medication", "atc", "code", "geneesmiddel", "medicatie", "fármaco", "medicamento")},
-}
-UNIT_SPELLINGS = {
-    " ": "",
-    "[µμ]": "u",
-    r"/1[.,]73.*": "",
-    r"^[x×*]?(?:10[\^*e]?9/l|10⁹/l|(?:10[\^*e]?3|10³|1000)/(?:ul|mm3))$": "k/ul",
-    "^me/l$": "mu/l",
-}
-OPTIONAL = ("stay_id", "unit")
+KEYS = ["patient_id", "stay_id", "recorded_at"]
+AMONG_DIAGNOSES = "diagnoses: "  # Before the file's name, for the procedures that a table of diagnoses holds.
+PRINCIPAL = r"^(?:p|h|dp|1|princip.*|prima.*|hoofd.*|main)$"
+DAILY_MG = r"^(?:(?<times>\d) ?(?:x|×|dd) ?)?(?<mg>\d+(?:[.,]\d+)?) ?(?:mg(?: ?(?:/|per) ?\pL+)?)?$"
+NAMES_LISTED = 20
+LONGEST_NAME_LISTED = 60
 
 
-def long_table_rows(source: Source, role: str, path: Path) -> pl.DataFrame:
-    columns = {**KEYS, **FACTS[role]}
-    table = pl.concat(
-        read_batches(path, columns, [name for name in columns if name not in OPTIONAL], source.encoding),
-        how="diagonal",
-    )
-    table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in columns if name not in table.columns)
-    table = table.with_columns(values.ids(path, table, name) for name in ("patient_id", "stay_id"))
-    refuse_blanks(path, table, "patient_id")
-    table = table.with_columns(recorded_at=dates(path, table, "date", reads_day_first(source, path, table, ["date"])))
-    undated = pl.col("recorded_at").is_null() & pl.col("stay_id").is_null()
-    values.refuse(path, table, "date", undated, "a row needs a date or a stay_id, or it cannot be placed in time.")
+def load_long_table(
+    con: Connection, source: Source, role: str, path: Path, table: pl.DataFrame, understood: Understood
+) -> None:
+    table = with_keys(source, path, table)
     if role == "diagnoses":
-        return table.with_columns(icd_codes=values.codes(path, table, "code"))
-    if role == "labs":
-        # Results such as "haemolysed" are no measurement; "<5" is taken at its bound.
-        return table.with_columns(
-            value=values.number(pl.col("value").str.strip_chars_start("<>=≤≥ ")), unit=usual_unit()
-        )
+        diagnoses, procedures = codes.diagnoses(path, table, "code")
+        is_principal = values.cell("diagnosis_type").str.contains(PRINCIPAL)
+        rows = table.select(*KEYS, icd_codes=diagnoses, procedure_codes=procedures, is_principal=is_principal)
+        insert(con, rows, "core.diagnoses", "core/coded_diagnoses")
+        with registered(con, "file_rows", rows):
+            file = f"'{AMONG_DIAGNOSES}' || getvariable('file')"
+            con.execute(insert_rows("core.procedures", sql.query("core/coded_procedures"), file))
+        note_unused(understood, "no code", (diagnoses.is_null() & procedures.is_null()).sum())
+    elif role == "procedures":
+        rows = table.select(*KEYS, procedure_codes=codes.procedures("code"))
+        insert(con, rows, "core.procedures", "core/coded_procedures")
+        note_unused(understood, "no code", rows["procedure_codes"].null_count())
+    elif role == "labs":
+        rows = lab_results(source, table)
+        insert(con, rows.select(*KEYS, "test", "value", "unit"), "core.labs", "sources/labs")
+        note_unknown(understood, "unknown test", rows.filter(pl.col("test").is_null())["name"])
+        note_unused(understood, "no number", (rows["test"].is_not_null() & rows["value"].is_null()).sum())
+    else:
+        load_drugs(con, role, table, understood)
+
+
+def with_keys(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame:
+    day_first = reads_day_first(source, path, table, ["date"])
+    table = table.with_columns(
+        *(values.ids(path, table, name) for name in ("patient_id", "stay_id")),
+        recorded_at=dates(path, table, "date", day_first, source.time_zone),
+    )
+    for column, key in (("patient_id", "patient_id"), ("date", "recorded_at")):
+        is_adrift = pl.col(key).is_null() & pl.col("stay_id").is_null()
+        values.refuse(path, table, column, is_adrift, "a row needs a stay_id, or else a patient_id and a date.")
     return table
 
 
-def usual_unit() -> pl.Expr:
-    unit = values.cell("unit")
-    for spelling, usual in UNIT_SPELLINGS.items():
-        unit = unit.str.replace_all(spelling, usual)
-    return unit
+def load_drugs(con: Connection, role: str, table: pl.DataFrame, understood: Understood) -> None:
+    rows = table.select(
+        *KEYS, drug=pl.concat_str(values.cell("drug"), values.cell("code"), separator=" ", ignore_nulls=True)
+    )
+    if role == "discharge_medications":
+        dose = values.cell("daily_mg").str.extract_groups(DAILY_MG)
+        daily_mg = table.select(values.number(dose.struct["mg"]) * values.number(dose.struct["times"]).fill_null(1))
+        rows = rows.with_columns(daily_mg=daily_mg.to_series())
+        understood.cells_unread["daily_mg"] = table["daily_mg"].count() - rows["daily_mg"].count()
+    note_unused(understood, "no drug", (rows["drug"] == "").sum())
+    with registered(con, "file_rows", rows.filter(pl.col("drug") != "")):
+        con.execute(insert_rows(f"core.{role}", drugs_query(role)))
+        unknown = f"SELECT drug FROM file_rows ANTI JOIN ({sql.query('sources/drugs')}) ON file_rows.drug = written"
+        note_unknown(understood, "drug not on our list", con.sql(unknown).pl()["drug"])
+
+
+def drugs_query(role: str) -> str:
+    return f"WITH drugs AS ({sql.query('sources/drugs')}) FROM ({sql.query(f'sources/{role}')})"
+
+
+def insert(con: Connection, rows: pl.DataFrame, table: str, query: str) -> None:
+    with registered(con, "file_rows", rows):
+        con.execute(insert_rows(table, sql.query(query)))
+
+
+def note_unused(understood: Understood, reason: str, rows: float) -> None:
+    if rows:
+        understood.unused[reason] = int(rows)
+
+
+def note_unknown(understood: Understood, reason: str, names: pl.Series) -> None:
+    """A long cell is not listed: in a shifted column it could be anything, a letter too."""
+    note_unused(understood, reason, names.len())
+    counts = names.rename("name").filter(names.str.len_chars() <= LONGEST_NAME_LISTED).value_counts()
+    understood.unknown_names = dict(counts.sort("count", "name", descending=[True, False]).head(NAMES_LISTED).rows())

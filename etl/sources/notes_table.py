@@ -6,64 +6,21 @@ from pathlib import Path
 import polars as pl
 
 from etl.errors import UserError
-from etl.sources.headers import Columns, recognised
+from etl.sources.column_names import USUAL_HEADERS
+from etl.sources.folders import is_table, walk
+from etl.sources.headers import recognised
 from etl.sources.rows import open_text
-from etl.sources.tables import TABLE_SUFFIXES, read_batches, unreadable_files
+from etl.sources.tables import read_batches, unreadable_files
+from etl.sources.values import refuse_blanks
 
 TEXT_FILES_PER_BATCH = 1000
-OWN_FOLDER_MARKS = ("run.lock", "afqi.duckdb")  # Of a workspace, and of published tables.
-
-USUAL_HEADERS: Columns = {
-    "note_id": (
-        *("letter_id", "document_id", "doc_id", "report_id", "brief_id", "briefnummer", "brief_nr", "verslag_id"),
-        *("verslagnummer", "verslag_nr", "documentnummer", "document_nr", "id_informe", "id_documento"),
-    ),
-    "patient_id": (
-        *("subject_id", "mrn", "patiëntnummer", "patiëntennummer", "patiënt_nr", "pat_id", "pat_nr", "ead_nr"),
-        *("id_paciente", "nhc"),
-    ),
-    "stay_id": (
-        *("hadm_id", "admission_id", "encounter_id", "visit_id", "opname_id", "opnamenummer", "opname_nr"),
-        *("verblijf_id", "verblijfsnummer", "verblijfnummer", "verblijf_nr", "id_episodio", "episodio"),
-    ),
-    "admission_date": ("admit_date", "opnamedatum", "datum_opname", "datum van opname", "fecha_ingreso"),
-    "discharge_date": ("ontslagdatum", "datum_ontslag", "datum van ontslag", "fecha_alta", "fecha de alta"),
-    "note_date": ("letter_date", "briefdatum", "verslagdatum", "datum_brief", "date", "datum", "fecha"),
-    "birth_date": ("date_of_birth", "dob", "geboortedatum", "geb_datum", "fecha_nacimiento", "fecha de nacimiento"),
-    "age": ("leeftijd", "edad"),
-    "sex": ("gender", "geslacht", "sexe", "sexo"),
-    "department": ("service", "specialty", "afdeling", "dienst", "specialisme", "discipline", "servicio"),
-    "died": ("deceased", "overleden", "exitus"),
-    "text": (
-        *("note_text", "letter_text", "tekst", "brieftekst", "verslagtekst", "ontslagbrief", "brief", "verslag"),
-        *("texto", "informe", "letter", "note", "report", "transcription"),
-    ),
-    "af_label": ("vkf_label", "vkf", "voorkamerfibrillatie", "af"),
-    "icd_codes": ("icd_code", "icd", "icd10", "icd10_codes", "diagnosecodes", "diagnosecode", "codes", "cie10"),
-}
-
-
-def files_in(path: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """Hidden files, the lock files of an open workbook, and afqi's own folders are not data."""
-    if not path.exists():
-        raise UserError(f"{path}: no such file or folder. Check the path, and that its drive is mounted.")
-    if path.is_file():
-        return [path]
-    found = [
-        file
-        for file in path.rglob("*")
-        if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-    ]
-    ours = [file.parent for file in found if file.name in OWN_FOLDER_MARKS]
-    wanted = (file for file in found if file.name.lower().endswith(suffixes) and file.is_file())
-    return sorted(file for file in wanted if not any(map(file.is_relative_to, ours)))
 
 
 def letter_files(path: Path) -> tuple[list[Path], bool]:
     """The files at a path, and whether each is one letter rather than a table."""
-    files = files_in(path, (*TABLE_SUFFIXES, ".txt"))
-    texts = [file for file in files if file.suffix.lower() == ".txt" and file.stem.lower() not in ("readme", "leesmij")]
-    tables = [file for file in files if file.suffix.lower() != ".txt"]
+    files = walk(path)
+    texts = [file for file in files if file.suffix.lower() == ".txt"]
+    tables = [file for file in files if is_table(file)]
     if path.is_file():
         return files, False
     if texts and tables:
@@ -84,10 +41,14 @@ def text_file_batches(folder: Path, files: Sequence[Path], encoding: str | None 
 def one_letter(path: Path, encoding: str | None) -> str:
     with unreadable_files(path), open_text(path, encoding) as file:
         text = file.read()
+    refuse_table(path, text)
+    return text
+
+
+def refuse_table(path: Path, text: str) -> None:
     first_line = text.partition("\n")[0].split("\t")
     if len(first_line) > 1 and recognised(first_line, {"text": USUAL_HEADERS["text"]}):
         raise UserError(f"{path}: this is a table, where a .txt file in a folder is one letter. Rename it to .tsv.")
-    return text
 
 
 def read_notes_table(
@@ -114,9 +75,3 @@ def read_notes_table(
             refuse_blanks(file, batch, "note_id")
             seen += batch.height
             yield batch.select("note_id", pl.col("text").fill_null(""), pl.exclude("note_id", "text", "row"))
-
-
-def refuse_blanks(path: Path, batch: pl.DataFrame, column: str) -> None:
-    blank = batch["row"].filter(batch[column].is_null())
-    if blank.len():
-        raise UserError(f"{path}, row {blank[0]}: {column} is empty. Fill it in on every row, or remove the row.")

@@ -5,14 +5,14 @@ import gzip
 import io
 import math
 import re
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Generator, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
 from etl.errors import UserError
-from etl.sources.headers import Columns, header_rank
+from etl.sources.headers import Columns, Required, header_rank
 
 Row = tuple[int, list[str]]  # With its number, as a spreadsheet shows it.
 Rows = Iterator[Row]
@@ -24,6 +24,7 @@ UTF8_ACCENT = re.compile(rb"[\xc2\xc3\xe2][\x80-\xbf]")
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"  # In a table of one column, commas and semicolons are text.
 TITLE_ROWS = 30
+LONGEST_HEADER_LINE = 1_000_000
 LONGEST_FIELD = 50_000_000
 
 csv.field_size_limit(LONGEST_FIELD)
@@ -54,7 +55,7 @@ def open_text(path: Path, encoding: str | None = None) -> IO[str]:
     return io.TextIOWrapper(open_bytes(path), encoding=encoding or encoding_of(path), newline="")
 
 
-def find_header(lines: list[str], columns: Columns, required: Collection[str]) -> tuple[int, str] | None:
+def find_header(lines: list[str], columns: Columns, required: Required) -> tuple[int, str] | None:
     """The header's line, and the separator. Below an open quote comes a letter, whose lines are no header."""
     ranks = {
         (at, separator): header_rank(
@@ -71,9 +72,9 @@ def find_header(lines: list[str], columns: Columns, required: Collection[str]) -
     return at, next((each for each in separator + SEPARATORS if each in lines[at]), NO_SEPARATOR)
 
 
-def csv_rows(path: Path, columns: Columns, required: Collection[str], encoding: str | None = None) -> Generator[Row]:
+def csv_rows(path: Path, columns: Columns, required: Required, encoding: str | None = None) -> Generator[Row]:
     with open_text(path, encoding) as file:
-        lines = list(islice(file, TITLE_ROWS))
+        lines = [line[:LONGEST_HEADER_LINE] for line in islice(file, TITLE_ROWS)]
         if not lines:
             raise UserError(f"{path}: the file is empty. Export it again.")
         if not (header := find_header(lines, columns, required)):

@@ -3,16 +3,19 @@
 import gzip
 import json
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
 
 from etl.errors import UserError
-from etl.sources.headers import Columns, positions
+from etl.sources.headers import Columns, Required, positions
 from etl.sources.rows import Rows, csv_rows, open_text
 from etl.sources.workbooks import workbook_tables
+
+Headers = dict[str, list[str]]
+Finder = Callable[[list[str]], dict[str, int]]  # From a header to the place of each of our columns.
 
 BATCH_CHARACTERS = 20_000_000
 BATCH_ROWS = 100_000
@@ -22,13 +25,24 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".jsonl", *W
 
 
 def read_batches(
-    path: Path, columns: Columns, required: Collection[str], encoding: str | None = None
+    path: Path, columns: Columns, required: Required, encoding: str | None = None, headers: Headers | None = None
 ) -> Iterator[pl.DataFrame]:
-    """At least one batch. Blank cells are null, empty rows are dropped, and `row` is the number in the file."""
+    """At least one batch. Blank cells are null, empty rows are dropped, and `row` is the number in the file.
+
+    `headers` is filled with the file's own, each with the columns that it became."""
+
+    def find_columns(header: list[str]) -> dict[str, int]:
+        places = positions(path, header, columns, required)
+        if headers is not None:
+            for at, name in enumerate(header):
+                headers[name.strip()] = [column for column in places if places[column] == at]
+            headers.pop("", None)
+        return places
+
     if not path.is_file():
         raise UserError(f"{path}: no such file. Check the path.")
     with unreadable_files(path):
-        for batch in raw_batches(path, columns, required, encoding):
+        for batch in raw_batches(path, columns, required, encoding, find_columns):
             yield batch.with_columns(pl.exclude("row", "text").str.strip_chars().replace("", None))
 
 
@@ -46,26 +60,26 @@ def unreadable_files(path: Path) -> Iterator[None]:
 
 
 def raw_batches(
-    path: Path, columns: Columns, required: Collection[str], encoding: str | None
+    path: Path, columns: Columns, required: Required, encoding: str | None, find: Finder
 ) -> Iterator[pl.DataFrame]:
     suffix = path.suffix.lower()
     if suffix == ".parquet":
-        yield from typed_batches(path, pl.scan_parquet(path, glob=False), columns, required)
+        yield from typed_batches(path, pl.scan_parquet(path, glob=False), find)
     elif suffix == ".jsonl":
         with open_text(path) as file:
             records = [json.loads(line) for line in file if line.strip()]
         frame = pl.DataFrame(records, infer_schema_length=None, strict=False)
-        yield from typed_batches(path, frame.lazy(), columns, required)
+        yield from typed_batches(path, frame.lazy(), find)
     elif suffix in WORKBOOKS:
         for rows in workbook_tables(path, columns, required):
-            yield from row_batches(path, iter(rows), columns, required)
+            yield from row_batches(path, iter(rows), find)
     else:
-        yield from row_batches(path, csv_rows(path, columns, required, encoding), columns, required)
+        yield from row_batches(path, csv_rows(path, columns, required, encoding), find)
 
 
-def row_batches(path: Path, rows: Rows, columns: Columns, required: Collection[str]) -> Iterator[pl.DataFrame]:
+def row_batches(path: Path, rows: Rows, find: Finder) -> Iterator[pl.DataFrame]:
     _, header = next(rows, (0, []))
-    places = positions(path, header, columns, required)
+    places = find(header)
     width = max((at + 1 for at, name in enumerate(header) if name.strip()), default=0)
     numbers: list[int] = []
     kept: list[list[str]] = []
@@ -92,12 +106,10 @@ def row_batches(path: Path, rows: Rows, columns: Columns, required: Collection[s
     yield batch()
 
 
-def typed_batches(
-    path: Path, table: pl.LazyFrame, columns: Columns, required: Collection[str]
-) -> Iterator[pl.DataFrame]:
+def typed_batches(path: Path, table: pl.LazyFrame, find: Finder) -> Iterator[pl.DataFrame]:
     schema = table.collect_schema()
     names = schema.names()
-    places = positions(path, names, columns, required)
+    places = find(names)
     cells = [as_text(pl.nth(at), schema[names[at]]).alias(name) for name, at in places.items()]
     rows = table.select(pl.len()).collect().item()
     table = table.select(cells).with_row_index("row", 1).cast({"row": pl.Int64})

@@ -1,4 +1,4 @@
-"""Cells as people type them, turned into numbers, flags and codes. A cell that cannot be read stops the load."""
+"""Cells as people type them, turned into ids, numbers and flags. A cell that cannot be read stops the load."""
 
 from pathlib import Path
 
@@ -7,21 +7,23 @@ import polars as pl
 from etl.errors import UserError
 
 UNKNOWN = ["", "-", "--", "?", "/", ".", "na", "n/a", "#n/a", "#n/b", "nan", "nat", "null", "none", "\\n", "nvt",
-           "n.v.t.", "unknown", "onbekend", "desconocido"]  # fmt: skip
+           "n.v.t.", "unknown", "onbekend", "desconocido", "inconnu", "inconnue"]  # fmt: skip
 FLAGS = dict.fromkeys(
-    ["1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "waar", "sí", "si", "s", "verdadero"], True
+    ["1", "1.0", "1,0", "true", "t", "yes", "y", "ja", "j", "waar", "sí", "si", "s", "verdadero", "oui", "o", "vrai"],
+    True,
 )
-FLAGS |= dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "nee", "neen", "onwaar", "falso"], False)
+FLAGS |= dict.fromkeys(
+    ["0", "0.0", "0,0", "false", "f", "no", "n", "nee", "neen", "onwaar", "falso", "non", "faux"], False
+)
 SEXES: dict[str, str | None] = {
     **dict.fromkeys(["m", "male", "man", "mannelijk", "h", "hombre", "varón", "varon", "masculino", "1"], "M"),
+    **dict.fromkeys(["homme", "masculin", "8507"], "M"),  # The number is OMOP's.
     **dict.fromkeys(["f", "v", "female", "woman", "vrouw", "vrouwelijk", "mujer", "femenino", "2"], "F"),
-    **dict.fromkeys(["x", "o", "u", "other", "anders", "onbepaald", "otro", "0", "3", "9"], None),
+    **dict.fromkeys(["femme", "féminin", "feminin", "8532"], "F"),
+    **dict.fromkeys(
+        ["x", "o", "u", "other", "anders", "onbepaald", "otro", "autre", "indéterminé", "8551", "0", "3", "9"], None
+    ),
 }
-# A comma inside a code is a decimal comma; before three digits or a letter it parts two codes.
-ICD_CODE = (
-    r"\b(?:[A-Z]\d[0-9A-Z](?:,\d{1,2}\b|\.?[0-9A-Z]{0,4}\d?\b)|\d{3}(?:[.,]\d{1,2}|\d{0,2})\b|\d{1,2}\.\d{1,2}\b)"
-)
-NUMBER_IN_A_TITLE = r"\pL{2} +\d+(?:$|[^\d.])"  # "pneumonie 250 mg" is not diabetes.
 
 
 def cell(column: str) -> pl.Expr:
@@ -30,12 +32,22 @@ def cell(column: str) -> pl.Expr:
     return pl.when(~lower.is_in(UNKNOWN)).then(lower)
 
 
+def as_written(column: str) -> pl.Expr:
+    return pl.when(cell(column).is_not_null()).then(pl.col(column).str.normalize("NFC"))
+
+
 def refuse(path: Path, table: pl.DataFrame, column: str, faulty: pl.Expr, cure: str) -> None:
     """The value is not shown: in a shifted column it could be anything, a letter too."""
     rows = table.filter(faulty)["row"]
     if rows.len():
         more = f" (and {rows.len() - 1:,} more)" if rows.len() > 1 else ""
         raise UserError(f"{path}, row {rows[0]}{more}, column {column}: {cure}")
+
+
+def refuse_blanks(path: Path, table: pl.DataFrame, column: str) -> None:
+    blank = table["row"].filter(table[column].is_null())
+    if blank.len():
+        raise UserError(f"{path}, row {blank[0]}: {column} is empty. Fill it in on every row, or remove the row.")
 
 
 def parsed(path: Path, table: pl.DataFrame, column: str, value: pl.Expr, expected: str) -> pl.Series:
@@ -63,10 +75,10 @@ def number(text: pl.Expr) -> pl.Expr:
 def ages(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
     years = number(
         cell(column).str.extract(
-            r"^(?:>=? ?|≥ ?)?(-?\d{1,4}(?:[.,]\d+)?)\s*(?:\+|j|jr|jaar|y|yr|yrs|years?|a|años)?\.?$"
+            r"^(?:>=? ?|≥ ?)?(-?\d{1,4}(?:[.,]\d+)?)\s*(?:\+|j|jr|jaar|y|yr|yrs|years?|a|años|ans?)?\.?$"
         )
     )
-    of_a_baby = pl.when(cell(column).str.contains(r"^\d{1,2} ?(?:d|w|mnd|maand|mo|mes|sem)\pL*\.?$")).then(0)
+    of_a_baby = pl.when(cell(column).str.contains(r"^\d{1,2} ?(?:d|w|mnd|maand|mo|mes|sem|jour)\pL*\.?$")).then(0)
     return parsed(path, table, column, pl.coalesce(years.floor(), of_a_baby).cast(pl.Int32), "an age in years")
 
 
@@ -85,21 +97,3 @@ def sexes(path: Path, table: pl.DataFrame, column: str, language: str, m_is_fema
         is_female = "f" not in used if m_is_female is None else m_is_female
         names = SEXES | {"v": "M", "m": "F" if is_female else "M"}
     return table.select(sex.replace_strict(names, default=None, return_dtype=pl.String)).to_series()
-
-
-def codes(path: Path, table: pl.DataFrame, column: str) -> pl.Series:
-    """Codes without dots, parted by spaces. Excel drops the zero of 042.8, which would make it heart failure."""
-    found = (
-        cell(column)
-        .str.to_uppercase()
-        .str.replace_all(r"\b([A-Z]) (\d\d)", "${1}${2}")
-        .str.replace_all(NUMBER_IN_A_TITLE, " ")
-        .str.extract_all(ICD_CODE)
-        .list.join(" ")
-        .str.replace_all(r"(^| )(\d)\.", "${1}00${2}")
-        .str.replace_all(r"(^| )(\d\d)\.", "${1}0${2}")
-        .str.replace_all(r"[.,]", "")
-    )
-    written = ~cell(column).is_in(["[]", "{}"])
-    refuse(path, table, column, written & (found == ""), "expected ICD codes such as I48.0, or nothing.")
-    return table.select(found.replace("", None)).to_series()

@@ -1,16 +1,15 @@
 """The rows of a workbook's sheets, as text, from each header on."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 from etl.errors import UserError
-from etl.sources.headers import Columns, header_rank
+from etl.sources.headers import Columns, Required, header_rank
 from etl.sources.rows import TITLE_ROWS, Row
 
 EXCEL_CELL_LIMIT = 32_767
 
 
-def workbook_tables(path: Path, columns: Columns, required: Collection[str]) -> list[list[Row]]:
+def workbook_tables(path: Path, columns: Columns, required: Required) -> list[list[Row]]:
     """A long export goes on over several sheets, and a cover sheet is passed over. With no table: the first sheet."""
     tables: list[list[Row]] = []
     others: list[list[Row]] = []
@@ -39,7 +38,12 @@ def read_sheets(path: Path) -> list[list[list[str]]]:
         with CalamineWorkbook.from_path(path) as book:
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
             return [[list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)] for sheet in sheets]
-    except CalamineError:
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise UserError(
+                f"{path}: a sheet spans too many cells to read, usually through one stray cell far from the table. "
+                "In Excel, Ctrl+End goes to it: delete its row and column, and save."
+            ) from None
         raise UserError(f"{path}: this workbook is damaged or has a password. Save it again without one.") from None
 
 

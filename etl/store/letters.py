@@ -60,6 +60,12 @@ def letter_index(workspace: Workspace) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=INDEX_SCHEMA), *parts], rechunk=True)
 
 
+def stored_texts(workspace: Workspace, hashes: list[str]) -> dict[str, str]:
+    parts = letter_index(workspace).filter(pl.col("text_hash").is_in(hashes))["part"].unique()
+    found = (read_part(workspace, part).filter(pl.col("note_id").is_in(hashes)) for part in parts)
+    return {text_hash: text for letters in found for text_hash, text in letters.rows()}
+
+
 def with_hashes(letters: pl.DataFrame) -> pl.DataFrame:
     """Line ends and accents are written one way, so that a letter is the same however its file was saved."""
     text = letters["text"].fill_null("")
@@ -80,8 +86,11 @@ class LetterWriter:
         self.stored = set(letter_index(workspace).filter(language=language)["text_hash"])
         self.waiting = pl.DataFrame(schema={"text_hash": pl.String, "text": pl.String})
 
+    def holds(self, hashes: pl.Series) -> pl.Series:
+        return pl.Series([text_hash in self.stored for text_hash in hashes], dtype=pl.Boolean)
+
     def add(self, letters: pl.DataFrame) -> None:
-        is_new = pl.Series([text_hash not in self.stored for text_hash in letters["text_hash"]], dtype=pl.Boolean)
+        is_new = ~self.holds(letters["text_hash"])
         new = letters.filter(is_new & letters["text_hash"].is_first_distinct()).select("text_hash", "text")
         self.stored.update(new["text_hash"])
         self.waiting = self.waiting.vstack(new)

@@ -39,7 +39,7 @@ def open_warehouse(workspace: Workspace, memory_limit: str = "1500MB") -> Iterat
         create(path)
     try:
         with connect_to_existing(path, memory_limit) as con:
-            bring_to_our_format(con, path)
+            bring_to_our_format(con, workspace)
             con.execute("SET search_path = 'main,mart'")
             add_lists(con)
             yield con
@@ -84,7 +84,8 @@ def damaged(path: Path) -> UserError:
     )
 
 
-def bring_to_our_format(con: Connection, path: Path) -> None:
+def bring_to_our_format(con: Connection, workspace: Workspace) -> None:
+    path = workspace.warehouse
     try:
         version = int(get_meta(con, "format_version") or "")
     except (duckdb.CatalogException, ValueError):
@@ -95,7 +96,7 @@ def bring_to_our_format(con: Connection, path: Path) -> None:
         )
     if version < FORMAT_VERSION:
         with transaction(con):
-            migrate(con)
+            migrate(con, workspace)
             set_meta(con, "format_version", str(FORMAT_VERSION))
 
 

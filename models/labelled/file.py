@@ -7,9 +7,10 @@ import polars as pl
 from etl.errors import UserError
 from etl.progress import log
 from etl.sources import values
+from etl.sources.column_names import USUAL_HEADERS
 from etl.sources.dates import dates, infer_day_first
 from etl.sources.headers import MissingColumn
-from etl.sources.notes_table import USUAL_HEADERS, letter_files
+from etl.sources.notes_table import letter_files
 from etl.sources.tables import read_batches
 from models.score_labels import NO_SCORE, parse_score_labels
 from models.seen import ANY_SOURCE

@@ -5,6 +5,7 @@ WITH codes AS (
         patient_id,
         stay_id,
         recorded_at,
+        is_principal,
         regexp_matches(icd_codes, '(^| )\d') AS has_numeric_code,
         unnest(string_split(icd_codes, ' ')) AS code
     FROM file_rows
@@ -14,6 +15,7 @@ SELECT
     patient_id,
     stay_id,
     recorded_at,
+    is_principal,
     CASE
         WHEN code < 'A' THEN 9
         WHEN code LIKE 'V%' AND regexp_matches(code, '\d$') THEN 9

@@ -1,38 +1,38 @@
--- A stay takes each fact from the last of its letters that gives it. A missing patient is the stay itself, unless
--- that is another patient's number. Cardiologie and CARDIOLOGIE are one department, under its commonest spelling.
+-- A stay takes each fact from the first row in precedence that gives it. A missing patient is the stay itself, unless that is
+-- another patient's number. Cardiologie and CARDIOLOGIE are one department, under its commonest spelling.
 WITH spellings AS (
     SELECT
         department,
         first(department) OVER (PARTITION BY lower(department) ORDER BY count(*) DESC, department ASC) AS spelling
-    FROM current_letters
+    FROM stay_rows
     GROUP BY department
 ),
 
 stays AS (
     SELECT
         stay_id,
-        min(letters.patient_id) AS patient_id,
-        1 + coalesce(min(letters.patient_id) <> max(letters.patient_id), false)::INTEGER AS patient_count,
-        min(admitted_at) AS admitted_at,
-        coalesce(max(discharged_at), min(letters.written_at)) AS discharged_at,
-        arg_max(age, position) AS age,
-        arg_max(sex, position) AS sex,
-        arg_max(spelling, position) AS department,
+        min(patient_id) AS patient_id,
+        1 + coalesce(min(patient_id) <> max(patient_id), false)::INTEGER AS patient_count,
+        coalesce(min(admitted_at) FILTER (is_listed), min(admitted_at)) AS admitted_at,
+        coalesce(max(discharged_at) FILTER (is_listed), max(discharged_at), min(written_at)) AS discharged_at,
+        arg_max(age, precedence) AS age,
+        arg_max(sex, precedence) AS sex,
+        arg_max(spelling, precedence) AS department,
         list(spelling) AS departments,
         bool_or(died) AS died,
+        arg_max(died_on, precedence) AS died_on,
         bool_or(af_label) AS af_label,
-        arg_max(letters.file, position) AS file,
-        arg_max(letters.row_number, position) AS row_number
-    FROM current_letters AS letters
-    INNER JOIN core.notes USING (source, note_id, stay_id)
+        arg_max(file, precedence) AS file,
+        arg_max(row_number, precedence) AS row_number
+    FROM stay_rows
     LEFT JOIN spellings USING (department)
     GROUP BY stay_id
 )
 
 SELECT
     * REPLACE (
-        coalesce(patient_id, if(stay_id IN (SELECT patient_id FROM current_letters), 'stay-', '') || stay_id)
-            AS patient_id
+        coalesce(patient_id, if(stay_id IN (SELECT patient_id FROM stay_rows), 'stay-', '') || stay_id) AS patient_id,
+        coalesce(died, died_on <= discharged_at::DATE) AS died
     ),
     CASE WHEN department IS NULL AND getvariable('all_cardiology') THEN true END AS cardiology,
     discharged_at::DATE AS discharge_date,

@@ -22,6 +22,7 @@ stays AS (
         department,
         coalesce(cardiology, false) AS cardiology,
         died,
+        died_on,
         hospice,
         admissions.file
     FROM loaded.admissions AS admissions

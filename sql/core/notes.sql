@@ -2,21 +2,30 @@
 SELECT
     note_id,
     stay_id,
-    patient_id,
-    coalesce(written_at, discharged_at) AS written_at,
+    coalesce(patient_id, stay_patient) AS patient_id,
+    coalesce(written_at, stay_end) AS written_at,
     row_number() OVER (
         PARTITION BY stay_id
         ORDER BY
-            coalesce(written_at, discharged_at) NULLS LAST,
-            coalesce(sequence, try_cast(regexp_extract(note_id, '^\D*(?:\d+[\W_])*(\d+)$', 1) AS BIGINT)),
-            modified_ns,
-            file,
-            row_number
+            coalesce(written_at, stay_end) NULLS LAST,
+            coalesce(sequence, CASE
+                WHEN has_own_id AND file <> note_id
+                    THEN try_cast(regexp_extract(note_id, '^\D*(?:\d+[\W_])*(\d+)$', 1) AS BIGINT)
+            END),
+            place,
+            row_number,
+            note_id
     ) AS position,
     text_hash,
     file,
     row_number,
     conflicting,
-    false AS is_contact,
-    text_hash AS delivered_hash
+    is_contact,
+    delivered_hash,
+    delivered_length,
+    format,
+    unreadable,
+    document,
+    doubt
 FROM current_letters
+WHERE left_out IS NULL

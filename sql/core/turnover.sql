@@ -30,7 +30,10 @@ fates AS (
         expected.file,
         before_load.note_id IS NOT NULL AS was_loaded,
         now.note_id IS NULL
-        OR (coalesce(now.patient_id, now.stay_id) <> expected.owner AND now.text_hash <> expected.text_hash) AS removed
+        OR (
+            NOT list_contains([now.patient_id, now.stay_patient, now.named_stay, now.stay_id, note_id], expected.owner)
+            AND now.text_hash <> expected.text_hash
+        ) AS removed
     FROM expected
     LEFT JOIN current_letters AS now USING (note_id)
     LEFT JOIN before AS before_load USING (note_id)
@@ -44,4 +47,4 @@ shares AS (
 
 SELECT
     (SELECT max(share) FROM shares) AS share_removed,
-    (SELECT count(*) > 0 FROM current_letters ANTI JOIN before USING (note_id, text_hash)) AS brought_news
+    EXISTS (FROM current_letters ANTI JOIN before USING (note_id, text_hash) WHERE left_out IS NULL) AS brought_news

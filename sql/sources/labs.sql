@@ -1,43 +1,41 @@
--- A hospital's results for the tests on our list, in our units. With a unit that we do not know, or a value that
--- nobody can have, the test was done but its value is unknown. A data check counts those.
-WITH lab_names AS (
-    SELECT DISTINCT
-        test,
-        low::DOUBLE AS low,
-        high::DOUBLE AS high,
-        unnest(string_split(strip_accents(names) || '|' || test, '|')) AS lab_name
-    FROM list_labs
-),
-
-units AS (
+-- A hospital's results in our units. A result without a unit has a value only if a single unit makes it possible:
+-- creatinine 88 is µmol/L, but haemoglobin 8.5 may be g/dL or mmol/L. Without a value the test still counts as done.
+WITH units AS (
     SELECT
         test,
-        lower(unit) AS unit,
+        lower(list_lab_units.unit) AS unit,
         factor::DOUBLE AS factor,
-        "offset"::DOUBLE AS shift
+        "offset"::DOUBLE AS shift,
+        low::DOUBLE AS low,
+        high::DOUBLE AS high
     FROM list_lab_units
+    INNER JOIN list_labs USING (test)
 ),
 
 results AS (
-    SELECT
-        file_rows.* EXCLUDE (test),
-        lab_names.* EXCLUDE (lab_name)
-    FROM file_rows
-    INNER JOIN lab_names ON strip_accents(lower(file_rows.test)) = lab_names.lab_name
-    WHERE file_rows.value IS NOT NULL
+    SELECT * FROM file_rows
+    WHERE test IS NOT NULL AND value IS NOT NULL
 ),
 
 converted AS (
     SELECT
-        results.* REPLACE (CASE WHEN results.unit IS NULL THEN value ELSE value * factor + shift END AS value)
-    FROM results
-    LEFT JOIN units USING (test, unit)
+        written.*,
+        CASE WHEN count(DISTINCT factor) = 1 THEN min(value * factor + shift) END AS in_our_unit
+    FROM (SELECT DISTINCT test, value, unit FROM results) AS written
+    INNER JOIN units USING (test)
+    WHERE
+        value * factor + shift BETWEEN low AND high
+        AND coalesce(written.unit = units.unit, units.unit <> 'lb' OR getvariable('language') = 'en')
+    GROUP BY written.test, written.value, written.unit
 )
 
 SELECT
     patient_id,
     stay_id,
     recorded_at,
-    test,
-    CASE WHEN value BETWEEN low AND high THEN value END AS value
-FROM converted
+    results.test,
+    in_our_unit AS value
+FROM results
+LEFT JOIN converted
+    ON results.test = converted.test AND results.value = converted.value
+    AND results.unit IS NOT DISTINCT FROM converted.unit

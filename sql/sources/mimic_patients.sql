@@ -4,5 +4,6 @@ SELECT
     CASE WHEN gender IN ('F', 'M') THEN gender END AS sex,
     anchor_age,
     anchor_year,
+    dod AS died_on,
     try_cast(left(anchor_year_group, 4) AS INTEGER) + 1 AS real_anchor_year
 FROM file_rows

@@ -8,21 +8,24 @@ import pytest
 
 from etl.errors import UserError
 from etl.settings import Source
+from etl.sources.adapter import Understood
+from etl.sources.column_names import columns_of
+from etl.sources.export import Export
 from etl.sources.headers import positions
-from etl.sources.letter_columns import export_columns, letter_rows
 
 
 def read(language="nl", settings=None, **columns):
     table = pl.DataFrame({name: pl.Series(cells, dtype=pl.String) for name, cells in columns.items()})
     source = Source(name="x", input=Path("a.csv"), language=language, **settings or {})
-    return letter_rows(source, Path("a.csv"), table.with_row_index("row", 2).with_columns(text_hash=pl.lit("h")))
+    return Export(source).letter_rows(Path("a.csv"), table.with_row_index("row", 2), Understood())
 
 
 @pytest.mark.parametrize(
     "written",
     ["2021-04-03", "03/04/2021", "3-4-2021", "03.04.21", "20210403", "20210403000000",
      "2021/4/3", "44289", "3 april 2021", "03-Apr-21",
-     "03APR2021", "3 de abril de 2021", "April 3, 2021", "zaterdag 3 april 2021", "2021-04-03T00:00:00Z"],
+     "03APR2021", "3 de abril de 2021", "April 3, 2021", "zaterdag 3 april 2021", "2021-04-02T22:00:00Z",
+     "2021-04-03T00:00:00-05:00", "samedi 3 avril 2021", "3 avr. 2021"],
 )  # fmt: skip
 def test_spellings_of_the_third_of_april(written):
     assert read(discharge_date=[written, None])["discharged_at"].to_list() == [datetime(2021, 4, 3), None]
@@ -121,5 +124,5 @@ def test_a_cell_that_cannot_be_read_is_named_but_not_shown(language, columns, ca
 
 def test_named_columns_go_before_the_usual_ones():
     columns = {"discharge_date": "Datum", "age": "", "text": "label"}
-    headers = export_columns(Source(name="jessa", input=Path("a.csv"), language="nl", columns=columns))
+    headers = columns_of(Source(name="jessa", input=Path("a.csv"), language="nl", columns=columns), "letters")
     assert positions(Path("a.csv"), ["datum", "age", "label"], headers, []) == {"discharge_date": 0, "text": 2}

@@ -7,7 +7,7 @@ from polars import col
 
 from etl.errors import UserError
 from etl.sources import values
-from etl.sources.notes_table import USUAL_HEADERS
+from etl.sources.column_names import USUAL_HEADERS
 from etl.sources.tables import read_batches
 
 COLUMNS = {

@@ -1,4 +1,3 @@
--- Diagnoses or procedures. Codes stay text: 04280 is not 4280.
 SELECT
     patient_id,
     stay_id,

@@ -1,0 +1,103 @@
+"""Letters whose text is in a document: those of a folder, and those that a `file` column names."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from etl.errors import UserError
+from etl.progress import track
+from etl.settings import Source
+from etl.sources.changes import describe
+from etl.sources.conversions import Converter, converter_version
+from etl.sources.headers import folded
+from etl.sources.unfinished import is_open_for_writing
+from etl.store.warehouse import Connection, registered
+
+DOCUMENTS_PER_BATCH = 1000
+TAKE_TEXTS = """
+    UPDATE loaded.letters AS letters SET
+        text_hash = texts.text_hash, delivered_hash = texts.delivered_hash, format = texts.format,
+        unreadable = texts.unreadable, document_stamp = texts.document_stamp, delivered_length = NULL
+    FROM texts
+    WHERE source = getvariable('source') AND NOT retired AND letters.document = texts.document
+"""
+MARK_MISSING = """
+    UPDATE loaded.letters SET unreadable = 'missing_file'
+    WHERE source = getvariable('source') AND document IS NOT NULL AND document_stamp IS NULL
+        AND (unreadable IS NOT NULL OR delivered_length IS NULL)
+"""
+
+
+@dataclass(frozen=True)
+class Link:
+    path: Path
+    stamp: str  # Changes with the file, and with how it is converted.
+
+
+class Documents:
+    """Only files inside the folder can be named, so that a cell cannot make afqi open any other."""
+
+    def __init__(self, source: Source, paths: Mapping[str, Path]) -> None:
+        self.paths, self.version = paths, converter_version(source)
+        self.by_file_name: dict[str, list[tuple[list[str], Path]]] = defaultdict(list)
+        for name, path in paths.items():
+            self.by_file_name[steps(name)[0]].append((steps(name), path))
+
+    def find(self, name: str) -> Path | None:
+        """One path must end in the other: D:\\out\\2024\\a.pdf and a.pdf can be 2024/a.pdf, but 2023/a.pdf cannot."""
+        if path := self.paths.get(name.replace("\\", "/")):
+            return path
+        named = steps(name)
+        fitting = [
+            (min(len(own), len(named)), path)
+            for own, path in self.by_file_name.get(named[0], [])
+            if all(step == other for step, other in zip(own, named, strict=False))
+        ]
+        best = [path for length, path in fitting if length == max(fitting)[0]]
+        return best[0] if len(best) == 1 else None
+
+    def links(self, con: Connection) -> dict[str, Link]:
+        """For each name in the loaded rows that leads to a file."""
+        query = (
+            "SELECT DISTINCT document FROM loaded.letters WHERE source = getvariable('source') AND document IS NOT NULL"
+        )
+        found = {name: self.find(name) for (name,) in con.execute(query).fetchall()}
+        return {name: Link(path, describe(path, name, self.version).signature) for name, path in found.items() if path}
+
+
+def steps(name: str) -> list[str]:
+    """From the file's name up."""
+    return [step for step in folded(name).replace("\\", "/").split("/")[::-1] if step != "."] or [""]
+
+
+def document_texts(con: Connection) -> pl.DataFrame:
+    """What each document gave when it was last read."""
+    return con.sql("""
+        SELECT DISTINCT ON (document) document, document_stamp, text_hash, delivered_hash, format, unreadable
+        FROM loaded.letters WHERE source = getvariable('source') AND document_stamp IS NOT NULL ORDER BY retired
+    """).pl()
+
+
+def attach_documents(con: Connection, converter: Converter, links: Mapping[str, Link], before: pl.DataFrame) -> int:
+    """Returns how many were read. A document that has gone keeps its text."""
+    before = before.filter(converter.writer.holds(before["text_hash"]))
+    stamps = dict(before.select("document", "document_stamp").rows())
+    names = [name for name, link in links.items() if stamps.get(name) != link.stamp]
+    texts = [before.filter(~pl.col("document").is_in(names))]
+    for first in track(range(0, len(names), DOCUMENTS_PER_BATCH), "batches of documents"):
+        batch = {name: links[name] for name in names[first : first + DOCUMENTS_PER_BATCH]}
+        if any(is_open_for_writing(link.path) for link in batch.values()):
+            raise UserError(
+                f"{converter.source.name}: a document is still being written. Run again when its export has ended."
+            )
+        converted = converter.documents([link.path for link in batch.values()])
+        stamped = pl.DataFrame({"document": list(batch), "document_stamp": [link.stamp for link in batch.values()]})
+        texts.append(converted.hstack(stamped))
+    converter.flush()
+    with registered(con, "texts", pl.concat(texts, how="diagonal")):
+        con.execute(TAKE_TEXTS)
+    con.execute(MARK_MISSING)
+    return len(names)
