@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from etl.errors import NeedsAttention, UserError
+from etl.keys import workspace_key
 from etl.publish.earlier import earlier_schemas
 from etl.settings import Settings, load_settings
+from etl.sources.formats.convert import DOCUMENT_SUFFIXES
 from etl.store.erasure import ids_in
 from etl.store.forgotten import add_forgotten, read_forgotten
+from etl.store.pseudonyms import pseudonym
 from etl.store.reviews import Reviews
 from etl.store.warehouse import open_warehouse
 from etl.workspace import Workspace
@@ -16,11 +19,15 @@ from jobs.publishing import publish
 from models.nightly import trained_on
 
 
-def forget(workspace: Workspace, source: str, patient_id: str, in_advance: bool) -> Iterator[str]:
+def forget(workspace: Workspace, source: str, given: str, in_advance: bool) -> Iterator[str]:
     """Once the patient is in forgotten.txt, any later run finishes an interrupted `forget`."""
     with workspace.locked():
         settings = load_settings(workspace)
-        stays = stays_of(workspace, settings, source, patient_id)
+        patient_id, stays = given, stays_of(workspace, settings, source, given)
+        if stays is None and given.lower().endswith(DOCUMENT_SUFFIXES):  # A folder's document goes by a pseudonym.
+            add_forgotten(workspace, source, {"patient_id": [given] if in_advance else []})
+            patient_id = pseudonym(workspace_key(workspace), source, given.replace("\\", "/"))
+            stays = stays_of(workspace, settings, source, patient_id)
         if stays is None and not in_advance and not read_forgotten(workspace).holds(source, "patient_id", patient_id):
             raise UserError(
                 f"{source} has no patient with this id, so nothing was erased. Check it, leading zeros included. "
@@ -34,7 +41,7 @@ def forget(workspace: Workspace, source: str, patient_id: str, in_advance: bool)
     yield from told
     for schema in earlier_schemas(workspace, settings.publish):
         yield f"afqi once published to the PostgreSQL schema {schema}, which may still hold the patient. Drop it."
-    if models := trained_on(workspace, source, patient_id):
+    if models := sorted({name for each in (given, patient_id) for name in trained_on(workspace, source, each)}):
         yield f"Models trained on this patient: {', '.join(models)}. Train new ones, and delete these from trained/."
     else:
         yield "No model was trained on this patient."

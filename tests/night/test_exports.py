@@ -6,6 +6,9 @@ import duckdb
 import polars as pl
 import pytest
 
+from etl.keys import workspace_key
+from etl.store.pseudonyms import pseudonym
+from etl.workspace import Workspace
 from tests.support import by_stay, configure_export, letters, published, results, total, write_rows
 
 STATED = {0: 58, 1: 74, 2: 133, 3: 149, 4: 129, 5: 71, 6: 21, 7: 10, 8: 3, 9: 3}
@@ -77,7 +80,7 @@ def test_dutch_headers_mapped_columns_and_long_tables(afqi, home, tmp_path):
     with duckdb.connect(home / "warehouse.duckdb") as con:
         assert con.sql("SELECT test, value FROM core.labs").fetchall() == [("creatinine", pytest.approx(1, abs=1e-3))]
         assert con.sql("SELECT drug FROM core.medications ORDER BY 1").fetchall() == [("apixaban",), ("flecainide",)]
-    labs = [{"test": "creatinine", "value": "88"}, {"test": "trombocyten", "value": "250", "unit": "x10*9/L"}]
+    labs = [{"test": "creatinine", "value": "12"}, {"test": "trombocyten", "value": "250", "unit": "x10*9/L"}]
     write_rows(tmp_path / "labs.csv", [facts | {"patient_id": "1"} | lab for lab in labs])
     afqi("run")
     warnings = dict(published(home, "data_checks").filter(run_id=2, status="fail")["check_name", "detail"].rows())
@@ -91,7 +94,10 @@ def test_a_folder_of_text_files(afqi, home, tmp_path):
     (tmp_path / "in" / "b.txt").write_text("Paciente en ritmo sinusal.", encoding="utf-8")
     afqi("build-cohort", "--source", "notes", "--input", tmp_path / "in", "--language", "es")
     afqi("run")
-    assert by_stay(home, "af_flags", "af") == {"2021/a.txt": True, "b.txt": False}
+    assert by_stay(home, "af_flags", "af") == {
+        pseudonym(workspace_key(Workspace(home)), "notes", name): af
+        for name, af in {"2021/a.txt": True, "b.txt": False}.items()
+    }
 
 
 def test_an_unknown_text_column_names_the_setting(afqi, tmp_path):
