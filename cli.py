@@ -154,11 +154,11 @@ def forget(workspace: Workspace, source: str, patient: str, in_advance: bool) ->
 
 @main.command()
 @click.argument("file", type=PATH)
-@click.option("--language", required=True, type=LANGUAGE)
+@click.option("--language", type=LANGUAGE, help="Of a note that does not show its own. [default: the commonest]")
 @click.option("--output", required=True, type=NEW_FILE, help="One row a note: .csv, .parquet or .xlsx.")
 @click.option("--mentions", type=NEW_FILE, help="Also write one row a mention, with its offsets and context.")
 @click.pass_obj
-def annotate(workspace: Workspace, file: Path, language: str, output: Path, mentions: Path | None) -> None:
+def annotate(workspace: Workspace, file: Path, language: str | None, output: Path, mentions: Path | None) -> None:
     """Read the notes in FILE: a table with note_id and text, or a folder. Needs no workspace."""
     from jobs.annotate import annotate
 

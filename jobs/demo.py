@@ -35,7 +35,7 @@ def run_demo(workspace: Workspace, stays: int) -> Iterator[str]:
             raise UserError(f"{workspace.home}: this workspace has real sources. Give the demo its own --home.")
         folder.mkdir(exist_ok=True)
         write_mimic(make_hospital(stays, "en", seed=1), folder / "mimic")
-        write_export(make_hospital(stays, "nl", seed=2), folder / "export.csv")
+        write_export(make_hospital(stays, "nl", seed=2, second_language="fr"), folder / "export.csv")
         if not sources:
             save_settings(workspace, SETTINGS)
     yield "A fictional hospital: these figures say nothing of real care, or of afqi's accuracy.\n"

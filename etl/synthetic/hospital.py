@@ -13,6 +13,8 @@ from etl.synthetic.letters import choose_letters, make_letters
 from etl.synthetic.phrases import load_wording
 from etl.synthetic.stays import make_stays
 
+SECOND_LANGUAGE_EVERY = 10  # Patients.
+
 
 class Background(NamedTuple):
     """How many rows a stay has on average, beside those that follow from its planted facts."""
@@ -49,11 +51,13 @@ def make_hospital(
     tidy: bool = False,
     background: Background = Background(),  # noqa: B008 (it is immutable)
     first_id: int = 0,
+    second_language: str | None = None,
 ) -> Hospital:
     """Make up so many stays, from the first of `years` to the last.
 
     `note_length` pads the letters with prose, to about that many characters on average, and changes nothing else.
     A `tidy` hospital writes only whole letters: no addenda, and none that is empty or just a headline.
+    With a `second_language`, some patients get their letters in that.
     Hospitals whose `first_id`s are at least `stays` apart share no id, and can serve as parts of a larger one.
     """
     if stays < 1:
@@ -69,11 +73,15 @@ def make_hospital(
         .pipe(choose_letters, without_letter, tidy, rng)
         .drop("progress")
     )
+    letters = make_letters(truth, language, note_length, letters_rng)
+    if second_language:
+        others = truth.filter(pl.col("patient_id").rank("dense") % SECOND_LANGUAGE_EVERY == 0)
+        letters = letters.update(make_letters(others, second_language, note_length, letters_rng), on="note_id")
     return Hospital(
         language,
         years,
         stays=truth,
-        letters=make_letters(truth, language, note_length, letters_rng),
+        letters=letters,
         diagnoses=records.make_diagnoses(truth, background.diagnoses, records_rng),
         procedures=records.make_procedures(truth),
         labs=records.make_labs(truth, background.labs, records_rng),

@@ -16,11 +16,12 @@ SHORT_NAMES = {
     "bertje": "GroNLP/bert-base-dutch-cased",
     "bio_clinicalbert": "emilyalsentzer/Bio_ClinicalBERT",
     "biomedbert": "microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext",
+    "camembert-bio": "almanach/camembert-bio-base",
     "medroberta.nl": "CLTL/MedRoBERTa.nl",
     "robbert": "pdelobelle/robbert-v2-dutch-base",
     "roberta-clinical-es": "PlanTL-GOB-ES/roberta-base-biomedical-clinical-es",
 }
-DEFAULTS = {"nl": "medroberta.nl", "en": "biomedbert", "es": "roberta-clinical-es"}
+DEFAULTS = {"nl": "medroberta.nl", "en": "biomedbert", "es": "roberta-clinical-es", "fr": "camembert-bio"}
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()

@@ -31,6 +31,11 @@ PRIORITY_HEADINGS: dict[str, tuple[str, ...]] = {
         "diagn[oó]sticos?",
         "antecedentes(?: personales)?",
     ),
+    "fr": (
+        "(?:en )?conclusions?|au total",
+        "synth[eè]se|[eé]volution|discussion",
+        "ant[eé]c[eé]dents(?: m[eé]dicaux)?|atcd",
+    ),
 }
 HEAD_SHARE = 128 / 510
 

@@ -96,7 +96,7 @@ def test_the_groups_have_the_published_sizes():
     assert sizes == {"demographics": 7, "history": 35, "labs": 18, "procedures": 7, "treatments": 16, "af_type": 1}
 
 
-@pytest.mark.parametrize("language", ["en", "nl", "es"])
+@pytest.mark.parametrize("language", ["en", "nl", "es", "fr"])
 def test_every_feature_can_be_read_in_every_language(language):
     known = {term.concept for term in study_rules(load_rules(language)).terms}
     assert set(feature_concepts()) - known == {"female"}  # It comes from the letter's own field.

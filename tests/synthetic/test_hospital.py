@@ -10,7 +10,7 @@ import sql
 from etl.errors import UserError
 from etl.synthetic.hospital import make_hospital
 
-LANGUAGES = ["en", "nl", "es"]
+LANGUAGES = ["en", "nl", "es", "fr"]
 TABLES = ["stays", "letters", "diagnoses", "procedures", "labs", "prescriptions"]
 
 
@@ -41,7 +41,11 @@ def test_the_smallest_hospital_has_the_same_columns(hospital, options):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [({"language": "fr"}, "en, es, nl"), ({"stays": 0}, "at least one stay"), ({"years": (2024, 2021)}, "first year")],
+    [
+        ({"language": "de"}, "en, es, fr, nl"),
+        ({"stays": 0}, "at least one stay"),
+        ({"years": (2024, 2021)}, "first year"),
+    ],
 )
 def test_impossible_hospitals_are_refused(arguments, message):
     with pytest.raises(UserError, match=message):
@@ -109,7 +113,7 @@ def test_long_letters_are_as_varied_as_real_ones(language):
     texts = make_hospital(150, language, note_length=10_500, tidy=True).letters["text"]
     everything = "\n".join(texts)
     assert texts.is_unique().all()
-    assert texts.str.contains("Fictional|Fictieve|ficticio").all()
+    assert texts.str.contains("Fictional|Fictieve|fictive|ficticio").all()
     assert texts.str.len_chars().mean() == pytest.approx(10_500, rel=0.05)
     assert 3 < len(everything.encode()) / len(gzip.compress(everything.encode(), 6)) < 4.3
     assert len(set(re.findall(r"[^\W\d]+", everything.lower()))) > 3000

@@ -68,3 +68,14 @@ def test_own_and_added_rules_hold_in_every_language(tmp_path):
     rules = load_rules("nl", tmp_path).extended([Term(concept="eye", phrases=["glaucome"])]).also_reading(["copd"])
     mentions = read("Delirium cordis avec une BPCO. Pas de glaucome.", rules=rules).mentions
     assert mentions.select("concept", "presence").rows() == [("af", "present"), ("copd", "present"), ("eye", "absent")]
+
+
+def test_annotate_takes_the_commonest_language_as_the_default(afqi, tmp_path, caplog):
+    pl.DataFrame({"note_id": [1, 2, 3], "text": [DUTCH, "Beroerte.", GERMAN]}).write_csv(tmp_path / "in.csv")
+    afqi("annotate", tmp_path / "in.csv", "--output", tmp_path / "out.csv")
+    assert pl.read_csv(tmp_path / "out.csv").select("language", "stroke").rows() == [
+        ("nl", False),
+        ("nl", True),
+        ("de", None),
+    ]
+    assert "set aside as other_language: 1" in caplog.text
