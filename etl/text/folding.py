@@ -6,6 +6,8 @@ import unicodedata
 import polars as pl
 
 AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these signs.
+UNTICKED, TICKED = "\x10", "\x11"
+BOXES = UNTICKED + TICKED
 
 # Past 100 characters in all, Polars replaces them with a slower automaton.
 ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÂÄÇÉÈÊËÍÌÎÏİÑÓÒÔÖÚÙÛÜ"
@@ -32,6 +34,7 @@ LOOK_ALIKES = {
 FOLDED = {letter: unicodedata.normalize("NFD", letter)[0] for letter in ACCENTED} | {
     sign: plain for plain, signs in LOOK_ALIKES.items() for sign in signs
 }
+RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠✓✔✅", TICKED) | dict.fromkeys("⇒➔⟶", ">") | {"│": "|"}
 FOLDING = str.maketrans(FOLDED)
 
 # Accents stored apart from their letter, soft hyphens and the like. Their place moves to the end of the word.
@@ -45,7 +48,7 @@ def fold(text: pl.Series) -> pl.Series:
     note = pl.first()
     steps = (
         note.str.replace_many(FOLDED),
-        note.str.replace_all(INSIDE_A_WORD, "$1 ").str.replace_all(r"[^\x00-\x7f]", " "),
+        note.str.replace_many(RARE).str.replace_all(INSIDE_A_WORD, "$1 ").str.replace_all(r"[^\x00-\x7f]", " "),
     )
     for step in steps:
         rows = (text.str.len_bytes() != text.str.len_chars()).arg_true()

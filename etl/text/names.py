@@ -5,7 +5,9 @@ from typing import Literal
 Section = Literal[
     "title", "complaint", "history", "family", "social", "allergies", "home_drugs", "drugs", "exam", "tests",
     "course", "conclusion", "plan", "discharge_drugs", "instructions", "denied", "differential", "other",
+    "letterhead", "signature", "leaflet",
 ]  # fmt: skip
+Group = Literal["new", "changed", "continued", "paused", "stopped"]  # Of the drugs in a list.
 
 # The rules in assertion/ say what each role does. Most cues stand before their term; `_after` marks the others.
 Role = Literal[
@@ -31,6 +33,11 @@ Role = Literal[
 LOOKING_BACK = {"restart_after", "stop_it", "reply_no"}  # These can speak of a term in the sentence before.
 
 WordList = Literal[
+    # Headings, tables and forms.
+    "heading_drugs", "heading_leaving", "heading_arrival", "heading_stay", "heading_new", "heading_changed",
+    "heading_continued", "heading_paused", "heading_stopped", "heading_others", "heading_fillers",
+    "end_columns", "start_columns", "discharge_date", "answer_yes", "answer_no", "institutions",
+    # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
     "points",

@@ -15,8 +15,7 @@ from etl.text.extraction.scores import read_scores
 from etl.text.extraction.surgery import with_postoperative_af
 from etl.text.extraction.values import read_labs, read_own_numbers
 from etl.text.folding import fold
-from etl.text.layout.sections import assign_sections
-from etl.text.layout.sentences import split_sentences
+from etl.text.layout.blocks import lay_out
 from etl.text.matching.cues import Cues, pick_cues
 from etl.text.matching.terms import pick_terms
 from etl.text.rules import SCALES, Rules, lab_tests
@@ -33,16 +32,17 @@ class Parsed(NamedTuple):
     cues: Cues
     drug_lists: pl.Series  # The notes that list their discharge drugs.
     postoperative_af: pl.Series  # The notes whose AF followed heart surgery.
+    unread: pl.DataFrame  # A `structure` that was seen in a `note` and not understood.
 
 
 def parse(texts: pl.Series, rules: Rules) -> Parsed:
     cased = fold(texts)
     lower = cased.str.to_lowercase()
-    sentences = split_sentences(cased, lower, rules).pipe(assign_sections, cased, rules)
+    sentences, unread = lay_out(cased, lower, rules)
     matches = rules.match(sentences.with_row_index("sentence"))
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules.cue_table)
-    mentions = read_context(terms, cues, lower)
+    mentions = read_context(terms, cues, sentences, lower, rules)
 
     def about(*concepts: str) -> pl.DataFrame:
         return mentions.filter(pl.col("concept").is_in(concepts))
@@ -70,7 +70,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     )
     found = pl.concat(parts, how="diagonal", rechunk=True)
     postoperative = with_postoperative_af(found.filter(subject="patient"), lower, rules.language)
-    return Parsed(sentences, found, cues, drug_lists, postoperative)
+    return Parsed(sentences, found, cues, drug_lists, postoperative, unread)
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

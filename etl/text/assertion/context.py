@@ -4,13 +4,12 @@ import polars as pl
 
 from etl.text.assertion.conditions import ITEM_ENDS
 from etl.text.assertion.distances import after, measure
+from etl.text.assertion.forms import read_forms
 from etl.text.assertion.presence import PRESENCE
 from etl.text.assertion.scopes import Rule, answer, decide, follows
-from etl.text.extraction.drugs import drug_classes
 from etl.text.folding import cut
-from etl.text.frames import is_among
 from etl.text.matching.cues import Cues
-from etl.text.rules import SCALES, lab_tests
+from etl.text.rules import SCALES, Rules
 
 # fmt: off
 TIME = (
@@ -45,44 +44,40 @@ SIGNS = {
 }
 
 QUOTED = r"""[\s(]["'][a-z][a-z\s.-]*["'][^a-z]?$"""
-MINUS_BEFORE = r"(?:[,:] ?-|\([ -]\) ?|\[ \] ?)$"
-MINUS_AFTER = r"^ ?- ?(?:[,;.\r\n]|$)"
+MARGINS = ("letterhead", "signature", "leaflet")  # These say nothing of the patient.
 
 
-def read_context(mentions: pl.DataFrame, cues: Cues, lower: pl.Series) -> pl.DataFrame:
+def read_context(
+    mentions: pl.DataFrame, cues: Cues, sentences: pl.DataFrame, lower: pl.Series, rules: Rules
+) -> pl.DataFrame:
     """Adds the axes and SIGNS, and the `rule` and the cue that decided."""
-    section = pl.col("section")
+    section, form = pl.col("section"), pl.col("form")
     signs = measure(mentions, cues, pl.col("concept").is_in(["af", *SCALES]) | (section == "instructions"), SIGNS)
     decided = mentions.pipe(decide, cues, presence=PRESENCE).pipe(decide, cues, time=TIME, subject=SUBJECT)
-    minus, in_quotes = signs_around(mentions, lower)
+    decided = decided.with_columns(read_forms(mentions, sentences, lower, rules), in_quotes=in_quotes(mentions, lower))
+    by_form = pl.when(form == "ticked").then(answer("present")).when(form.is_not_null()).then(answer("absent"))
     by_layout = {  # Where no cue decides.
         "under_denied": ("absent", section == "denied"),
-        "minus_sign": ("absent", minus),
         "under_differential": ("uncertain", section == "differential"),
-        "quoted": ("uncertain", in_quotes),
+        "quoted": ("uncertain", pl.col("in_quotes")),
         "warning": ("hypothetical", (section == "instructions") & ~pl.col("told")),  # Of what may come.
+        **{margin: ("hypothetical", section == margin) for margin in MARGINS},
     }
     labels = (pl.when(holds).then(answer(label)) for label, holds in by_layout.values())
     names = (pl.when(holds).then(pl.lit(name)) for name, (_, holds) in by_layout.items())
     return decided.hstack(signs.fill_null(False)).select(
         *mentions.columns,
         *SIGNS,
-        pl.coalesce("presence", *labels, answer("present")),
+        pl.coalesce(by_form, "presence", *labels, answer("present")).alias("presence"),
         pl.col("time").fill_null(pl.when(section == "history").then(answer("past")).otherwise(answer("current"))),
         pl.col("subject").fill_null(pl.when(section == "family").then(answer("other")).otherwise(answer("patient"))),
-        rule=pl.coalesce("presence_rule", *names, "subject_rule", "time_rule"),
-        cue_at=pl.coalesce("presence_cue", "subject_cue", "time_cue"),
+        rule=pl.coalesce(form, "presence_rule", *names, "subject_rule", "time_rule"),
+        cue_at=pl.when(form.is_null()).then(pl.coalesce("presence_cue", "subject_cue", "time_cue")),
         placed_in_past=pl.col("time").eq_missing("past"),
     )
 
 
-def signs_around(mentions: pl.DataFrame, lower: pl.Series) -> list[pl.Series]:
-    """Whether a finding has a minus sign, as in `DM -`; and whether AF is quoted, as somebody else's word for it."""
-    start, end = pl.col("start"), pl.col("end")
-    findings = mentions.select("concept", "note", "start", "end", "sentence_start").with_row_index("row")
-    findings = findings.filter(~pl.col("concept").is_in([*lab_tests(), *drug_classes(), *SCALES, "age", "sex"]))
-    minus = cut(lower, (start - 4).clip(pl.col("sentence_start")), start).str.contains(MINUS_BEFORE)
-    minus |= cut(lower, end, end + 4).str.contains(MINUS_AFTER)
-    quoted = findings.filter(concept="af").filter(cut(lower, (start - 20).clip(0), end + 2).str.contains(QUOTED))
-    rows = pl.int_range(mentions.height, dtype=pl.UInt32, eager=True)
-    return [is_among(rows, found["row"]) for found in (findings.filter(minus), quoted)]
+def in_quotes(mentions: pl.DataFrame, lower: pl.Series) -> pl.Series:
+    """Whether AF is quoted, as somebody else's word for it."""
+    around = cut(lower, pl.when(concept="af").then(pl.col("start") - 20).clip(0), pl.col("end") + 2)
+    return mentions.select(around.str.contains(QUOTED).fill_null(False)).to_series()

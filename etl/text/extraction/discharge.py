@@ -12,9 +12,10 @@ taken, ended, firm = pl.col("taken"), pl.col("ended"), pl.col("firm")
 def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:
     """A list that says `the rest as before` or `see enclosure` is not the whole of the discharge drugs."""
     on_list = section == "discharge_drugs"
-    lines = sentences.filter(on_list, ~pl.col("only_heading"))
+    lines = sentences.filter(on_list, ~pl.col("only_heading"), pl.col("group").fill_null("continued") == "continued")
+    names_a_group = pl.col("group").is_not_null() & (pl.col("start") == pl.col("sentence_start"))  # `Unchanged: ...`
     notes = lines.filter(pl.col("text").str.contains("[a-z]"))["note"].unique()
-    return notes.filter(~notes.is_in(unchanged.filter(on_list)["note"].implode()))
+    return notes.filter(~notes.is_in(unchanged.filter(on_list, ~names_a_group)["note"].implode()))
 
 
 def rank(place: str = "start") -> pl.Expr:

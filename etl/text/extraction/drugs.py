@@ -10,7 +10,7 @@ from etl.text.extraction.doses import STRENGTHS, read_doses
 from etl.text.extraction.drug_lines import line_rules, says, with_lines
 from etl.text.folding import across_lines
 from etl.text.frames import spread
-from etl.text.layout.sections import SECTION
+from etl.text.layout.labels import SECTION
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
@@ -43,6 +43,10 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     # A verb after the next drug is that drug's. Heparin only bridges a pause.
     cues = cues.plus(drugs.filter(pl.col("concept") != "heparin"), "drug").plus(harms, "harm")
     drugs = decide(drugs.with_columns(value.fill_null(pl.col("concept").cast(pl.String))), cues, said=STATUS)
+    # Where a drug is in two groups, only its old strength was stopped.
+    also_taken = pl.col("group").is_in(["new", "changed", "continued"]).any().over("note", "value")
+    in_group = pl.when(also_taken).then(answer("earlier")).otherwise(answer("stopped"))
+    drugs = drugs.with_columns(said.fill_null(pl.when(group="stopped").then(in_group)))
     drugs = with_lines(drugs, lower, decides_a_field).pipe(inherit_from_class, rules)
     rows = drugs["value"].is_in(list(STRENGTHS)).arg_true()
     drugs = drugs.hstack(spread(read_doses(drugs[rows], rules), rows, drugs.height))

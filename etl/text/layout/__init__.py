@@ -1,1 +1,1 @@
-"""The first stage: the sentences of a letter, and the sections that they stand in."""
+"""The first stage: the sentences of a letter, and the blocks that they stand in."""

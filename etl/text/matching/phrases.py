@@ -9,13 +9,13 @@ from itertools import groupby
 
 import polars as pl
 
-from etl.text.folding import fold_rule, for_folded_text
+from etl.text.folding import AT_LEAST, AT_MOST, BOXES, fold_rule, for_folded_text
 
 Words = tuple[str, ...]
 
 EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start or the end of one.
 BLANKS = "-\n\r\t\x0b\x0c\"'"
-MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + "\x0e\x0f"
+MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + AT_LEAST + AT_MOST + BOXES
 SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
 FULL_STOP = MARKS.index(".") + 1  # Its code.
 SPACING = str.maketrans(SPACED)

@@ -21,6 +21,7 @@ def pick_terms(
     found = found.with_columns(
         note=pl.lit(sentences["note"]).gather(sentence),
         section=pl.lit(sentences["section"]).gather(sentence),
+        group=pl.lit(sentences["group"]).gather(sentence),
         sentence_start=pl.lit(sentences["start"]).gather(sentence),
         sentence_end=pl.lit(sentences["end"]).gather(sentence),
     ).with_row_index("row")

@@ -1,0 +1,91 @@
+"""What a form says of a mention: a tick box, a yes or no in the next cell, nought points, a minus sign."""
+
+import polars as pl
+
+from etl.text.folding import BOXES, TICKED, UNTICKED, cut, for_folded_text
+from etl.text.frames import spread
+from etl.text.layout.headings import DRUG_LISTS
+from etl.text.layout.lines import GAP
+from etl.text.rules import SCALES, Rules, lab_tests
+
+EMPTY = rf"(?:\[[ _]*\]|\( ?\)|{UNTICKED})"
+FULL = rf"(?:\[ ?[xv{TICKED}] ?\]|\( ?x ?\)|{TICKED})"
+BOX = f"(?:{EMPTY}|{FULL})"
+WORDS = rf"[^\[\n{BOXES}]"
+REACH = 90  # Characters on each side of a mention, within its line.
+NEARBY = 300
+# Each form leaves one of these marks in its sentence.
+MARKS = (
+    rf"[\[\t|?{BOXES}]|\([ x-]?\)|   |\.\.\.",
+    r"[^0-9.,]0(?:[^0-9.,/]|[.,]? *$|[.,] )",
+    r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z] ?- ?(?:[,;.\r\n]|$)|^- .*\+",
+)
+
+before, after, is_drug = pl.col("before"), pl.col("after"), pl.col("is_drug")
+
+
+def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Series:
+    """For each mention, the name of the rule by which its form answers: `ticked` is a yes, and any other a no."""
+    start, end = pl.col("start"), pl.col("end")
+    asked = mentions.select("note", "sentence", "start", "end", "concept", "section", "group").with_row_index("row")
+    asked = asked.filter(~pl.col("concept").is_in([*lab_tests(), *SCALES]))
+    marked = pl.lit(sentences["text"]).gather("sentence").str.contains("|".join(MARKS))
+    asked = asked.filter(marked | (pl.col("group") == "stopped")).with_columns(
+        is_drug=pl.col("concept").is_in(rules.library.drug_classes),
+        before=cut(lower, (start - REACH).clip(0), start).str.split("\n").list.last(),
+        after=cut(lower, end, end + REACH).str.split_exact("\n", 1).struct[0],
+    )
+    in_list = pl.col("section").is_in(DRUG_LISTS)
+    nought = pl.when(has_nought(rules), ~(is_drug & (in_list | has(after, r"\d")))).then(pl.lit("nought"))
+    minus = pl.when(has_minus(), ~is_drug, ~in_list).then(pl.lit("minus_sign"))
+    boxes = asked.with_row_index("at").filter(has(before, BOX) | has(after, BOX))
+    ticks = boxes.select(read_boxes(cut(lower, (start - NEARBY).clip(0), end + NEARBY), rules))
+    answers = asked.hstack(spread(ticks, boxes["at"], asked.height)).select(pl.coalesce("form", nought, minus))
+    return spread(answers, asked["row"], mentions.height)["form"]
+
+
+def has(side: pl.Expr, pattern: str) -> pl.Expr:
+    return side.str.contains(for_folded_text(pattern))
+
+
+def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
+    """A box stands before or after its item, or before or after a yes and a no."""
+    yes, no = (rf"{rules.words(answer)}\b" for answer in ("answer_yes", "answer_no"))
+    question = rf"^{WORDS}{{0,70}}?"
+
+    def chosen(answer: str) -> pl.Expr:
+        box_follows = has(after, rf"{question}(?:\w+\s*{EMPTY}[\s/,-]*)?\b{answer}\s*{FULL}")
+        box_leads = has(after, rf"{question}(?:{EMPTY}\s*\w+(?:/\w+)?[\s/,-]*){{0,2}}{FULL}\s*{answer}")
+        return pl.when(has(after, rf"{question}\b(?:{yes}|{no})\s*{BOX}")).then(box_follows).otherwise(box_leads)
+
+    box_first = has(before, rf"(?:^|:)[\s*|-]*{BOX}") | (has(before, rf"{BOX}\s*$") & ~has(after, rf"^\W*{BOX}"))
+    ticked = chosen(yes) & has(after, rf"^(?:/\w+)*\W*(?:{BOX}|{yes}|{no})")
+    ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*{BOX}")
+    # Among tasks, such as `[ ] Restart apixaban`, a box is still to be ticked.
+    among_ticks = has(nearby, FULL) & (pl.col("section") != "plan")
+    unticked = (
+        pl.when(box_first)
+        .then((has(before, rf"{EMPTY}\s*$") & ~is_drug) | (has(before, rf"{EMPTY}{WORDS}{{0,60}}$") & among_ticks))
+        .otherwise(has(after, rf"^[^\[{BOXES},;.]{{0,30}}{EMPTY}") & among_ticks & ~chosen(yes))
+    )
+    names = {"ticked_no": chosen(no), "ticked": ticked, "unticked": unticked}
+    return pl.coalesce(pl.when(holds).then(pl.lit(name)) for name, holds in names.items()).alias("form")
+
+
+def has_nought(rules: Rules) -> pl.Expr:
+    """The last cell of a row counts: an earlier one may hold the points that the item is worth."""
+    label = r"^(?:[^:\t|()]{0,50}\))?(?:[^:\t|,;(]|\([^()]*\)){0,60}?"
+    cell = rf"(?:{GAP}|:\s*|\s*\.{{3,}}\s*)"
+    nought = rf"(?:0|{rules.words('answer_no')}|n)(?:{GAP}?\s*\(?0\)?)?(?: {rules.words('points')})?"
+    in_a_sum = r"^(?:/[a-z]+)* ?[:=]? ?(?:\(0\)|0 ?(?:[;)]|, |\r?$))"
+    return has(after, rf"{label}(?:{GAP}\+?[12])?{cell}{nought}[ \t|\r.]*$|{in_a_sum}")
+
+
+def has_minus() -> pl.Expr:
+    among_pluses = has(after, r"[ ,]\+ ?[a-z]") | has(before, r"\+[a-z].* -$")
+    return pl.any_horizontal(
+        has(before, r"(?:[,:] ?-|\([ -]\)) ?$"),
+        has(after, r"^ ?- ?(?:[,;.\r]|$)"),
+        has(before, r"(?:^- ?| -)$") & among_pluses,
+        has(before, r"^\s*- ?(?:[a-z/]+ ?){0,3}$") & (pl.col("group") == "stopped"),
+    )

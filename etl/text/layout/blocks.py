@@ -1,0 +1,72 @@
+"""A batch of texts as sentences, each with the section and the group that it stands in."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from etl.text.folding import cut
+from etl.text.frames import spread
+from etl.text.layout.flattened import lost_breaks
+from etl.text.layout.groups import assign_groups, read_signs
+from etl.text.layout.headings import find_headings
+from etl.text.layout.sections import assign_sections, mark_margins
+from etl.text.layout.sentences import find_ends
+from etl.text.layout.tables import end_rows
+from etl.text.rules import Rules
+
+COLUMNS = ("note", "start", "end", "text", "opens_line", "only_heading", "section", "group", "moment")
+
+
+class Layout(NamedTuple):
+    sentences: pl.DataFrame  # `text` is in lower case. `moment` is `arrival` or `leaving` under such a heading.
+    unread: pl.DataFrame  # A `structure` that was seen in a `note` and not understood.
+
+
+def lay_out(cased: pl.Series, lower: pl.Series, rules: Rules) -> Layout:
+    ends = find_ends(cased, rules)
+    breaks = lost_breaks(ends.with_columns(start=starts()), cased, rules)
+    sentences = with_openings(add_breaks(ends, breaks), lower)
+    headings = find_headings(sentences, cased, rules)
+    labels = headings.select("heading", "group", "moment", "of_drugs", only_heading="alone")
+    sentences = (
+        sentences.hstack(spread(labels, headings["row"], sentences.height))
+        .with_columns(pl.col("only_heading").fill_null(False))
+        .pipe(assign_sections)
+        .pipe(mark_margins, rules)
+        .pipe(assign_groups)
+        .pipe(read_signs)
+    )
+    sentences, undated = end_rows(sentences, lower, rules)
+    mixed = headings.filter("mixed", pl.col("group").is_not_null())["note"]
+    return Layout(sentences.select(COLUMNS), pl.concat([seen(undated, "drug_table"), seen(mixed, "drug_group")]))
+
+
+def seen(notes: pl.Series, structure: str) -> pl.DataFrame:
+    return notes.unique().to_frame("note").with_columns(structure=pl.lit(structure))
+
+
+def starts() -> pl.Expr:
+    return pl.when(pl.col("note") == pl.col("note").shift()).then(pl.col("end").shift()).otherwise(0)
+
+
+def add_breaks(ends: pl.DataFrame, breaks: pl.DataFrame) -> pl.DataFrame:
+    place = pl.col("place")
+    breaks = breaks.filter(pl.col("end") > 0).with_columns(ends_paragraph=False, ends_line=True)
+    ends, breaks = (
+        each.with_columns(place=pl.col("note").cast(pl.Int64) * 2**32 + pl.col("end")) for each in (ends, breaks)
+    )
+    both = ends.merge_sorted(breaks.sort("place"), "place")
+    repeats = (place == place.shift(-1)).fill_null(False)
+    flags = pl.col("ends_line", "ends_paragraph")
+    merged = flags | (flags.shift() & repeats.shift()).fill_null(False)
+    return both.with_columns(merged).filter(place.ne_missing(place.shift(-1))).drop("place")
+
+
+def with_openings(ends: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+    opens_note = pl.col("note").ne_missing(pl.col("note").shift())
+    return ends.with_columns(
+        start=starts(),
+        opens_note=opens_note,
+        opens_line=pl.col("ends_line").shift(fill_value=True),
+        opens_paragraph=opens_note | pl.col("ends_paragraph").shift(fill_value=True),
+    ).with_columns(text=cut(lower, pl.col("start"), pl.col("end")))

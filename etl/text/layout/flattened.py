@@ -1,0 +1,86 @@
+"""The line breaks that an export lost: before a heading in mid-sentence, and after one that has no colon."""
+
+import string
+
+import polars as pl
+
+from etl.text.folding import cut, for_folded_text
+from etl.text.frames import is_among
+from etl.text.layout.labels import composed, read_labels, words_of
+from etl.text.rules import Rules, any_of
+
+FLAT_LINE = 400  # Characters. A note whose lines are this long on average has lost its breaks.
+LONGEST_NAME = 60
+SHORTEST_NAME = 7  # Without a mark before it or a colon after it, `Echo` or `Plan` is just a word.
+CAPITALS = [f"{blank}{letter}" for blank in " \t" for letter in string.ascii_uppercase]
+AFTER_A_MARK = r"(?:[;,|\t ] |\t)$"
+PART_OF_A_LABEL = r"^[^A-Za-z]*(?:[A-Za-z/&'-]+ ){1,4}$"  # As in `Oncologic History:`.
+NEED_A_COLON = ("title", "tests", "denied", "differential", "other")
+
+
+def lost_breaks(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+    """The `note` and `end` of each line that ran into the next."""
+    lines = sentences.filter("ends_line").group_by("note").agg(length=pl.col("end").max() / pl.len())
+    flat = is_among(sentences["note"], lines.filter(pl.col("length") > FLAT_LINE)["note"])
+    sentences = sentences.select("note", "start", "end", flat=flat, text=cut(cased, pl.col("start"), pl.col("end")))
+    with_colon = pl.when(pl.col("text").str.contains(":", literal=True)).then("text")
+    labelled = sentences.filter(with_colon.str.contains(r"[ \t][A-Z][A-Za-z /&']*:"))
+    found = [before_labels(capitals(labelled, cased), rules)]
+    if flat.any():
+        found += around_bare_headings(capitals(sentences.filter("flat"), cased), rules)
+    return pl.concat(found)
+
+
+def capitals(sentences: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
+    """A row for each word with a capital: where it is `at`, and the text `before` it and `onwards`."""
+    at, start = pl.col("at"), pl.col("start")
+    words = sentences.with_columns(at=(" " + pl.col("text")).str.find_many(CAPITALS)).explode("at").drop_nulls("at")
+    return words.with_columns(at=start + at.cast(pl.Int32)).select(
+        *("note", "start", "at", "flat"),
+        before=cut(cased, pl.max_horizontal(start, at - LONGEST_NAME), at),
+        onwards=cut(cased, at, pl.min_horizontal("end", at + LONGEST_NAME)),
+    )
+
+
+def before_labels(words: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    name, before = pl.col("name"), pl.col("before")
+    words = words.with_columns(name=pl.col("onwards").str.extract(r"^[A-Za-z /&']+:", 0)).drop_nulls("name")
+    words = words.join(read_labels(words["name"], rules), on="name", maintain_order="left")
+    says_something = pl.col("drug_list").is_not_null() | pl.col("group").is_not_null()
+    words = words.filter(pl.col("known").is_not_null() | (pl.col("composed") & says_something))
+    longest = pl.struct("note", colon=pl.col("at") + name.str.len_bytes()).is_first_distinct()
+    unmistakable = name.str.contains("[A-Za-z] [A-Za-z]") & pl.col("flat")
+    unmistakable |= pl.col("shouted") & before.str.contains("[a-z] $")
+    far_in = (name.str.len_bytes() > SHORTEST_NAME) & ~before.str.contains(PART_OF_A_LABEL)
+    apart = before.str.contains(AFTER_A_MARK) | unmistakable | far_in
+    return words.filter(longest).filter(apart, before.str.contains("[A-Za-z]")).select("note", end="at")
+
+
+def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame]:
+    """Also before an item, where a bullet or a double blank is all that is left of its line break."""
+    at, name, before, onwards = pl.col("at"), pl.col("name"), pl.col("before"), pl.col("onwards")
+    listed = (each for each, section in rules.headings.items() if section not in NEED_A_COLON)
+    headings = any_of(sorted((each for each in listed if len(each) >= SHORTEST_NAME), key=len, reverse=True))
+    lower = onwards.str.to_lowercase()
+    drug_lists = lower.str.extract(for_folded_text(rf"^{composed(rules)}\b"), 0)
+    words = words.with_columns(listed=lower.str.extract(rf"^{headings}(?-u:\b)", 0), drug_list=drug_lists)
+    of_drugs = pl.col("drug_list").str.contains(for_folded_text(rf"\b{rules.words('heading_drugs')}\b"))
+    longer = pl.col("drug_list").str.len_bytes() > pl.col("listed").str.len_bytes().fill_null(SHORTEST_NAME)
+    unfinished = for_folded_text(rf"\b{rules.words('unfinished')}$")
+    finished = ~words_of(pl.col("drug_list")).str.contains(unfinished)
+    named = words.with_columns(name=pl.when(of_drugs & longer & finished).then("drug_list").otherwise("listed"))
+    named = named.drop_nulls("name").with_columns(end=at + name.str.len_bytes().cast(pl.Int32) + 1)
+    content = onwards.str.slice(name.str.len_bytes())
+    shouted = onwards.str.contains("^[A-Z]{4}") & ~content.str.contains("^ [A-Z]{4}")
+    alone = content.str.contains(r"^ +[A-Z0-9*#+-]|^  ") | (shouted & content.str.starts_with(" "))
+    inside_another = (pl.col("note") == pl.col("note").shift()) & (at < pl.col("end").shift())
+    named = named.filter(~inside_another.fill_null(False), alone, ~words_of(before).str.contains(unfinished))
+    bullet = before.str.contains(r" \* $") | (before.str.contains(" - $") & onwards.str.contains("^[A-Z][a-z]{3}.* - "))
+    return [
+        named.select("note", end="at"),
+        named.select("note", "end"),
+        words.filter(before.str.contains(r"[a-z0-9)%]  +$"), ~onwards.str.contains("^[A-Z][a-z]?[a-z]?[ ,.]")).select(
+            "note", end="at"
+        ),
+        words.filter(bullet).select("note", end=at - 2),
+    ]

@@ -1,0 +1,111 @@
+"""The sentences that are or open with a heading: of a section, or of a group in a list of drugs."""
+
+import polars as pl
+
+from etl.text.folding import cut, for_folded_text
+from etl.text.layout.labels import SECTION, read_labels
+from etl.text.layout.lines import DRUG_LINE, GAP
+from etl.text.rules import Rules
+
+LONGEST_HEADING = 80
+HAS_A_LABEL = rf"^(?:[^:]{{0,{LONGEST_HEADING}}}:|[a-z]+/|[^\t|]{{1,40}}{GAP})"
+NAME = rf"^[| ]*[^:\t|]*?(?::|{GAP}|$)"
+DRUG_LISTS = ("discharge_drugs", "home_drugs", "drugs")
+NOT_AFTER_A_LIST = ("course", "complaint", "history", "home_drugs", "exam", "tests", "conclusion", "plan")
+QUALIFIED = ("course", "conclusion", "plan", "tests")  # Any words may follow theirs: `Beloop per dag`.
+SHORTEST_STORY = 350  # Characters of a letter before its closing list of drugs.
+
+heading, alone, colon, row = pl.col("heading"), pl.col("alone"), pl.col("colon"), pl.col("row")
+
+
+def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+    """The `row` of each, whether it stands `alone`, and its section (`heading`), `group` or `moment`."""
+    labels = labelled(sentences, cased, rules)
+    plain, opens_paragraph = pl.col("plain"), pl.col("opens_paragraph")
+    leads_in = colon & alone & pl.col("of_drugs")  # `He goes home on these medications:`
+    understood = plain & (pl.col("composed") | leads_in) & ~pl.col("closed") & (colon | ~pl.col("is_item"))
+    labels = labels.with_columns(
+        group=pl.when(understood, pl.col("known").is_null() | (pl.col("known") == "drugs")).then("group"),
+        drug_list=pl.when(understood).then("drug_list"),
+    )
+    set_apart = colon | opens_paragraph | pl.col("shouted")
+    looks_like_one = pl.when("shouted").then(colon | opens_paragraph).otherwise(colon & alone & opens_paragraph)
+    # A capital line without a colon, right under a heading, is that section's content.
+    unknown = pl.col("opens_line") & plain & ~pl.col("is_item") & looks_like_one & (row.diff().ne_missing(1) | colon)
+    named = pl.coalesce(
+        pl.when(plain).then("known"),
+        "drug_list",
+        pl.when(plain & set_apart & ~pl.col("closed") & ~pl.col("cell")).then("first_part"),
+        "slashed",
+        pl.when(plain, alone, set_apart, ~pl.col("closed"), pl.col("first_word").is_in(QUALIFIED)).then("first_word"),
+        pl.when(unknown & ~pl.col("cell")).then(pl.lit("other", SECTION)),
+    )
+    labels = labels.with_columns(heading=pl.when(pl.col("group").is_null()).then(named))
+    silences = heading.is_in(["denied", "differential"]) & ~alone
+    labels = labels.with_columns(
+        heading=pl.when(~silences).then(heading),
+        moment=pl.when(
+            alone, plain, heading.is_in(["exam", "tests"]) | (pl.col("composed") & ~pl.col("of_drugs"))
+        ).then("moment"),
+    )
+    labels = labels.filter(pl.any_horizontal(pl.col("heading", "group", "moment").is_not_null()))
+    length = pl.lit(cased.str.len_bytes()).gather("note")
+    return (
+        labels.with_columns(near_end=(pl.col("start") > SHORTEST_STORY) & (pl.col("start") > 0.6 * length))
+        .pipe(place_drug_lists)
+        .pipe(drop_subheadings, cased)
+        .with_columns(alone & (heading.is_not_null() | pl.col("group").is_not_null()))
+        .select("row", "note", "alone", "heading", "group", "moment", "of_drugs", "mixed")
+    )
+
+
+def labelled(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+    """The short lines, and the sentences with a label before a colon or in a first cell."""
+    text, start, name = pl.col("text"), pl.col("start"), pl.col("name")
+    after_number = pl.col("opens_paragraph").shift() & (start - start.shift() <= 5)
+    whole_line = (pl.col("opens_line") | after_number) & pl.col("ends_line")
+    short = whole_line & (pl.col("end") - start <= LONGEST_HEADING)
+    found = sentences.with_row_index("row").filter(short | text.str.contains(HAS_A_LABEL))
+    head = cut(cased, start, pl.min_horizontal("end", start + LONGEST_HEADING + 1))
+    found = found.with_columns(name=head.str.extract(NAME, 0))
+    content = text.str.slice(name.str.len_bytes())
+    found = found.with_columns(
+        colon=name.str.ends_with(":"), alone=~content.str.contains("[a-z0-9_]") & ~text.str.contains("^[a-z]+/ ")
+    ).with_columns(cell=~colon & ~alone & ~text.str.contains("^[a-z]+/"))
+    found = found.filter(~pl.col("cell") | pl.col("opens_line"))
+    return found.join(read_labels(found["name"], rules), on="name", maintain_order="left").with_columns(
+        closed=name.str.contains(for_folded_text(r"\.\s*$"))
+    )
+
+
+def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
+    """A plain `Medication` holds the discharge drugs when it follows the conclusion, ends the letter, or has groups."""
+
+    def last(*sections: str) -> pl.Expr:
+        return pl.when(heading.is_in(sections)).then(row.cast(pl.Int64)).otherwise(-1).max().over("note")
+
+    closes = heading.is_in(["conclusion", "course"]).fill_null(False).cum_max().over("note")
+    closes &= row > last("course", "complaint", "history", "home_drugs", "exam", "tests")
+    closes |= pl.col("near_end") & (row > last(*NOT_AFTER_A_LIST))
+    closes |= (pl.col("group").is_in(["new", "stopped", "paused"]) & (pl.col("note").diff() == 0)).shift(-1)
+    closes &= last("discharge_drugs") < 0
+    discharge = pl.lit("discharge_drugs", SECTION)
+    return headings.with_columns(heading=pl.when((heading == "drugs") & closes).then(discharge).otherwise(heading))
+
+
+def drop_subheadings(headings: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
+    """A table's header row opens no section, nor does `As needed:` in a list of drugs, or anything in a leaflet."""
+    same_note = pl.col("note") == pl.col("note").shift()
+    beneath = same_note & (row.diff() == 1) & alone.shift() & heading.shift().is_in(["other", "title"]).not_()
+    major = pl.when(~heading.is_in(["other", "drugs"])).then(heading)
+    around = pl.when(same_note).then(major.shift().forward_fill().over("note"))
+    headings = headings.with_columns(around=around, beneath=beneath)
+    in_list = pl.col("around").is_in(DRUG_LISTS)
+    next_line = cut(cased, pl.when(in_list, heading == "other").then("end"), pl.col("end") + LONGEST_HEADING)
+    subheading = pl.any_horizontal(
+        pl.col("beneath") & (pl.col("cell") | ((heading == "drugs") & in_list)),
+        (heading == "drugs") & (pl.col("around") == "discharge_drugs"),
+        (heading == "other") & (pl.col("around") == "leaflet"),
+        alone & next_line.str.contains(DRUG_LINE),
+    )
+    return headings.with_columns(heading=pl.when(~subheading.fill_null(False)).then(heading))

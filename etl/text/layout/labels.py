@@ -1,0 +1,88 @@
+"""What the words of a heading mean. One that is not listed may be composed: `Medicines stopped on this admission`."""
+
+from typing import get_args
+
+import polars as pl
+
+from etl.text.folding import for_folded_text
+from etl.text.names import Group, Section, WordList
+from etl.text.rules import Rules, any_of
+
+SECTION = pl.Enum(["", *get_args(Section)])
+GROUP = pl.Enum(get_args(Group))
+MOMENT = pl.Enum(["past", "arrival", "leaving"])
+
+LABEL = for_folded_text(r"^[\s#*=>\[|_-]*(?:(?:\d{1,2}[).]|[ivx]{1,4}\.)\s*)?([a-z][a-z\s,/&'().-]*)")
+BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
+GROUP_WORDS: dict[Group, WordList] = {
+    "continued": "heading_continued",
+    "changed": "heading_changed",
+    "new": "heading_new",
+    "paused": "heading_paused",
+    "stopped": "heading_stopped",
+}
+PLACES: dict[Section, WordList] = {
+    "discharge_drugs": "heading_leaving",
+    "home_drugs": "heading_arrival",
+    "course": "heading_stay",
+}
+
+
+def words_of(name: pl.Expr) -> pl.Expr:
+    return name.str.to_lowercase().str.replace_all(r"[^a-z]+", " ").str.strip_chars()
+
+
+def composed(rules: Rules) -> str:
+    lists: list[WordList] = [
+        "heading_drugs",
+        "heading_others",
+        "heading_fillers",
+        *GROUP_WORDS.values(),
+        *PLACES.values(),
+    ]
+    word = any_of(map(rules.words, lists))
+    return rf"{word}(?: {word})*"
+
+
+def is_composed(words: pl.Expr, rules: Rules) -> pl.Expr:
+    return words.str.contains(f"^{composed(rules)}$")
+
+
+def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
+    """For each distinct `name`: the section that it is `known` for, and what its words say when it is not listed."""
+    name, label, words = pl.col("name"), pl.col("label"), pl.col("words")
+
+    def has(among: WordList, text: pl.Expr = words) -> pl.Expr:
+        return text.str.contains(for_folded_text(rf"\b{rules.words(among)}\b")).fill_null(False)
+
+    def listed(text: pl.Expr) -> pl.Expr:
+        return text.replace_strict(rules.headings, default=None, return_dtype=SECTION)
+
+    labels = names.unique().to_frame("name").with_columns(label=name.str.to_lowercase().str.extract(LABEL))
+    labels = labels.with_columns(words=words_of(label), plain=~name.str.contains(r"[a-zA-Z][^(]*[0-9]"))
+    # `Not changed` and `do not stop` hold the word of another group.
+    rest = words.str.replace_all(for_folded_text(rf"\b{rules.words('heading_continued')}\b"), "")
+    said = {group: has(among, words if group == "continued" else rest) for group, among in GROUP_WORDS.items()}
+    labels = labels.with_columns(**said, of_drugs=has("heading_drugs"), composed=is_composed(words, rules))
+    mixed = pl.any_horizontal("stopped", "paused") & pl.any_horizontal("new", "changed", "continued")
+    order: list[Group] = ["stopped", "paused", "changed", "new", "continued"]
+    group = pl.coalesce(pl.when(each).then(pl.lit(each, GROUP)) for each in order)
+    place = (pl.when(has(among)).then(pl.lit(section, SECTION)) for section, among in PLACES.items())
+    moment = (
+        pl.when(has("heading_leaving")).then(pl.lit("leaving")).when(has("heading_arrival")).then(pl.lit("arrival"))
+    )
+    return labels.select(
+        *("name", "plain", "of_drugs", "composed"),
+        known=listed(words),
+        first_part=listed(words_of(label.str.replace(rf"(?s)(?:[,/(&]| - | {rules.conjunctions} ).*", ""))),
+        first_word=listed(words.str.extract(r"^([a-z]{6,})(?: [a-z]+){1,4}$")),
+        slashed=listed(label.str.extract(BEFORE_A_SLASH)),
+        drug_list=pl.when("of_drugs", ~has("heading_others")).then(
+            pl.coalesce(*place, pl.when("composed").then(pl.lit("drugs", SECTION)))
+        ),
+        group=pl.when(mixed).then(pl.lit("changed", GROUP)).otherwise(group),
+        mixed=mixed,
+        moment=moment.cast(MOMENT),
+        shouted=name.str.contains(r"^[^a-z]*[A-Z]{5}[^a-z]*$"),
+        is_item=name.str.contains(r"^ *(?:-|[*#](?:[^*#]|$))"),
+    )

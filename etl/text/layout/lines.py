@@ -1,0 +1,54 @@
+"""The shapes of a line, and whether its break was meant or only came from a narrow page."""
+
+import polars as pl
+
+from etl.text.folding import BOXES, cut, for_folded_text
+from etl.text.layout.labels import is_composed, words_of
+from etl.text.rules import Rules
+
+GAP = r"(?:[ ]*[\t|][ \t]*|[ ]{3,})"  # Between two cells of a table.
+ROW = for_folded_text(rf"[^\s|]{GAP}[^\s|]")
+BULLET = rf"(?:[-*#>\[+={BOXES}]|\d{{1,2}}(?:[)/]\s|\.\s+$)|[a-z]\) |[Rr]/ )"
+DRUG_LINE = for_folded_text(
+    r"^[^A-Za-z\n]{0,6}[A-Za-z][\w/-]*(?:[ \t|]+[A-Za-z(][\w()/-]*){0,3}[ \t|,:]+(?:\d ?(?:dd|x) ?)?\d[\d.,/-]* ?"
+    r"(?i-u:mg|mcg|microg|ug|g|dd|ie|ui|units?)(?:[^A-Za-z]|$)"
+)
+LABELLED = for_folded_text(r"^[A-Z][A-Za-z /&-]{1,40}:")
+DATED = for_folded_text(r"^(?:\d\d?[/-]){0,2}(?:19|20)\d\d\b")
+
+NARROWEST, WIDEST = 40, 160  # Characters on a page's line.
+LONGEST_WORD = 25
+FULL_LINE = 55
+
+
+def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Series:
+    """For each line that ends without a full stop, from `line_start` to `end`: whether the next one continues it."""
+    line, following, length = pl.col("line"), pl.col("next_line"), pl.col("length")
+    breaks = breaks.with_columns(
+        line=cut(cased, pl.col("line_start"), pl.col("end")),
+        length=pl.col("end") - pl.col("line_start"),
+    ).with_columns(
+        unfinished=line.str.contains(for_folded_text(rf"(?:[,(]|(?i-u:\b{rules.words('unfinished')}))\s*$")),
+    )
+    may_be = pl.col("unfinished") | length.is_between(NARROWEST, WIDEST)
+    lines = breaks.with_row_index("row").filter(may_be)
+    lines = lines.with_columns(
+        next_line=cut(cased, pl.col("end"), pl.col("end") + WIDEST).str.split_exact("\n", 1).struct[0]
+    )
+
+    def both(pattern: str) -> pl.Expr:
+        return pl.when(following.str.contains(pattern)).then(line).str.contains(pattern).fill_null(False)
+
+    capital, next_length = following.str.contains("^[A-Z]"), following.str.len_bytes().cast(pl.Int32)
+    greeting = (length < NARROWEST) & capital & line.str.contains(for_folded_text(r",\s*$"))
+    runs_on = pl.when("unfinished").then(~greeting).otherwise(~capital & (next_length <= length + LONGEST_WORD))
+    lines = lines.with_columns(runs_on=runs_on)
+    # In a wrapped paragraph, a capital may well be a name: `... and was started on\nXarelto`.
+    as_before = (pl.col("line_start") == pl.col("end").shift()) & (length.diff().abs() < LONGEST_WORD // 2)
+    in_prose = pl.col("runs_on").shift() & as_before & (length >= FULL_LINE)
+    goes_on = (next_length >= NARROWEST) | following.str.contains(".", literal=True)
+    lines = lines.filter(pl.col("runs_on") | (in_prose & goes_on & line.str.contains(for_folded_text(r" [a-z]+\s*$"))))
+    next_item = both(DRUG_LINE) & ~(pl.col("unfinished") & (length >= FULL_LINE))
+    heading = is_composed(words_of(pl.when(~pl.col("unfinished"), line.str.contains("^[A-Z]")).then(line)), rules)
+    apart = next_item | both(ROW) | both(DATED) | following.str.contains(LABELLED) | heading.fill_null(False)
+    return pl.repeat(False, breaks.height, eager=True).scatter(lines.filter(~apart)["row"], True)
