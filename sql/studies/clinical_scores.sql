@@ -1,5 +1,7 @@
 -- The scores that the models are held against. APPLE needs measurements that many patients lack, so it has bounds:
 -- the points that the record shows, and those plus one for each item that is unknown.
+-- inputs: score_points
+-- columns: patient_id, cha2ds2_vasc, hatch, apple_min, apple_max
 WITH items AS (
     SELECT
         *,

@@ -1,38 +1,17 @@
 -- What the coded tables held on each patient by the end of the onset stay: codes of any age, the last result of each
 -- test, and drug classes. `day` is 0 throughout that stay, and negative before it. A code is as old as its stay,
 -- whenever the coder wrote it; a result or an order is as old as its own date.
-WITH records AS (
+-- inputs: coded_events, coded_concepts, onsets
+-- columns: patient_id, kind, concept, value, day
+WITH dated AS (
     SELECT
-        source,
         patient_id,
-        stay_id,
-        recorded_at,
-        'value' AS kind,
-        test AS concept,
-        value
-    FROM core.labs
-    UNION ALL
-    SELECT
-        source,
-        patient_id,
-        stay_id,
-        recorded_at,
-        'drug' AS kind,
-        drug_class AS concept,
-        1 AS value
-    FROM core.medications
-),
-
-dated AS (
-    SELECT
-        coalesce(records.patient_id, stays.patient_id) AS patient_id,
-        coalesce(recorded_at, discharged_at, admitted_at) AS known_at,
-        kind,
-        concept,
-        value
-    FROM records
-    LEFT JOIN core.stays AS stays USING (source, stay_id)
-    WHERE source = getvariable('source')
+        coalesce(recorded_at, known_at) AS known_at,
+        if(kind = 'lab', 'value', 'drug') AS kind,
+        coalesce(drug_class, code) AS concept,
+        if(kind = 'lab', number, 1) AS value
+    FROM coded_events
+    WHERE source = getvariable('source') AND kind IN ('lab', 'medication')
     UNION ALL
     SELECT
         patient_id,

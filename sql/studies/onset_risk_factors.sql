@@ -1,5 +1,7 @@
 -- The input of findings/score_points.sql, from the merged features. A condition that nobody recorded gives no points.
 -- Without a measured eGFR, that of CKD-EPI 2021 stands in.
+-- inputs: merged_features
+-- columns: *, egfr
 WITH patients AS (
     SELECT
         *,

@@ -1,5 +1,7 @@
--- The coded facts about the concepts that the criteria name. `prefixes` has each concept's codes, where _ is any
+-- The coded facts about the concepts that the criteria name. `list_codes` has each concept's codes, where _ is any
 -- one character. `position` orders the facts of a day, after its notes.
+-- inputs: screen_coded, list_codes, core.stays, mart.scores
+-- columns: *, recorded, position, lowest, highest
 WITH used AS (
     SELECT DISTINCT
         kind,
@@ -15,9 +17,9 @@ codes AS (
         concept,
         if(history, 'past', NULL) AS time
     FROM used
-    INNER JOIN prefixes
+    INNER JOIN list_codes
         ON
-            used.kind = 'icd' || icd_version || if(prefixes.kind = 'procedure', '_procedures', '')
+            used.kind = 'icd' || icd_version || if(list_codes.kind = 'procedure', '_procedures', '')
             AND left(item, 1) = left(prefix, 1) AND item LIKE prefix || '%'
 ),
 

@@ -1,5 +1,7 @@
 -- The kinds of coded record that each patient has, and when. A coded stay without procedures had none, provided
 -- that its source records procedures at all.
+-- inputs: screen_coded, core.stays
+-- columns: patient_id, stay_id, kind, recorded
 WITH coded AS MATERIALIZED (
     SELECT DISTINCT
         patient_id,

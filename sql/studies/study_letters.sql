@@ -2,6 +2,8 @@
 -- end of the onset stay; a letter that was written late speaks of its stay, and is dated by that.
 -- `baseline` letters are those that features may use: written by the end of the onset stay. That stay's first letter
 -- is often finished after discharge, and counts if it is older than anything that can decide the label.
+-- inputs: onsets, mart.stay_summary, mart.stay_notes
+-- columns: *, day, baseline
 WITH letters AS (
     SELECT
         onsets.patient_id,

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-import sql
 from etl.concepts.tables import code_table
-from etl.store.warehouse import Connection, registered, set_variables
+from etl.mart.runner import Runner
+from etl.store.warehouse import Connection
 from etl.studies.screening.criteria import Criteria
 from etl.studies.screening.facts import FACTS, RECORDS, Chart, shaped
 from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS
@@ -29,18 +29,15 @@ def coded_chart(con: Connection, source: str, criteria: Criteria) -> Chart:
     kinds = {kind for target in targets for kind in target.coded_kinds}
     kinds |= {"stay", *(kind.removesuffix("_procedures") for kind in kinds)}
     library = criteria.vocabulary.library
-    prefixes = code_table(library, {target.concepts[0] for target in targets} & set(library.concepts))
-    set_variables(con, source=source, kinds=list(kinds), concepts=criteria.concepts(criteria.tests()))
-    con.execute(f"CREATE OR REPLACE TEMP VIEW screen_coded AS {sql.query('studies/screen_coded')}")
-    with registered(con, "prefixes", prefixes):
-        facts = con.sql(sql.query("studies/screen_facts")).pl()
-    return Chart(shaped(con.sql(sql.query("studies/screen_records")).pl(), RECORDS), shaped(facts, FACTS))
+    codes = code_table(library, {target.concepts[0] for target in targets} & set(library.concepts))
+    concepts = criteria.concepts(criteria.tests())
+    runner = Runner(con, {"list_codes": codes}, source=source, kinds=list(kinds), concepts=concepts)
+    return Chart(shaped(runner.frame("screen_records"), RECORDS), shaped(runner.frame("screen_facts"), FACTS))
 
 
 def with_reviews(con: Connection, source: str, chart: Chart) -> Chart:
     """A reviewer's no removes the stay's facts about that finding; a yes adds one."""
-    set_variables(con, source=source)
-    reviews = con.sql(sql.query("studies/screen_reviews")).pl().with_columns(kind=pl.lit("review"))
+    reviews = Runner(con, source=source).frame("screen_reviews").with_columns(kind=pl.lit("review"))
     if reviews.is_empty():
         return chart
     finding = pl.col("concept").cast(pl.String).replace(dict.fromkeys(ORAL_ANTICOAGULANTS, "anticoagulant"))
