@@ -2,9 +2,10 @@
 
 import polars as pl
 
+from etl.concepts import scores
+
 NO_SCORE = "none"
-HIGHEST = 9
-SCORES = range(HIGHEST + 1)
+SCORES = range(scores.HIGHEST + 1)
 
 # In the published order: a label's position is its published number.
 SCORE_LABELS = (
@@ -24,16 +25,8 @@ SPELLINGS = {
 
 def score_label(score_min: pl.Expr, score_max: pl.Expr) -> pl.Expr:
     """Null for bounds that no label fits, such as a stated "3 to 4"."""
-    return (
-        pl.when(score_min.is_null())
-        .then(pl.lit(NO_SCORE))
-        .when(score_min == score_max)
-        .then(score_min.cast(pl.String))
-        .when((score_min > 0) & (score_max == HIGHEST))
-        .then(pl.format(">{}", score_min - 1))
-        .when((score_min == 0) & (score_max < HIGHEST))
-        .then(pl.format("<{}", score_max + 1))
-    )
+    label = scores.score_label(score_min, score_max)
+    return pl.when(score_min.is_null()).then(pl.lit(NO_SCORE)).when(label.is_in(SCORE_LABELS)).then(label)
 
 
 def parse_score_labels(column: pl.Expr) -> pl.Expr:

@@ -70,9 +70,11 @@ def describe(fault: ErrorDetails) -> str:
 def read_toml(
     path: Path, schema: TypeAdapter[Content], advice: str, describe: Callable[[ErrorDetails], str] = describe
 ) -> Content:
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    decodings = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Patterns look like no language, so the library's best guess can be cp1252 for good UTF-8.
+    text = min(decodings, key=lambda each: each.encoding == "cp1252", default="")
     try:
-        return schema.validate_python(tomllib.loads(str(text or "").removeprefix("\ufeff")))
+        return schema.validate_python(tomllib.loads(str(text).removeprefix("\ufeff")))
     except ValidationError as error:
         raise UserError("\n".join([*(f"{path}, {describe(fault)}." for fault in error.errors()), advice])) from None
     except tomllib.TOMLDecodeError as error:

@@ -7,20 +7,21 @@ import polars as pl
 HIGHEST = 9
 
 
+def label_of(low: int, high: int) -> str:
+    if low == high:
+        return str(low)
+    return f"<{high + 1}" if low == 0 else f">{low - 1}" if high == HIGHEST else f"{low}-{high}"
+
+
+# Each label's lowest and highest score, so that nothing has to parse one.
+BOUNDS = {label_of(*pair): pair for pair in combinations_with_replacement(range(HIGHEST + 1), 2)}
+
+
 def score_label(low: pl.Expr, high: pl.Expr) -> pl.Expr:
-    return (
-        pl.when(low == high)
-        .then(low.cast(pl.String))
-        .when((high == HIGHEST) & (low > 0))
-        .then(pl.format(">{}", low - 1))
-        .when(low == 0)
-        .then(pl.format("<{}", high + 1))
-        .otherwise(pl.format("{}-{}", low, high))
-    )
+    labels = {f"{least} {most}": label for label, (least, most) in BOUNDS.items()}
+    return pl.format("{} {}", low, high).replace_strict(labels, default=None, return_dtype=pl.String)
 
 
 def score_table() -> pl.DataFrame:
-    """Each `label` with its `low` and `high`, so that nothing has to parse one."""
-    pairs = list(combinations_with_replacement(range(HIGHEST + 1), 2))
-    bounds = pl.DataFrame(pairs, {"low": pl.Int32, "high": pl.Int32}, orient="row")
-    return bounds.with_columns(label=score_label(pl.col("low"), pl.col("high")))
+    rows = [(*pair, label) for label, pair in BOUNDS.items()]
+    return pl.DataFrame(rows, {"low": pl.Int32, "high": pl.Int32, "label": pl.String}, orient="row")

@@ -26,7 +26,7 @@ Role = Literal[
     "switch", "stop_it", "under", "needless", "needless_after",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     # Whether an operation or another event took place.
-    "done", "done_after", "planned", "planned_after", "declined", "declined_after",
+    "done", "done_after", "planned", "planned_after", "declined", "declined_after", "population",
     # What ends the reach of a cue, or lets it run along a list.
     "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
 ]  # fmt: skip

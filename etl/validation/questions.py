@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from etl.concepts.scores import HIGHEST, label_of
+
 YES_NO = {"true": "Yes", "false": "No"}
 STATED = {
-    **{str(score): str(score) for score in range(10)},
-    **{f">{score - 1}": f"{score} or more" for score in range(1, 9)},
-    **{f"<{score + 1}": f"{score} or less" for score in range(1, 9)},
-    **{f"{score}-{score + 1}": f"{score} to {score + 1}" for score in range(1, 8)},
+    **{label_of(score, score): str(score) for score in range(10)},
+    **{label_of(score, HIGHEST): f"{score} or more" for score in range(1, 9)},
+    **{label_of(0, score): f"{score} or less" for score in range(1, 9)},
+    **{label_of(score, score + 1): f"{score} to {score + 1}" for score in range(1, 8)},
 }
 BLANK = {"none": "Not stated", "blank": "Stated without a value"}
 

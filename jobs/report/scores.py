@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from etl.concepts.scores import BOUNDS
 from jobs.report.disclosure import Disclosure, join_small
 
 MOST_BOUNDS = 3
@@ -30,13 +31,10 @@ def shown_scores(rows: pl.DataFrame, disclosure: Disclosure) -> dict[str, int]:
     bounds = dict(sorted(sorted(shown.items(), key=lambda bound: -bound[1])[:MOST_BOUNDS]))
     values = [
         Bar(
-            (str(value),), sum(size for score, size in stated.items() if score not in bounds and lowest(score) == value)
+            (str(value),),
+            sum(size for score, size in stated.items() if score not in bounds and BOUNDS[score][0] == value),
         )
         for value in range(HIGHEST_SCORE + 1)
     ]
     bars = join_small(values, lambda bar: not disclosure.is_small(bar.stays))
     return {bar.label: count for bar in bars if (count := disclosure.count(bar.stays)) is not None} | bounds
-
-
-def lowest(score: str) -> int:
-    return 0 if score[0] == "<" else int(score[1]) + 1 if score[0] == ">" else int(score[0])

@@ -71,6 +71,8 @@ PRESENCE = (
          when=before("and") == 1, example="en: The risk of falls and [stroke] worries her."),
     Rule("risk_in_a_list", "hypothetical", trigger="purpose", before=40, stops=(*BREAKS, *LINKS),
          when=BARE_ITEM & (before("purpose") > 2), example="en: The risk of pain, [stroke], death."),
+    Rule("patients_in_general", "hypothetical", trigger="population", before=8, stops=(*ITEM_ENDS, "patient", "past"),
+         when=INDEFINITE & (before("population") > 1), example="en: Such patients often go on to get [AF]."),
     Rule("consent_list", "hypothetical", trigger="purpose_list", before=80, stops=("verb", "close"),
          when=INDEFINITE, example="en: Side effects include nausea, rash, new [AF] in the elderly."),
     Rule("condition", "hypothetical", trigger="condition", before=30, stops=("clause", "comma"),
