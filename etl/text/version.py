@@ -4,6 +4,7 @@ from pathlib import Path
 
 from etl.concepts.library import load_library
 from etl.fingerprint import code_fingerprint, files_fingerprint, fingerprint
+from etl.text.concept_terms import concept_rules, nightly_concepts
 from sql import list_path
 
 FOLDER = Path(__file__).parent
@@ -21,7 +22,7 @@ def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
 def reader_version(language: str, own_rules: Path | None = None) -> str:
     """Any letter may be in any language, so all their rules count. `language` is the default."""
     library = load_library(own_rules)
-    concepts = [library.concepts[name] for name in library.nightly]
+    concepts = [concept_rules(library, nightly_concepts(library), each) for each in LANGUAGES], library.events
     shipped = sorted(FOLDER.rglob("*.toml"))
     own = [path for each in LANGUAGES for path in rule_files(each, own_rules) if path not in shipped]
     files = files_fingerprint([*map(list_path, ("labs", "lab_units")), *shipped, *own])

@@ -69,7 +69,7 @@ def test_an_own_code_gives_a_point(afqi, home, tmp_path):
 
 def test_words_change_the_readers_version_and_codes_do_not(tmp_path):
     shipped = reader_version("nl")
-    assert reader_version("nl", own(tmp_path, 'stroke.icd10 = "I67.8"\naf.en = "wobble"')) == shipped
+    assert reader_version("nl", own(tmp_path, 'stroke.icd10 = "I67.8"')) == shipped
     assert reader_version("nl", own(tmp_path, 'af.nl = "wiebel"')) != shipped
 
 

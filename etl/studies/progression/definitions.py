@@ -10,8 +10,8 @@ import polars as pl
 from etl.text.rule_file import RuleFile
 from etl.text.rules import Rules, Term, lab_tests
 
-AF_MARKS = ("episode", "new", "known", "over", "carried")
-RHYTHMS = ("af", "sinus_rhythm", "ecg_result")
+AF_MARKS = ("episode", "relapse", "new", "retold", "known", "over", "carried")
+RHYTHMS = ("af", "sinus_rhythm", "ecg_result", "no_recurrence", "lost_sinus_rhythm")
 OF_THE_STAY = ("age", "female", "af_type")
 NO_LIMITS = (float("-inf"), float("inf"))
 

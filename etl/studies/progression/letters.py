@@ -53,5 +53,5 @@ class StudyReader:
         # What stands beside an episode says more than a loose `s/p`. A date, or its section, still puts it in the past.
         in_history = col("section").eq_missing("history")
         return rhythms.with_columns(col(AF_MARKS).fill_null(False)).with_columns(
-            time=pl.when(col("episode") & ~in_history).then(pl.lit("current")).otherwise("time")
+            time=pl.when((col("episode") | col("relapse")) & ~in_history).then(pl.lit("current")).otherwise("time")
         )

@@ -3,8 +3,11 @@
 import polars as pl
 from polars import col
 
+from etl.text.extraction.surgery import LASTING_TYPES
+
 FIRST_DAY, LAST_DAY = 30, 730  # After the onset stay. An earlier episode is still the first one.
 RECENT_DAYS = 7  # `AF since yesterday` belongs to the visit.
+ROUNDING = 0.3  # How much longer ago than it says a time such as `six months ago` may be.
 ADVICE = ("home_drugs", "drugs", "discharge_drugs", "allergies", "instructions")
 # From the weakest evidence to the strongest, each with the rhythm that it gives. The strongest decides a letter.
 EVIDENCE = {"named": "af", "lasting": "af", "ecg": "other", "sinus": "sinus", "episode": "af"}
@@ -14,42 +17,58 @@ def in_section(*names: str) -> pl.Expr:
     return col("section").is_in(names).fill_null(False)
 
 
+def in_letter(test: pl.Expr) -> pl.Expr:
+    return test.any().over("note_id")
+
+
+def days_after_onset(day: str) -> pl.Expr:
+    return (col(day) - col("onset_on")).dt.total_days()
+
+
 def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
     """Adds each mention's `evidence`, and moves `day` to the date that it gives, if that is before the visit."""
-    af, present = col("concept") == "af", col("presence") == "present"
+    af, present, absent = col("concept") == "af", col("presence") == "present", col("presence") == "absent"
     tested = in_section("tests", "exam")
     dated = col("latest").is_not_null() & ~col("ongoing")
     recent = (col("earliest") >= col("visit_on") - pl.duration(days=RECENT_DAYS)).fill_null(False)
     to_come = (col("earliest") > col("written_on")).fill_null(False)
     past = in_section("history") | (col("time") == "past")
     now = pl.when(dated).then(recent & ~to_come).otherwise(~past)
-    # `Recurrence in May 2023` is past, and yet new if all of that month lies well after the onset.
-    since_onset = dated & ~to_come & ((col("earliest") - col("onset_on")).dt.total_days() >= FIRST_DAY)
-    old_news = col("known") | col("new") | col("carried") | (col("ongoing") & ~recent) | in_section("plan", *ADVICE)
-    happening = col("episode") | (tested & ~old_news)
-    carried_along = (af & present & (~now | old_news)).any().over("note_id")
-    in_doubt = (af & now & (col("presence") == "uncertain")).any().over("note_id")
+    # `A year ago` may mean thirteen months, and so the first episode.
+    leeway = (col("written_on") - col("earliest")).dt.total_days() * col("most_ago").is_not_null() * ROUNDING
+    since_onset = (dated & ~to_come & (days_after_onset("earliest") >= FIRST_DAY + leeway)).fill_null(False)
+    too_early = (dated & (to_come | (days_after_onset("latest") < FIRST_DAY))).fill_null(False)
+    first_episode = col("new") | col("retold")
+    old_news = col("known") | first_episode | col("carried") | (col("ongoing") & ~recent) | in_section("plan", *ADVICE)
+    # The cohort's AF is new, so any recurrence is after the onset, wherever the letter tells of it.
+    relapsed = ((af & col("relapse") & ~col("over")) | (col("concept") == "lost_sinus_rhythm")) & ~too_early
+    # Where nothing has come back, an episode without a later date is the first one, told again.
+    nothing_since = in_letter((col("concept") == "no_recurrence") | (af & col("over")))
+    undated_episode = now & ~first_episode & (~nothing_since | recent)
+    happening = af & (col("episode") | (tested & ~old_news)) & (undated_episode | (since_onset & ~col("new")))
+    carried_along = in_letter(af & present & (~now | old_news)) | nothing_since
+    in_doubt = in_letter(af & now & (col("presence") == "uncertain"))
+    lasting = col("value").is_in(LASTING_TYPES) | ((col("value") == "persistent") & ~old_news & ~nothing_since)
     evidence = (
-        pl.when(af & present & happening & (now | since_onset.fill_null(False)) & ~in_section(*ADVICE))
+        pl.when(in_section(*ADVICE))
+        .then(None)
+        .when(present & (relapsed | happening))
         .then(pl.lit("episode"))
-        .when(~now | in_section(*ADVICE))
+        .when(~now)
         .then(None)
         .when(present & (col("concept") == "sinus_rhythm"))
         .then(pl.lit("sinus"))
-        .when(
-            ~in_doubt & ((present & (col("concept") == "ecg_result")) | (af & tested & (col("presence") == "absent")))
-        )
+        .when(~in_doubt & ((present & (col("concept") == "ecg_result")) | (af & absent & (tested | col("episode")))))
         .then(pl.lit("ecg"))
-        .when(af & present & col("value").is_in(["permanent", "chronic", "long_standing"]))
+        .when(af & present & lasting)
         .then(pl.lit("lasting"))
         # A bare diagnosis is an episode, unless the letter shows that it is only carried along.
         .when(af & present & ~carried_along)
         .then(pl.lit("named"))
     )
-    stated_day = (col("latest") - col("onset_on")).dt.total_days().cast(pl.Int32)
     return rhythms.with_columns(
         evidence=evidence.cast(pl.Enum(list(EVIDENCE))),
-        day=pl.when(now | col("at_onset")).then("day").otherwise(stated_day),
+        day=pl.when(now | ~dated | col("at_onset")).then("day").otherwise(days_after_onset("latest").cast(pl.Int32)),
     ).drop_nulls("evidence")
 
 
