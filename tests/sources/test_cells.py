@@ -126,3 +126,17 @@ def test_named_columns_go_before_the_usual_ones():
     columns = {"discharge_date": "Datum", "age": "", "text": "label"}
     headers = columns_of(Source(name="jessa", input=Path("a.csv"), language="nl", columns=columns), "letters")
     assert positions(Path("a.csv"), ["datum", "age", "label"], headers, []) == {"discharge_date": 0, "text": 2}
+
+
+def test_a_time_in_utc_counts_in_the_hospitals_zone():
+    written = ["2024-12-31T23:30:00Z", "2024-12-31 23:30:00.000000+00:00", "2024-12-31T23:30:00+01:00"]
+    assert read(discharge_date=written)["discharged_at"].dt.year().to_list() == [2025, 2025, 2024]
+    in_chicago = read("en", {"time_zone": "America/Chicago"}, discharge_date=["2025-01-01T03:00:00Z"])
+    assert in_chicago["discharged_at"][0] == datetime(2024, 12, 31, 21)
+
+
+def test_french_cells():
+    rows = read(
+        "fr", discharge_date=["3 juin 2021", "le 3 juillet 2021 à 14h30", "3 août 2021"], died=["oui", "Non", "inconnu"]
+    )
+    assert rows["discharged_at"].dt.month().to_list() == [6, 7, 8] and rows["died"].to_list() == [True, False, None]

@@ -182,3 +182,16 @@ def test_written_text_is_never_a_formula(tmp_path):
     assert (tmp_path / "a.csv").read_text(encoding="utf-8").split() == ["id", "'=1+1", "{=1+1}", "'@x", "-3"]
     cells = [row[0] for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active.iter_rows(min_row=2)]
     assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in table["id"]]
+
+
+def test_a_cell_far_from_the_table_is_not_called_damage(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["text", "VKF"])
+        sheet.write("XFD1048576", " ")
+    assert "one stray cell far from the table" in refusal(tmp_path / "a.xlsx")
+
+
+def test_a_cell_past_the_limit(tmp_path):
+    (tmp_path / "a.csv").write_text("note_id,text\n1," + "x" * 51_000_000 + "\n", encoding="utf-8")
+    assert "row 2: a field is longer than 50,000,000 characters" in refusal(tmp_path / "a.csv")
