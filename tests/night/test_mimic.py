@@ -2,10 +2,11 @@
 
 import gzip
 
+import duckdb
 import polars as pl
 import pytest
 
-from tests.support import by_stay, configure, published, results, total, write_tiny_mimic
+from tests.support import by_stay, configure, published, results, total, write_rows, write_tiny_mimic
 
 AF = "Discharge Diagnosis:\nAtrial fibrillation, CHA2DS2-VASc 4.\n\nDischarge Medications:\n1. Warfarin 5 mg PO DAILY"
 STAYS = [
@@ -114,3 +115,22 @@ def test_a_damaged_file_is_named(afqi, home, tmp_path, file, damage, cause):
     said = afqi("build-cohort", "--source", "mimic", "--input", tmp_path / "in", exit_code=1).stderr
     assert path.name in said and cause in said and "SECRET" not in said
     assert not (home / "afqi.toml").exists()
+
+
+def test_weights_whole_blood_creatinine_and_results_without_a_number(afqi, home, tmp_path):
+    folder, sample = write_tiny_mimic(tmp_path / "in", STAYS[:1]), {"subject_id": 100, "hadm_id": "icd9"}
+    results = [
+        (52024, "1.4", 1.4, ""),
+        (51003, "", "", "<0.01.  Over 0.10 suggests infarction."),
+        (51237, "___", "", ""),
+    ]
+    columns = ("itemid", "value", "valuenum", "comments")
+    rows = [sample | {"charttime": "2140-03-01 09:00:00"} | dict(zip(columns, each, strict=True)) for each in results]
+    write_rows(folder / "hosp" / "labevents.csv", rows, lineterminator="\n")
+    record = {"subject_id": 100, "chartdate": "2140-02-01", "result_value": "132"}
+    records = [record | {"result_name": name} for name in ("Weight (Lbs)", "Height (Inches)")]
+    write_rows(folder / "hosp" / "omr.csv", records, lineterminator="\n")
+    afqi("build-cohort", "--source", "mimic", "--input", folder)
+    with duckdb.connect(home / "warehouse.duckdb") as con:
+        labs = con.sql("SELECT test, round(value, 2) FROM core.labs ORDER BY test").fetchall()
+    assert labs == [("creatinine", 1.4), ("troponin_t", 0.01), ("weight_kg", 59.87)]
