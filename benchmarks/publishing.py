@@ -12,14 +12,16 @@ from pathlib import Path
 import polars as pl
 
 from etl.mart.build import published_tables
-from etl.publish.postgres import BATCH_ROWS, as_csv, publish_postgres
+from etl.publish.owner import Owner
+from etl.publish.postgres import publish_postgres
+from etl.publish.postgres_rows import BATCH_ROWS, as_csv
 from etl.publish.postgres_server import one_transaction
 from etl.publish.postgres_tables import shape_of
-from etl.store.history import HISTORY_TABLES
-from etl.store.warehouse import open_warehouse, scalar
+from etl.store.warehouse import open_warehouse, scalar, transaction
 from etl.workspace import Workspace
 
 SCHEMA = "afqi_benchmark"
+CHANGE = "UPDATE mart.cohort SET has_note = NOT has_note WHERE hash(stay_id) % 100 < ?"  # It is rolled back.
 
 
 def bare_copy(con, tables):
@@ -41,19 +43,16 @@ def seconds(work, *arguments):
 
 
 def main(workspace):
-    with workspace.locked(), open_warehouse(workspace) as con:
+    with workspace.locked(), open_warehouse(workspace) as con, transaction(con, keep=False):
         tables = published_tables(con)
         print(f"{sum(scalar(con, f'SELECT count(*) FROM mart.{table}') for table in tables):,} rows")
         floor = seconds(bare_copy, con, tables)
         print(f"bare COPY: {floor:.2f} s")
-        nights = {
-            "first night": dict.fromkeys(tables, "1"),
-            "a night with changes": dict.fromkeys(tables, "2"),
-            "a night with nothing new": dict.fromkeys(tables, "2") | dict.fromkeys(HISTORY_TABLES, "3"),
-        }
+        nights = {"first night": 0, "nothing new": 0, "1% of stays changed": 1, "all changed": 100}
         try:
-            for night, versions in nights.items():
-                taken = seconds(publish_postgres, con, SCHEMA, versions)
+            for night, percent in nights.items():
+                con.execute(CHANGE, [percent])
+                taken = seconds(publish_postgres, con, Owner.of(workspace), SCHEMA, tables, str(percent))
                 print(f"{night}: {taken:.2f} s, {taken / floor:.2f} times the bare COPY")
         finally:
             with one_transaction() as server:

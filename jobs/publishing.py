@@ -13,10 +13,9 @@ from etl.publish.files import KEPT, publish_files
 from etl.publish.owner import Owner
 from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files
-from etl.store.history import HISTORY_TABLES
 from etl.store.letters import letter_index, sweep
 from etl.store.snapshot import Snapshot, write_snapshot
-from etl.store.warehouse import Connection, get_meta, scalar, set_meta
+from etl.store.warehouse import Connection, get_meta, set_meta
 from etl.workspace import Workspace
 from jobs.reading import Readers, texts_in_use
 
@@ -83,11 +82,10 @@ def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> No
         raise NeedsAttention(f"PostgreSQL: {missing}\n{KEPT}") from None
     from etl.publish.postgres import publish_postgres
 
-    mart, last_run = get_meta(con, "mart_version"), scalar(con, "SELECT max(run_id) FROM mart.runs")
-    versions = {table: fingerprint(mart, table in HISTORY_TABLES and last_run) for table in published_tables(con)}
-    loaded = publish_postgres(con, Owner.of(workspace), settings.publish.postgres_schema, versions)
+    tables, version = published_tables(con), get_meta(con, "mart_version") or ""
+    loaded = publish_postgres(con, Owner.of(workspace), settings.publish.postgres_schema, tables, version)
     remember_target(workspace, "schemas", settings.publish.postgres_schema)
-    log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(versions))
+    log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(tables))
 
 
 TARGETS: tuple[Target, ...] = (to_files, to_report, to_postgres)

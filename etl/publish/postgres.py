@@ -4,45 +4,70 @@ Rows are deleted and copied in. Dropping a table would take users' views and gra
 block readers, or show an empty table to one whose transaction began earlier.
 """
 
-import io
-from collections.abc import Mapping
+from collections.abc import Iterable
 
-import polars as pl
 from psycopg import Cursor
 from psycopg.sql import SQL, Identifier
 
 from etl.errors import NeedsAttention
 from etl.fingerprint import fingerprint
 from etl.publish.owner import Owner, refuse_other_owner
+from etl.publish.postgres_rows import (
+    LEDGER,
+    content_version,
+    copy_rows,
+    hash_stays,
+    is_by_stay,
+    mark_changed_stays,
+    send_changed_stays,
+)
 from etl.publish.postgres_server import one_transaction
-from etl.publish.postgres_tables import Shape, adapt, add_key, empty, listed, shape_of
+from etl.publish.postgres_tables import Shape, adapt, add_key, empty, shape_of
 from etl.store.warehouse import Connection
 
 # Which tables are afqi's, and what they hold. It is on the server, so a restored or a new database catches up too.
 REGISTER = "afqi_tables"
 OWNER = "(owner)"  # The row of the register that names the workspace.
-BATCH_ROWS = 100_000
+NOTHING = ("", "")
 
 
-def publish_postgres(con: Connection, owner: Owner, schema: str, versions: Mapping[str, str]) -> list[str]:
-    """Loads the tables of which the server has another version, and returns their names."""
-    register, loaded = Identifier(schema, REGISTER), []
+def publish_postgres(con: Connection, owner: Owner, schema: str, tables: Iterable[str], mart_version: str) -> list[str]:
+    """Sends what the server lacks, and returns the names of those tables."""
+    shapes = {table: shape_of(con, table) for table in tables}
+    by_stay = [shape for shape in shapes.values() if is_by_stay(shape)]
+    shapes |= {LEDGER.table: LEDGER} if by_stay else {}
+    stays_version = fingerprint(mart_version, [shape.table for shape in by_stay])
+    wanted = {
+        table: (fingerprint(shape), stays_version if is_by_stay(shape) else content_version(con, shape))
+        for table, shape in shapes.items()
+    }
     with one_transaction() as server:
         known = open_register(server, schema)
         claim_schema(con, server, owner, schema, has_runs="runs" in known)
-        for table in known.keys() - versions.keys():  # No longer published: its patients must not linger.
+        refuse_foreign_tables(server, schema, wanted.keys() - known.keys())
+        for table in known.keys() - wanted.keys():  # No longer published: its patients must not linger.
             empty(server, Identifier(schema, table))
-            server.execute(SQL("UPDATE {} SET version = '' WHERE name = {}").format(register, table))
-        refuse_foreign_tables(server, schema, versions.keys() - known.keys())
-        for table, version in versions.items():
-            shape = shape_of(con, table)
-            old, new = known.get(table, ("", "")), (fingerprint(shape), version)
-            if old != new:
-                replace_rows(con, server, schema, shape, reshape=old[0] != new[0])
-                server.execute(SQL("DELETE FROM {} WHERE name = {}").format(register, table))
-                server.execute(SQL("INSERT INTO {} VALUES ({}, {}, {})").format(register, table, *new))
-                loaded.append(table)
-    return loaded
+            record(server, schema, table, known[table][0], "")
+        outdated = [table for table in wanted if known.get(table) != wanted[table]]
+        in_step = known.get(LEDGER.table, NOTHING)[1]  # The version of the tables that the ledger describes.
+        few_changed = False
+        if LEDGER.table in outdated:
+            hash_stays(con, by_stay)
+            few_changed = bool(in_step) and mark_changed_stays(con, server, schema)
+        for table in outdated:
+            (old_shape, old_version), shape = known.get(table, NOTHING), shapes[table]
+            if few_changed and is_by_stay(shape) and (old_shape, old_version) == (wanted[table][0], in_step):
+                send_changed_stays(con, server, schema, shape)
+            else:
+                replace_rows(con, server, schema, shape, reshape=old_shape != wanted[table][0])
+            record(server, schema, table, *wanted[table])
+    return [table for table in outdated if table != LEDGER.table]
+
+
+def record(server: Cursor, schema: str, *row: str) -> None:
+    register = Identifier(schema, REGISTER)
+    server.execute(SQL("DELETE FROM {} WHERE name = {}").format(register, row[0]))
+    server.execute(SQL("INSERT INTO {} VALUES ({}, {}, {})").format(register, *row))
 
 
 def tables_in(server: Cursor, schema: str) -> set[str]:
@@ -75,8 +100,7 @@ def claim_schema(con: Connection, server: Cursor, owner: Owner, schema: str, has
         server.execute(SQL("SELECT min(started_at) FROM {}").format(runs)).fetchall()[0][0] if has_runs else None
     )
     refuse_other_owner(con, owner, claimed, first_run, f"PostgreSQL schema {schema}", "empty its table runs")
-    server.execute(SQL("DELETE FROM {} WHERE name = {}").format(register, OWNER))
-    server.execute(SQL("INSERT INTO {} VALUES ({}, {}, {})").format(register, OWNER, owner.key_name, owner.home))
+    record(server, schema, OWNER, owner.key_name, owner.home)
 
 
 def refuse_foreign_tables(server: Cursor, schema: str, new_tables: set[str]) -> None:
@@ -93,15 +117,7 @@ def replace_rows(con: Connection, server: Cursor, schema: str, shape: Shape, res
     empty(server, table)
     if reshape:
         adapt(server, table, shape)
-    with server.copy(SQL("COPY {} ({}) FROM STDIN (FORMAT csv)").format(table, listed(shape.types))) as copy:
-        for batch in con.sql(shape.query).to_arrow_reader(BATCH_ROWS):
-            copy.write(as_csv(pl.DataFrame(batch)))
+    copy_rows(con, server, table, shape)
     if reshape:
         add_key(server, table, shape)  # After the rows, as an index is built much faster than it is filled.
     server.execute(SQL("ANALYZE {}").format(table))
-
-
-def as_csv(rows: pl.DataFrame) -> bytes:
-    text = io.BytesIO()
-    rows.write_csv(text, include_header=False)
-    return text.getvalue().replace(b"\0", "\N{REPLACEMENT CHARACTER}".encode())  # PostgreSQL's text has no NUL.

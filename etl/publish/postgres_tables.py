@@ -27,16 +27,16 @@ class Shape:
     key: list[str]
     types: dict[str, str]
     comments: dict[str, str | None]
+    origin: str  # The table in the warehouse.
 
-    @property
-    def query(self) -> str:
+    def query(self, only: str = "") -> str:
         """For DuckDB, which quotes names as PostgreSQL does. Rows in the key's order fill its index faster."""
         columns = (
             Identifier(name).as_string() + ("::VARCHAR" if kind in ("text", "numeric") else "")
             for name, kind in self.types.items()
         )
         order = f" ORDER BY {listed(self.key).as_string()}" if self.key else ""
-        return f"SELECT {', '.join(columns)} FROM mart.{self.table}{order}"
+        return f"SELECT {', '.join(columns)} FROM {self.origin} {only}{order}"
 
 
 def shape_of(con: Connection, table: str) -> Shape:
@@ -45,7 +45,8 @@ def shape_of(con: Connection, table: str) -> Shape:
         name: TYPES.get(str(kind).partition("(")[0], "text")
         for name, kind in zip(rows.columns, rows.types, strict=True)
     }
-    return Shape(table, description.about, description.key, types, {name: description.comment(name) for name in types})
+    comments = {name: description.comment(name) for name in types}
+    return Shape(table, description.about, description.key, types, comments, f"mart.{table}")
 
 
 def listed(columns: Iterable[str]) -> Composable:

@@ -6,12 +6,12 @@ import polars as pl
 import pytest
 
 from etl.errors import NeedsAttention
-from etl.publish import postgres, postgres_server
+from etl.publish import postgres, postgres_rows, postgres_server
 from etl.publish.owner import Owner
 from etl.publish.postgres import publish_postgres
 from etl.store.warehouse import connect
 from tests.publish.conftest import PASSWORD
-from tests.support import published
+from tests.support import configure_export, letters, published, write_rows
 
 NIGHTS = "SELECT (SELECT array_agg(run_id) FROM afqi.af_flags), (SELECT array_agg(run_id) FROM afqi.cohort)"
 
@@ -24,9 +24,9 @@ def publish():
 
     def publish_night(run_id, more="", schema="afqi", tables=("af_flags", "cohort")):
         for table in tables:
-            row = f"'s' AS source, '1' AS stay_id, {run_id} AS run_id{more}"
+            row = f"'s' AS source, '{run_id}' AS stay_id, {run_id} AS run_id{more}"
             con.execute(f"CREATE OR REPLACE TABLE mart.{table} AS SELECT {row}")
-        return publish_postgres(con, Owner("key", "home"), schema, dict.fromkeys(tables, str(run_id)))
+        return publish_postgres(con, Owner("key", "home"), schema, tables, str(run_id))
 
     return publish_night
 
@@ -88,7 +88,22 @@ def test_only_what_the_server_lacks_is_loaded(publish, database):
     assert publish(1) == ["cohort"]
     publish(1, tables=["cohort"])
     assert database(NIGHTS) == [(None, [1])]
-    assert publish(1) == ["af_flags"]
+    assert "af_flags" in publish(1)
+
+
+def test_a_night_sends_only_the_stays_that_changed(afqi, home, tmp_path, database):
+    rows = letters(30)
+    configure_export(home, write_rows(tmp_path / "a.csv", rows), "mirror = true\n[publish]\npostgres = true")
+    afqi("run")
+    rows[1]["text"] = "Opname voor pneumonie."
+    write_rows(tmp_path / "a.csv", [*rows[1:], *letters(1, start=30)])
+    afqi("run")
+    afqi("forget", "--source", "jessa", "--patient", "n2")
+    assert database("SELECT stay_id FROM afqi.cohort WHERE run_id > 1 ORDER BY 1") == [("n1",), ("n30",)]
+    for path in (home / "published").glob("*.parquet"):
+        here = pl.read_parquet(path).drop("run_id")
+        there = database(f"""SELECT "{'", "'.join(here.columns)}" FROM afqi.{path.stem}""")
+        assert sorted(map(repr, there)) == sorted(map(repr, here.rows())), path.stem
 
 
 def test_views_and_grants_survive_new_and_retired_columns(publish, database):
@@ -99,7 +114,7 @@ def test_views_and_grants_survive_new_and_retired_columns(publish, database):
         GRANT USAGE ON SCHEMA afqi TO {analyst}; GRANT SELECT ON afqi.cohort, afqi.mine TO {analyst}
     """)
     publish(2, ", true AS added")
-    assert database("SELECT * FROM afqi.mine", analyst) == [("1", 2, None)]
+    assert database("SELECT * FROM afqi.mine", analyst) == [("2", 2, None)]
     assert database("SELECT added FROM afqi.cohort", analyst) == [(True,)]
 
 
@@ -143,7 +158,7 @@ def test_readers_see_one_whole_night_and_never_wait(publish, database, monkeypat
 
 def test_a_server_lost_in_mid_copy_keeps_the_old_night(publish, database, server, monkeypatch):
     publish(1)
-    as_csv, batches = postgres.as_csv, []
+    as_csv, batches = postgres_rows.as_csv, []
 
     def crash_at_second_table(rows):
         batches.append(rows)
@@ -151,7 +166,7 @@ def test_a_server_lost_in_mid_copy_keeps_the_old_night(publish, database, server
             server.stop()
         return as_csv(rows)
 
-    monkeypatch.setattr(postgres, "as_csv", crash_at_second_table)
+    monkeypatch.setattr(postgres_rows, "as_csv", crash_at_second_table)
     try:
         with pytest.raises(NeedsAttention, match="connection was lost"):
             publish(2)
