@@ -17,9 +17,30 @@ def note_numbers(ids: pl.Series) -> pl.Series:
     return pl.int_range(1, len(ids) + 1, dtype=pl.Int32, eager=True)
 
 
-def storable(text: pl.Expr) -> pl.Expr:
-    """Without a bullet, which would get an apostrophe in CSV, and without NUL, which PostgreSQL refuses."""
-    return text.str.replace_all("\0", " ", literal=True).str.replace(r"^[\s=+@-]+", "").str.strip_chars()
+def unbulleted(text: pl.Expr) -> pl.Expr:
+    """Without a bullet, which would get an apostrophe in CSV."""
+    return text.str.replace(r"^[\s=+@-]+", "").str.strip_chars()
+
+
+def with_delivered_form(letters: pl.DataFrame) -> pl.DataFrame:
+    """afqi stores a letter with LF and composed accents. Its delivered length tells whether it came otherwise."""
+    text, extra = pl.col("text"), pl.col("delivered_length") - pl.col("text").str.len_chars()
+    line_ends = text.str.count_matches("\n", literal=True)
+    accents = text.str.normalize("NFD").str.len_chars() - text.str.len_chars()
+    forms = {"same": 0, "crlf": line_ends, "nfd": accents, "crlf nfd": line_ends + accents}
+    form = pl.coalesce(pl.when(extra == more).then(pl.lit(name)) for name, more in forms.items())
+    return letters.select("note_number", "text", form=pl.when(format="text").then(form))
+
+
+def delivered_offset() -> pl.Expr:
+    """In the source's own note. There is none in a document, in markup, or among mixed line ends."""
+    start, form = pl.col("start").cast(pl.Int64), pl.col("form")
+
+    def before(if_form: str) -> pl.Expr:
+        return pl.col("text").str.head(pl.when(form.str.contains(if_form)).then(start).otherwise(0))
+
+    accents = before("nfd").str.normalize("NFD").str.len_chars() - before("nfd").str.len_chars()
+    return pl.when(form.is_not_null()).then(start + before("crlf").str.count_matches("\n", literal=True) + accents)
 
 
 def note_nlp(mentions: pl.DataFrame, letters: pl.DataFrame, rule_version: str, first_id: int) -> pl.DataFrame:
@@ -30,13 +51,13 @@ def note_nlp(mentions: pl.DataFrame, letters: pl.DataFrame, rule_version: str, f
     length = (pl.max_horizontal("sentence_end", end) - begin).clip(upper_bound=LONGEST_TEXT)
     affirmed = (pl.col("presence") == "present") & (pl.col("subject") == "patient")
     modifiers = [f"{name}=" + pl.col(name).cast(pl.String) for name in MODIFIERS]
-    return mentions.join(letters.select("note_number", "text"), on="note_number", maintain_order="left").select(
+    return mentions.join(with_delivered_form(letters), on="note_number", maintain_order="left").select(
         note_nlp_id=pl.int_range(first_id, first_id + pl.len(), dtype=pl.Int64),
         note_id="note_number",
         section_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
-        snippet=storable(text.str.slice(begin, length)),
-        offset=start.cast(pl.String),
-        lexical_variant=storable(text.str.slice(start, (end - start).clip(upper_bound=LONGEST_TEXT))),
+        snippet=unbulleted(text.str.slice(begin, length)),
+        offset=delivered_offset().cast(pl.String),
+        lexical_variant=unbulleted(text.str.slice(start, (end - start).clip(upper_bound=LONGEST_TEXT))),
         note_nlp_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
         note_nlp_source_concept_id=pl.lit(NO_MATCHING_CONCEPT, pl.Int32),
         nlp_system=pl.lit(f"afqi {rule_version}"),

@@ -1,4 +1,5 @@
 import os
+from unicodedata import normalize
 
 import openpyxl
 import polars as pl
@@ -6,7 +7,14 @@ import pytest
 
 from etl.publish.omop import note_numbers
 from etl.workspace import Workspace
-from tests.support import published
+from tests.support import configure_export, published, write_rows
+
+NOTE_NLP = """CREATE TABLE note_nlp (
+    note_nlp_id integer NOT NULL, note_id integer NOT NULL, section_concept_id integer, snippet varchar(250),
+    "offset" varchar(50), lexical_variant varchar(250) NOT NULL, note_nlp_concept_id integer,
+    note_nlp_source_concept_id integer, nlp_system varchar(250), nlp_date date NOT NULL, nlp_datetime timestamp,
+    term_exists varchar(1), term_temporal varchar(50), term_modifiers varchar(2000)
+)"""
 
 
 @pytest.fixture
@@ -52,6 +60,21 @@ def test_note_nlp_points_into_the_letters_and_says_that_it_quotes_them(busy_nigh
     exists = dict(mentions["lexical_variant", "term_exists"].rows())
     assert [exists[word] for word in ("hartfalen", "diabetes", "hypertensie")] == ["Y", "N", "N"]
     assert os.name == "nt" or (tmp_path / name).stat().st_mode & 0o077 == 0
+
+
+def test_note_nlp_counts_in_the_sources_own_note_and_fits_omops_table(afqi, home, tmp_path, database):
+    text = "Patiënte, één opname.\nBesluit:\n- " + "lange zin " * 8 + "met hartfalen\0 " + "en verder " * 40
+    crlf = text.replace("\n", "\r\n")
+    texts = [text, crlf, normalize("NFD", text), normalize("NFD", crlf), "<p>Opname voor hartfalen.</p>"]
+    rows = [{"note_id": at, "text": text} for at, text in enumerate(texts)]
+    configure_export(home, write_rows(tmp_path / "a.csv", rows))
+    afqi("run")
+    afqi("export", "note-nlp", "--output", tmp_path / "nlp.csv")
+    database(NOTE_NLP)
+    with database.connect() as server, server.cursor().copy("COPY note_nlp FROM STDIN (FORMAT csv, HEADER)") as copy:
+        copy.write((tmp_path / "nlp.csv").read_bytes())
+    found = database("""SELECT "offset" FROM note_nlp WHERE lexical_variant = 'hartfalen' ORDER BY note_id""")
+    assert found == [*((str(text.index("hartfalen")),) for text in texts[:-1]), (None,)]
 
 
 def test_integer_ids_are_kept_only_when_they_tell_letters_apart():
