@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from etl.errors import UserError
 from etl.settings import load_settings, save_settings
+from etl.synthetic.delivery import PATHS, write_delivery
 from etl.synthetic.hospital import make_hospital
 from etl.synthetic.writers import write_export, write_mimic
 from etl.workspace import Workspace
 from jobs.night import Options, run_night
 
 FOLDER = "fictional-hospital"
+DUTCH_TABLES = "\n".join(f'{role} = "{FOLDER}/dutch/{name}"' for role, name in PATHS.items())
 SETTINGS = f"""\
 # The demo's workspace. Every patient and letter here is made up.
 
@@ -17,7 +19,7 @@ SETTINGS = f"""\
 input = "{FOLDER}/mimic"
 
 [sources.jessa]
-input = "{FOLDER}/export.csv"
+{DUTCH_TABLES}
 max_age_days = 0
 mirror = true
 
@@ -35,7 +37,9 @@ def run_demo(workspace: Workspace, stays: int) -> Iterator[str]:
             raise UserError(f"{workspace.home}: this workspace has real sources. Give the demo its own --home.")
         folder.mkdir(exist_ok=True)
         write_mimic(make_hospital(stays, "en", seed=1), folder / "mimic")
-        write_export(make_hospital(stays, "nl", seed=2, second_language="fr"), folder / "export.csv")
+        dutch = make_hospital(stays, "nl", seed=2, second_language="fr")
+        write_delivery(dutch, folder / "dutch")
+        write_export(dutch, folder / "export.csv")  # The same letters in one plain table, to try other commands on.
         if not sources:
             save_settings(workspace, SETTINGS)
     yield "A fictional hospital: these figures say nothing of real care, or of afqi's accuracy.\n"

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Callable
 
 PDF_COLUMNS, PDF_LINES = 100, 60
+SCANNED_PAGE = b"q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q BT /F 8 Tf 9 9 Td (Fax 12:30 pagina 1) Tj ET"
 
 
 def as_html(text: str) -> str:

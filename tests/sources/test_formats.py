@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from etl.sources.formats import batches, convert, pdf, word
 from etl.sources.formats.batches import cells_as_text, documents_as_text, needs_converting
 from etl.sources.formats.convert import read_bytes, read_cell
-from etl.synthetic.documents import AS_A_FILE, IN_A_CELL, as_docx, as_hl7, as_pdf, as_rtf, pdf_of
+from etl.synthetic.documents import AS_A_FILE, IN_A_CELL, SCANNED_PAGE, as_docx, as_hl7, as_pdf, as_rtf, pdf_of
 
 LETTER = "Besluit:\nGéén VKF {?} & INR <2, \\ |.\n\nMedicatie bij ontslag:\n- Eliquis 5 mg\n- Bisoprolol 5 mg"
 CELLS = IN_A_CELL | {
@@ -27,7 +27,6 @@ CELLS = IN_A_CELL | {
     "pdf in base64": lambda text: base64.encodebytes(as_pdf(text)).decode(),
     "docx in hexadecimal": lambda text: "0x" + as_docx(text).hex(),
 }
-SCAN = b"q 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q BT /F 8 Tf 9 9 Td (Fax 12:30 pagina 1) Tj ET"
 
 
 @pytest.mark.parametrize("form", CELLS)
@@ -84,6 +83,7 @@ def test_the_quick_test_misses_no_cell_that_converting_would_change(text):
     ("markup", "text"),
     [
         ("Geen&nbsp;VKF", "Geen VKF"),
+        ("VKF\0onder Eliquis", "VKF onder Eliquis"),
         ("<b>Besluit</b>\nVKF<br>\nCVA", "Besluit\nVKF\nCVA"),
         ("&lt;p&gt;Geen&lt;/p&gt;&lt;p&gt;VKF&lt;/p&gt;", "Geen\nVKF"),
         ("<p>Geen\n VKF<br>CVA</p><p>Besluit</p><pre>a\nb</pre>", "Geen VKF\nCVA\n\nBesluit\na\nb"),
@@ -128,8 +128,8 @@ def test_a_pdf_with_a_struck_word_an_underlined_one_and_a_broken_one():
 
 def test_a_scan_attached_to_a_letter_does_not_spoil_it():
     typed = b"BT /F 10 Tf 12 TL 50 700 Td " + b"(Opname voor voorkamerfibrillatie.) Tj T* " * 30 + b"ET"
-    assert read_bytes(pdf_of([typed, SCAN])).unreadable is None
-    assert read_bytes(pdf_of([typed, SCAN, SCAN])).unreadable == "no_text"
+    assert read_bytes(pdf_of([typed, SCANNED_PAGE])).unreadable is None
+    assert read_bytes(pdf_of([typed, SCANNED_PAGE, SCANNED_PAGE])).unreadable == "no_text"
 
 
 def zipped(name):
@@ -149,7 +149,7 @@ PASSWORD = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%b)/U(%b)>>/ID[(a)(a)]/Ro
         ("a.txt", b"NULL", "null_marker"),
         ("a.txt", b"\\N", "null_marker"),
         ("a.txt", base64.b64encode(bytes(range(256))), "unknown_format"),
-        ("a.pdf", pdf_of([SCAN]), "no_text"),
+        ("a.pdf", pdf_of([SCANNED_PAGE]), "no_text"),
         ("a.pdf", as_pdf(LETTER).replace(b"/Root", PASSWORD), "locked"),
         ("a.pdf", as_pdf(LETTER)[:300], "damaged"),
         ("a.pdf", b"Error 404: not found", "damaged"),
