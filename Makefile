@@ -32,5 +32,5 @@ lint: .venv/all-installed
 	@echo > $@
 
 .venv/all-installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(INSTALL) ".[dev,encoder,vectors,explain,postgres,ray]"
+	$(INSTALL) ".[dev,encoder,vectors,explain,database,postgres,ray]"
 	@echo > $@

@@ -30,7 +30,7 @@ def time_afqi(home: Path, *arguments: object) -> Cost:
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, process.memory_info().rss)
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
             time.sleep(SECONDS_BETWEEN_LOOKS)
         if process.returncode:
             log.seek(0)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from etl.errors import UserError
 from etl.files import replacing
-from etl.workspace import Workspace
+from etl.workspace import QUERIES, Workspace
 
 TEMPLATE = Path(__file__).with_name("settings_template.toml")
 SOURCE_NAME = r"[a-z][a-z0-9_-]{0,39}"
@@ -36,6 +36,18 @@ ReportLanguage = Literal["en", "nl", "fr"]
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Query(Section):
+    query: Annotated[str, Field(min_length=1)]
+    database: str  # The name of the environment variable that holds its address.
+
+    @field_validator("database")
+    @classmethod
+    def no_secret(cls, name: str) -> str:
+        if not re.fullmatch(r"[A-Za-z_]\w*", name):
+            raise ValueError("name the environment variable that holds the address, and keep the address out of here")
+        return name
 
 
 class Source(Section):
@@ -65,13 +77,20 @@ class Source(Section):
     code_system: Literal["icd10cm", "icd10who"] | None = None
     doac_label: Literal["eu", "us"] = "eu"
     groups: list[str] = []
+    queries: dict[str, Query] = Field({}, exclude=True)  # By setting, whose path is then where the rows are put.
     feed: str = Field("", exclude=True)  # The input as it is written, which stays the same when a link in it changes.
 
     @model_validator(mode="before")
     @classmethod
     def with_derived_values(cls, given: dict[str, Any]) -> dict[str, Any]:
-        derived = {"time_zone": given.get("time_zone", TIME_ZONES.get(str(given.get("language"))))}
+        derived: dict[str, Any] = {"time_zone": given.get("time_zone", TIME_ZONES.get(str(given.get("language"))))}
         derived["feed"] = str(given.get("input"))
+        queries = {key: given[key] for key in ("input", *get_args(OtherTable)) if isinstance(given.get(key), dict)}
+        if queries and given.get("name") == "mimic":
+            raise ValueError("MIMIC is read from its files. Give a query to a source of another name")
+        derived |= {key: Path(QUERIES, f"{key}-query.parquet") for key in queries} | {"queries": queries}
+        if "input" in queries:
+            derived["feed"] = f"the database in {queries['input'].get('database')}"
         if isinstance(columns := given.get("columns"), dict):
             derived["table_columns"] = {name: each for name, each in columns.items() if isinstance(each, dict)}
             derived["columns"] = {name: each for name, each in columns.items() if not isinstance(each, dict)}
@@ -169,7 +188,7 @@ def parse_settings(workspace: Workspace, text: str) -> Settings:
 
 
 def describe(fault: Any) -> str:
-    place = ".".join(str(step) for step in fault["loc"] if step != "[key]")
+    place = ".".join(str(step) for step in fault["loc"] if step not in ("[key]", "queries"))
     cause = "no such setting; check its spelling" if fault["type"] == "extra_forbidden" else fault["msg"]
     return f"{place}: {cause.removeprefix('Value error, ')}"
 

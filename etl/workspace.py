@@ -9,6 +9,7 @@ from etl.errors import WorkspaceBusy
 from etl.files import for_sharing
 
 OWNER_ONLY = 0o700
+QUERIES = ".queries"  # The folder for a query's rows, for as long as they are being loaded.
 LOCK_PATIENCE_SECONDS = 0.2  # `status` takes the lock for an instant, to see whether it is free.
 
 

@@ -12,7 +12,7 @@ import sql
 from etl.progress import log, track
 from etl.publish.outputs import check_table_output
 from etl.publish.table_file import write_batches, write_table
-from etl.sources.notes_table import read_notes_table
+from etl.sources.notes_table import read_with_reasons
 from etl.store.warehouse import connect
 from etl.text.detection.letters import commonest_language
 from etl.text.fields.conditions import RISK_FACTORS
@@ -25,7 +25,14 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
     check_table_output(workspace, output, source)
     if mentions:
         check_table_output(workspace, mentions, source, output)
-    batches = iter(read_notes_table(source))
+    reasons: list[pl.Series] = []
+
+    def letters() -> Iterator[pl.DataFrame]:
+        for batch in read_with_reasons(source):
+            reasons.append(batch["unreadable"])
+            yield batch.drop("unreadable")
+
+    batches = letters()
     first = list(islice(batches, 1))
     rules = load_rules(
         language or commonest_language(first[0]["text"] if first else pl.Series(dtype=str)), workspace.rules
@@ -41,13 +48,20 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
         write_batches(read(), mentions)  # Mentions outnumber notes a hundred to one.
     else:
         deque(read(), maxlen=0)
-    findings = with_computed_scores(pl.concat(notes))
+    findings = with_computed_scores(pl.concat(notes)).pipe(unknown_where_unreadable, pl.concat(reasons))
     write_table(findings, output)
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
         log.warning("set aside as %s: %s", reason, f"{count:,}")
     if (languages := findings["language"].value_counts(sort=True)).height > 1:
         log.info("languages: %s", ", ".join(f"{name} {count:,}" for name, count in languages.iter_rows()))
     log.info("notes read: %s, of which with AF: %s", f"{findings.height:,}", f"{findings['af'].sum():,}")
+
+
+def unknown_where_unreadable(findings: pl.DataFrame, reasons: pl.Series) -> pl.DataFrame:
+    """Such a letter is not one without AF."""
+    reason = pl.lit(reasons.replace("empty", None))
+    fields = pl.when(reason.is_null()).then(pl.exclude("note_id", "set_aside")).name.keep()
+    return findings.with_columns(fields, set_aside=pl.coalesce(reason, "set_aside"))
 
 
 def with_computed_scores(notes: pl.DataFrame) -> pl.DataFrame:

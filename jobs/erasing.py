@@ -11,6 +11,7 @@ import polars as pl
 from etl.files import remove_drafts
 from etl.publish.earlier import clear_earlier_folders
 from etl.settings import Settings
+from etl.sources.queries import remove_fetched
 from etl.store.erasure import erase_forgotten, their_ids
 from etl.store.forgotten import Forgotten, read_forgotten
 from etl.store.letters import letter_index, sweep
@@ -27,6 +28,7 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
     """For a job that holds the lock, before it opens the warehouse. Returns what it has to tell."""
     remove_drafts(workspace.home, of=workspace.warehouse.name)
     remove_drafts(workspace.snapshot)
+    remove_fetched(workspace)
     key_older_models(workspace)
     with open_warehouse(workspace, settings.compute.memory_limit) as con:
         copy = get_meta(con, ERASED) or ""

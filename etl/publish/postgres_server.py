@@ -1,7 +1,6 @@
 """Reaching the user's PostgreSQL server. The driver's own messages are never shown: they may quote the password."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +9,7 @@ import psycopg
 from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 
+from etl.connection_faults import connection_fault
 from etl.errors import NeedsAttention
 from etl.publish.files import KEPT
 
@@ -25,20 +25,6 @@ DEFAULTS = {
 }
 LOCK_PATIENCE = "60s"
 
-# A failure to connect has no code, only words. The first that fits counts.
-CONNECTION_FAULTS = {
-    "root certificate file": f"the root certificate was not found. Name its file as sslrootcert in {VARIABLE}",
-    "does not support SSL": f"the server offers no TLS. Turn it on there, or lower sslmode in {VARIABLE}",
-    "permission denied for database": "the user may not connect to this database. Grant it CONNECT",
-    "too many (connections|clients)|connection slots": "the connection limit is reached. End sessions, or raise it",
-    "not permitted to log in": "the user may not log in. Give it LOGIN",
-    "starting up|shutting down|in recovery": "the server is starting or stopping",
-    "pg_hba": "the server does not admit this user from this machine. Ask for a line in its pg_hba.conf",
-    '(database|role) ".*" does not exist': f"the server has no such database or user. Check them in {VARIABLE}",
-    "password": f"the server refused the user or the password. Check them in {VARIABLE}",
-    "certificate": f"a certificate was not accepted. Check sslmode, sslrootcert and sslcert in {VARIABLE}",
-}
-UNREACHABLE = f"the server could not be reached. Check that it is up, and the host and port in {VARIABLE}"
 FAULTS = (
     (errors.InsufficientPrivilege, "the user lacks a right. Make it the owner of afqi's schema and tables"),
     (errors.ReadOnlySqlTransaction, f"the server is read-only. Name the primary in {VARIABLE}"),
@@ -78,8 +64,7 @@ def connect() -> psycopg.Connection:
         # Nothing is prepared, so that a pooler such as PgBouncer may stand in between.
         return psycopg.connect(**options, prepare_threshold=None)
     except (psycopg.Error, UnicodeError) as error:
-        causes = (cause for sign, cause in CONNECTION_FAULTS.items() if re.search(sign, str(error)))
-        raise refusal(next(causes, UNREACHABLE)) from None
+        raise refusal(connection_fault(error, VARIABLE)) from None
 
 
 def connection_options() -> dict[str, Any]:

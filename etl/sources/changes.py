@@ -38,11 +38,10 @@ class Changes:
         return bool(self.to_read or self.outdated)
 
 
-def describe(path: Path, name: str, how_read: str) -> File:
+def describe(path: Path, name: str, how_read: str, content: str | None = None) -> File:
     stat = path.stat()
-    return File(
-        path, name, fingerprint(stat.st_size, stat.st_mtime_ns, last_change(path, stat), how_read), stat.st_mtime_ns
-    )
+    state = [content] if content else [stat.st_size, stat.st_mtime_ns, last_change(path, stat)]
+    return File(path, name, fingerprint(*state, how_read), stat.st_mtime_ns)
 
 
 def last_change(path: Path, stat: os.stat_result) -> int | str:
@@ -53,8 +52,10 @@ def last_change(path: Path, stat: os.stat_result) -> int | str:
     return stat.st_ctime_ns
 
 
-def find_changes(con: Connection, source: str, role: str, paths: Mapping[str, Path], how_read: str) -> Changes:
-    present = [describe(path, name, how_read) for name, path in paths.items()]
+def find_changes(
+    con: Connection, source: str, role: str, paths: Mapping[str, Path], how_read: str, contents: Mapping[Path, str]
+) -> Changes:
+    present = [describe(path, name, how_read, contents.get(path)) for name, path in paths.items()]
     query = "SELECT file, signature FROM state.files WHERE source = ? AND role = ?"
     known = dict(con.execute(query, [source, role]).fetchall())
     to_read = [file for file in present if known.get(file.name) != file.signature]

@@ -9,9 +9,10 @@ import polars as pl
 from etl.errors import UserError
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.settings import Source
+from etl.sources.column_names import USUAL_HEADERS
 from etl.sources.formats.batches import cells_as_text, documents_as_text
 from etl.sources.formats.limits import MOST_BYTES
-from etl.sources.notes_table import refuse_table
+from etl.sources.headers import recognised
 from etl.sources.rows import open_text
 from etl.store.letters import LetterWriter, with_hashes, write_part
 from etl.workspace import Workspace
@@ -90,6 +91,12 @@ def plain_text(path: Path, encoding: str | None) -> str | None:
         return None
     refuse_table(path, text)
     return text
+
+
+def refuse_table(path: Path, text: str) -> None:
+    first_line = text.partition("\n")[0].split("\t")
+    if len(first_line) > 1 and recognised(first_line, {"text": USUAL_HEADERS["text"]}):
+        raise UserError(f"{path}: this is a table, where a .txt file in a folder is one letter. Rename it to .tsv.")
 
 
 def content_hash(path: Path) -> str:

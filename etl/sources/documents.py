@@ -9,9 +9,8 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.progress import track
-from etl.settings import Source
 from etl.sources.changes import describe
-from etl.sources.conversions import Converter, converter_version
+from etl.sources.conversions import Converter
 from etl.sources.headers import folded
 from etl.sources.unfinished import is_open_for_writing
 from etl.store.warehouse import Connection, registered
@@ -40,8 +39,8 @@ class Link:
 class Documents:
     """Only files inside the folder can be named, so that a cell cannot make afqi open any other."""
 
-    def __init__(self, source: Source, paths: Mapping[str, Path]) -> None:
-        self.paths, self.version = paths, converter_version(source)
+    def __init__(self, paths: Mapping[str, Path], version: str = "") -> None:
+        self.paths, self.version = paths, version
         self.by_file_name: dict[str, list[tuple[list[str], Path]]] = defaultdict(list)
         for name, path in paths.items():
             self.by_file_name[steps(name)[0]].append((steps(name), path))

@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from etl.concepts.library import load_library
 from etl.errors import UserError
@@ -22,6 +23,7 @@ from etl.sources.inputs import Inputs, find_inputs
 from etl.sources.kinds import adapter_for
 from etl.sources.letters import read_letters, replace_letters
 from etl.sources.long_tables import AMONG_DIAGNOSES
+from etl.sources.queries import fetched_queries
 from etl.sources.stay_facts import GROUP
 from etl.sources.unfinished import refuse_stump, refuse_unfinished
 from etl.sources.volume import TABLES, columns_kept, rows_by_role
@@ -48,14 +50,19 @@ class Load:
 
 
 def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
+    with fetched_queries(workspace, source) as fetched:
+        return load_changes(con, workspace, source, fetched)
+
+
+def load_changes(con: Connection, workspace: Workspace, source: Source, fetched: dict[Path, str]) -> Load:
     set_variables(con, source=source.name, language=source.language)
     adapter = adapter_for(source)
     inputs = find_inputs(workspace, source, adapter)
     changes = {
-        role: find_changes(con, source.name, role, paths, how_read(workspace, source, role) if paths else "")
+        role: find_changes(con, source.name, role, paths, how_read(workspace, source, role) if paths else "", fetched)
         for role, paths in inputs.tables.items()
     }
-    documents = Documents(source, inputs.documents)
+    documents = Documents(inputs.documents, converter_version(source))
     last_signature = scalar(con, "SELECT max(coalesce(signature, '')) FROM state.sources WHERE source = ?", source.name)
     if last_signature is None and not any(
         changes[role].present for role in changes if role in ("letters", "stays", "admissions")
@@ -118,7 +125,11 @@ def load_files(
     else:
         for file, its_rows in zip(letters.to_read, rows, strict=True):
             refuse_stump(con, workspace, file.path, its_rows)
-    set_variables(con, key=workspace_key(workspace), can_be_resent=not inputs.letters_are_documents)
+    set_variables(
+        con,
+        key=workspace_key(workspace),
+        can_be_resent=not inputs.letters_are_documents and "input" not in source.queries,
+    )
     replace_letters(con, source, letters, rows)
     attach_documents(con, converter, documents.links(con), texts_before)
 

@@ -1,77 +1,91 @@
-"""Letters in a table, a folder of tables or a folder of .txt files."""
+"""Letters for a command that has no warehouse: a table, a document, or a folder of either."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 import polars as pl
 
 from etl.errors import UserError
+from etl.progress import log
 from etl.sources.column_names import USUAL_HEADERS
-from etl.sources.folders import is_table, walk
-from etl.sources.headers import recognised
-from etl.sources.rows import open_text
-from etl.sources.tables import read_batches, unreadable_files
+from etl.sources.conversions import refuse_table
+from etl.sources.documents import DOCUMENTS_PER_BATCH, Documents
+from etl.sources.folders import by_type, is_table, walk
+from etl.sources.formats.batches import cells_as_text, documents_as_text
+from etl.sources.inputs import is_document
+from etl.sources.tables import read_batches
 from etl.sources.values import refuse_blanks
 
-TEXT_FILES_PER_BATCH = 1000
 
-
-def letter_files(path: Path) -> tuple[list[Path], bool]:
-    """The files at a path, and whether each is one letter rather than a table."""
-    files = walk(path)
-    texts = [file for file in files if file.suffix.lower() == ".txt"]
-    tables = [file for file in files if is_table(file)]
+def tables_at(path: Path) -> list[Path]:
+    """A .txt file that is named by itself is a table."""
     if path.is_file():
-        return files, False
-    if texts and tables:
-        raise UserError(
-            f"{path}: this folder holds both tables ({tables[0].name}) and .txt letters ({len(texts)}). "
-            "Give each kind a folder of its own."
-        )
-    return texts or tables, bool(texts)
+        return [path] if path.suffix.lower() == ".txt" or not is_document(path) else []
+    return list(filter(is_table, walk(path)))
 
 
-def text_file_batches(folder: Path, files: Sequence[Path], encoding: str | None = None) -> Iterator[pl.DataFrame]:
-    for first in range(0, len(files), TEXT_FILES_PER_BATCH):
-        batch = files[first : first + TEXT_FILES_PER_BATCH]
-        ids = [file.relative_to(folder).as_posix() for file in batch]
-        yield pl.DataFrame({"note_id": ids, "text": [one_letter(file, encoding) for file in batch]})
+def documents_in(folder: Path) -> dict[str, Path]:
+    return {file.relative_to(folder).as_posix(): file for file in walk(folder) if is_document(file)}
 
 
-def one_letter(path: Path, encoding: str | None) -> str:
-    with unreadable_files(path), open_text(path, encoding) as file:
-        text = file.read()
-    refuse_table(path, text)
-    return text
+def read_notes_table(path: Path, text_column: str | None = None) -> Iterator[pl.DataFrame]:
+    """Batches of `note_id` and `text`, which is empty where a letter is unreadable."""
+    reasons = Counter[str]()
+    for batch in read_with_reasons(path, text_column):
+        reasons.update(batch["unreadable"].drop_nulls())
+        yield batch.drop("unreadable")
+    for reason, count in reasons.most_common():
+        log.warning("set aside as %s: %s", reason, f"{count:,}")
 
 
-def refuse_table(path: Path, text: str) -> None:
-    first_line = text.partition("\n")[0].split("\t")
-    if len(first_line) > 1 and recognised(first_line, {"text": USUAL_HEADERS["text"]}):
-        raise UserError(f"{path}: this is a table, where a .txt file in a folder is one letter. Rename it to .tsv.")
+def read_with_reasons(path: Path, text_column: str | None = None) -> Iterator[pl.DataFrame]:
+    """A document's id is its path. Without ids, a row's is its number in the input."""
+    tables = tables_at(path)
+    documents = {} if tables else {path.name: path} if path.is_file() else documents_in(path)
+    if not tables and not documents:
+        raise UserError(f"{path}: this folder has no table (CSV, xlsx, Parquet) or documents. Check the path.")
+    used = {*tables, *documents.values()}
+    for batch in table_batches(path, tables, text_column, used) if tables else document_batches(documents):
+        yield batch.select("note_id", "text", "unreadable")
+    for kind, count in by_type(set(walk(path)) - used).items():
+        log.warning("files not used: %s %s", f"{count:,}", kind)
 
 
-def read_notes_table(
-    path: Path, extra: Sequence[str] = (), optional: Sequence[str] = (), text_column: str | None = None
-) -> Iterator[pl.DataFrame]:
-    """Batches of `note_id`, `text` and further columns. Without ids, a note's id is its number in the input."""
-    files, are_letters = letter_files(path)
-    if not files:
-        raise UserError(f"{path}: this folder has no CSV, xlsx, Parquet or .txt files. Check the path.")
-    if are_letters:
-        if extra:
-            raise UserError(f"{path}: .txt files have no column named {extra[0]}. Give a table instead.")
-        yield from text_file_batches(path, files)
-        return
-    columns = {name: USUAL_HEADERS.get(name, ()) for name in ("text", *extra, *optional)}
-    columns["note_id"] = (*USUAL_HEADERS["note_id"], "id")
+def document_batches(documents: Mapping[str, Path]) -> Iterator[pl.DataFrame]:
+    for names in pl.DataFrame({"note_id": list(documents)}).iter_slices(DOCUMENTS_PER_BATCH):
+        paths = [documents[name] for name in names["note_id"]]
+        letters = documents_as_text(paths)
+        for path, text in zip(paths, letters["text"], strict=True):
+            if path.suffix.lower() == ".txt":
+                refuse_table(path, text)
+        yield names.hstack(letters)
+
+
+def table_batches(root: Path, tables: list[Path], text_column: str | None, used: set[Path]) -> Iterator[pl.DataFrame]:
+    """Adds the documents that a `file` column names to `used`."""
+    columns = {name: USUAL_HEADERS[name] for name in ("text", "file")} | {"note_id": (*USUAL_HEADERS["note_id"], "id")}
     if text_column:
         columns["text"] = (text_column, "text")
+    beside = cache(lambda: Documents(documents_in(root if root.is_dir() else root.parent)))
     seen = 0
-    for file in files:
-        for batch in read_batches(file, columns, required=("text", *extra)):
+    for file in tables:
+        for batch in read_batches(file, columns, required=["text" if text_column else ("text", "file")]):
             if "note_id" not in batch.columns:
                 batch = batch.with_columns(note_id=(pl.int_range(pl.len()) + seen + 1).cast(pl.String))
             refuse_blanks(file, batch, "note_id")
             seen += batch.height
-            yield batch.select("note_id", pl.col("text").fill_null(""), pl.exclude("note_id", "text", "row"))
+            batch = cells_as_text(batch if "text" in batch else batch.with_columns(text=pl.lit(None, pl.String)))
+            yield with_documents(batch, beside, used) if "file" in batch else batch
+
+
+def with_documents(batch: pl.DataFrame, beside: Callable[[], Documents], used: set[Path]) -> pl.DataFrame:
+    """For the rows that have no text of their own."""
+    batch = batch.with_row_index("place")
+    linked = batch.drop_nulls(["unreadable", "file"])
+    paths = {place: path for place, name in linked["place", "file"].iter_rows() if (path := beside().find(name))}
+    used.update(paths.values())
+    found = documents_as_text(list(paths.values())).with_columns(place=pl.Series(list(paths), dtype=pl.UInt32))
+    missing = linked.select("place", unreadable=pl.lit("missing_file"))
+    return batch.update(missing, on="place").update(found, on="place", include_nulls=True)

@@ -9,8 +9,9 @@ from etl.progress import log
 from etl.sources import values
 from etl.sources.column_names import USUAL_HEADERS
 from etl.sources.dates import dates, infer_day_first
+from etl.sources.formats.batches import cells_as_text
 from etl.sources.headers import MissingColumn
-from etl.sources.notes_table import letter_files
+from etl.sources.notes_table import tables_at
 from etl.sources.tables import read_batches
 from models.score_labels import NO_SCORE, parse_score_labels
 from models.seen import ANY_SOURCE
@@ -24,8 +25,7 @@ LONGEST_LABEL = 80
 def read_labelled_file(
     path: Path, task: str, language: str, label_column: str | None = None, text_column: str | None = None
 ) -> pl.DataFrame:
-    files, are_letters = letter_files(path)
-    if are_letters or not files:
+    if not (files := tables_at(path)):
         raise UserError(f"{path}: training needs a table with a text and a label on each row: CSV, xlsx or Parquet.")
     usual_labels = (task, f"{task}_label", *(USUAL_HEADERS["af_label"] if task == "af" else ()), "label")
     # A column is called by the header that the user gave, so that messages name it.
@@ -38,7 +38,7 @@ def read_labelled_file(
     tables = []
     for file in files:
         try:
-            table = pl.concat(read_batches(file, columns, ("text", label)))
+            table = pl.concat(map(_as_text, read_batches(file, columns, ("text", label))))
         except MissingColumn as missing:
             option = "--text-column" if missing.column == "text" else "--label-column"
             raise UserError(f"{missing.cause}\nName that column with {option}.") from None
@@ -49,6 +49,10 @@ def read_labelled_file(
         note_id=pl.coalesce("note_id", (pl.int_range(pl.len()) + 1).cast(pl.String)),
         label=_one_spelling(labelled["label"]) if task not in ("af", "score") else pl.col("label"),
     )
+
+
+def _as_text(batch: pl.DataFrame) -> pl.DataFrame:
+    return batch.with_columns(cells_as_text(batch.select("text"))["text"])
 
 
 def _examples(path: Path, table: pl.DataFrame, labels: pl.Series, language: str) -> pl.DataFrame:

@@ -1,6 +1,8 @@
 import polars as pl
 import pytest
 
+from etl.synthetic.documents import SCANNED_PAGE, as_pdf, pdf_of
+
 NOTES = {
     "007": "A 76-year-old woman with HTN, prior TIA and AF.\nCHA2DS2-VASc 6. On apixaban.",
     "=8": "A 60-year-old with diabetes. No AF.",
@@ -41,3 +43,20 @@ def test_annotate_refuses_a_bad_output_before_it_reads(afqi, notes, name, messag
     before = notes.read_bytes()
     assert message in afqi("annotate", notes, "--language", "en", "--output", notes.parent / name, exit_code=1).stderr
     assert notes.read_bytes() == before
+
+
+@pytest.mark.parametrize("by_table", [False, True])
+def test_annotate_reads_documents_and_says_which_it_cannot(afqi, tmp_path, by_table, caplog):
+    folder = tmp_path / "letters"
+    folder.mkdir()
+    files = {"a.pdf": as_pdf("Opname voor VKF."), "b.html": b"Geen&nbsp;VKF gezien.", "c.pdf": pdf_of([SCANNED_PAGE])}
+    for name, data in (files | {"d.jpg": b""}).items():
+        (folder / name).write_bytes(data)
+    expected = [("a.pdf", True, None), ("b.html", False, None), ("c.pdf", None, "no_text")]
+    if by_table:
+        rows = "".join(f"{name},{name},\n" for name in [*files, "e.pdf"]) + "f,,NULL\ng,,<p>Opname voor VKF.</p>\n"
+        (folder / "index.csv").write_text("note_id,file,text\n" + rows, encoding="utf-8")
+        expected += [("e.pdf", None, "missing_file"), ("f", None, "null_marker"), ("g", True, None)]
+    afqi("annotate", folder, "--language", "nl", "--output", tmp_path / "out.parquet")
+    assert pl.read_parquet(tmp_path / "out.parquet").select("note_id", "af", "set_aside").rows() == expected
+    assert "files not used: 1 .jpg" in caplog.text

@@ -27,7 +27,14 @@ HTML = (
 )
 # A cell in which none of these is found is plain text, and stays as it is.
 WHOLE_CELL_SIGNS = (NULL_MARKER, BASE64, HEXADECIMAL, r"^%PDF-")
-INNER_SIGNS = (RTF, HTML, LIGATURES, r"-\r?\n[a-zà-ÿ]", *(each.sign for each in (*ESCAPES, ENTITIES, MOJIBAKE)))
+INNER_SIGNS = (
+    RTF,
+    HTML,
+    LIGATURES,
+    r"\x00",
+    r"-\r?\n[a-zà-ÿ]",
+    *(each.sign for each in (*ESCAPES, ENTITIES, MOJIBAKE)),
+)
 
 
 class Letter(NamedTuple):
@@ -81,7 +88,7 @@ def decoded(data: bytes, encoding: str | None) -> str | None:
 
 def read_cell(text: str, layers: int = 0) -> Letter:
     if not text.strip():
-        return Letter("", "text", "empty")
+        return Letter(text, "text", "empty")
     if re.match(NULL_MARKER, text):
         return Letter("", "text", "null_marker")
     if len(text) > MOST_BYTES:
@@ -94,7 +101,11 @@ def read_cell(text: str, layers: int = 0) -> Letter:
         return converted("rtf", text)
     if re.search(HTML, text):
         return converted("html", text)
-    return Letter("", "text", "too_large") if len(text) > MOST_CHARACTERS else Letter(whole_words(text), "text")
+    return (
+        Letter("", "text", "too_large")
+        if len(text) > MOST_CHARACTERS
+        else Letter(whole_words(text).replace("\0", " "), "text")
+    )
 
 
 def unpacked(text: str, layers: int) -> Letter | None:

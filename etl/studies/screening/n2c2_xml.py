@@ -10,6 +10,8 @@ from defusedxml.ElementTree import ParseError, parse
 
 from etl.errors import UserError
 from etl.files import replacing
+from etl.progress import log
+from etl.sources.formats.batches import cells_as_text
 
 ROOT = "PatientMatching"
 ANSWERS = {"met": True, "not met": False}
@@ -77,9 +79,13 @@ def split_notes(patients: pl.DataFrame) -> pl.DataFrame:
     position = pl.int_range(1, pl.len() + 1).over("patient_id")
     note_id = pl.format("{}/{}", "patient_id", position)
     day = text.str.head(40).str.extract(rf"^{NEW_NOTE}\s*([0-9]{{4}}-[0-9]{{1,2}}-[0-9]{{1,2}})")
-    return notes.filter(text.str.contains("[[:alnum:]]")).with_columns(
+    notes = notes.filter(text.str.contains("[[:alnum:]]")).with_columns(
         note_id=note_id, position=position, recorded=day.str.to_date("%Y-%m-%d", strict=False)
     )
+    notes = cells_as_text(notes)
+    if unreadable := notes["unreadable"].count():
+        log.warning("unreadable notes: %s", f"{unreadable:,}")
+    return notes.filter(pl.col("unreadable").is_null()).drop("format", "unreadable")
 
 
 def write_patients(files: Sequence[Path], answers: pl.DataFrame, folder: Path) -> None:
