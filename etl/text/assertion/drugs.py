@@ -111,6 +111,7 @@ STATUS = (
     Rule("harmed_on", "harmed", trigger="under", before=4, stops=("clause", "verb"),
          when=(before("harm") <= before("under") + 8) & (before("harm") <= before("clause", "verb") + 1),
          example="en: A stroke on [aspirin]."),
+    Rule("on_it", "described", trigger="under", before=3, stops=("clause", *ACTIONS), example="en: AF on [apixaban]."),
     Rule("takes", "active", trigger="taking", before=24, stops=("clause", *ACTIONS), example="en: Start [apixaban]."),
     Rule("is_taken", "active", trigger="taking_after", after=7, stops=TRAILING, example="en: [Apixaban] was started."),
     Rule("therapy_with", "active", trigger="using", before=6, stops=CLAUSE, example="en: Therapy with [apixaban]."),

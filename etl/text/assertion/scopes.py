@@ -14,7 +14,7 @@ ANSWER = pl.Enum(
     [
         *("present", "absent", "uncertain", "hypothetical", "current", "past", "patient", "other"),
         *("active", "resumed", "paused", "dropped", "stopped", "refused", "not_given", "considered", "earlier"),
-        *("allergy", "vascular_dose", "harmed", "needless"),
+        *("allergy", "vascular_dose", "described", "harmed", "needless"),
     ]
 )
 

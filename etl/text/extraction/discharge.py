@@ -36,7 +36,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
     given, own = drugs.columns, pl.col("subject") == "patient"
     ends = all_stopped.group_by("note").agg(all_stopped=DURING_STAY * 2**32 + pl.col("start").cast(pl.Int64).max())
     drugs = drugs.join(ends, on="note", how="left", maintain_order="left").with_columns(
-        taken=said.is_null() | said.is_in(["active", "resumed", "paused", "harmed"]),
+        taken=said.is_null() | said.is_in(["active", "resumed", "paused", "described", "harmed"]),
         ended=said.is_in(["stopped", "refused", "not_given", "needless", "vascular_dose"]).fill_null(False) & own,
     )
     votes = taken & ~pl.col("is_named")
@@ -56,7 +56,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
     overruled = pl.max_horizontal(
         *("last_ended", "class_ended", "all_stopped"),
         pl.when(oral).then("all_ended"),
-        pl.when(oral & whole_class).then("member_ended"),
+        pl.when(oral & (whole_class | (latest(taken & said.ne_missing("harmed"), "value") < 0))).then("member_ended"),
     )
     by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | (pl.col("to_resume") >= 0)
     stays = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)

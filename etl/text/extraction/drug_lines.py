@@ -84,7 +84,7 @@ def line_rules(rules: Rules, oral: pl.Expr) -> tuple[LineRule, ...]:
     kind_of_drug &= ~pl.col("name").str.contains(across_lines(word("treated")))
     in_prose = says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}") & ~kept
     listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"])
-    taken = said.is_null() | (said == "active")
+    taken = said.is_null() | said.is_in(["active", "described", "harmed"])
     # fmt: off
     return (
         LineRule("someone_elses", "not_given", pl.col("subject") == "other", "en: Her son takes [warfarin]."),

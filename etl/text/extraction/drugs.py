@@ -81,13 +81,16 @@ def weight(rules: Rules) -> pl.Expr:
     by_section = by_section.gather(section.to_physical())
     # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
     struck_out = section.is_in(["home_drugs", "drugs"]) & (said == "stopped")
+    prescribed = (word_number() <= 2) & says(r"@[\s(:|]*\d") & section.is_in(["other", "conclusion"])
     return (
         pl.when(said == "harmed")
         .then(BEFORE_STAY)
         .when(struck_out)
         .then(DURING_STAY)
-        .when((by_section == DURING_STAY) & says(rf"\b{rules.words('at_discharge')}\b"))
+        .when(by_section.is_between(DURING_STAY, AT_DISCHARGE) & (prescribed | says(rf"\b{rules.words('at_discharge')}\b")))
         .then(AT_DISCHARGE)
+        .when((section == "conclusion") & (said.is_null() | (said == "described")))
+        .then(DURING_STAY)  # `AF on warfarin` among the diagnoses tells how the patient came in.
         .otherwise(by_section)
     )
 
