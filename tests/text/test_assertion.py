@@ -10,7 +10,7 @@ from etl.text.assertion import context
 from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.events import STATE
 from etl.text.assertion.scopes import decide
-from etl.text.extraction.drug_lines import line_rules
+from etl.text.extraction.drug_lines import BY_PLACE, line_rules
 from etl.text.extraction.drugs import oral
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
@@ -46,7 +46,9 @@ def test_a_rule_is_needed_for_its_example(name):
     assert (found["others"] or default) != rule.label
 
 
-@pytest.mark.parametrize("rule", line_rules(load_rules("en"), oral), ids=lambda rule: rule.name)
+@pytest.mark.parametrize(
+    "rule", [*BY_PLACE, *line_rules(load_rules("en"), pl.Series([""]), oral)], ids=lambda rule: rule.name
+)
 def test_a_line_rule_overrules_the_cues_of_its_example(rule):
     text = rule.example[4:]
     parsed = stages.parse(pl.Series([text.replace("[", "").replace("]", "")]), load_rules(rule.example[:2]))

@@ -5,7 +5,8 @@ A language's words first become capital letters, so that one grammar reads every
 
 import polars as pl
 
-from etl.text.folding import across_lines, for_folded_text
+from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.frames import spread
 from etl.text.rules import Rules
 
 # Another number beside the name is another drug's, or no dose.
@@ -21,7 +22,7 @@ COUNT = r"(?:0\.5|[012])"
 # A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
 OWN_LINE = (
     rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&][ :(']*(?:[SFDMNEUGC]|{COUNT}[ -])"
-    rf"|\n +[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
+    rf"|\n {{3,}}[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
 )
 LINKED = r"^[^S;+.\nX]*[CRO][ GUO]*((?:F\d +)?S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
@@ -29,8 +30,25 @@ REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
 
 
+def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Adds `strength` and `daily_mg`, from the text that follows the name, or else from its `lead`."""
+    line = pl.col("line")
+    beyond = cut(lower, pl.col("end") + line.str.len_bytes(), pl.col("closes"))
+    texts = drugs.with_row_index("row").filter(pl.col("value").is_in(list(STRENGTHS)))
+    texts = texts.select(
+        "row",
+        "value",
+        lead=pl.col("lead").str.tail(40),
+        follows=line.str.replace_many({"\r": " ", "\n": " "}) + "\n" + beyond,
+    )
+    has_a_dose = pl.col("lead").str.contains("mg", literal=True)
+    texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
+        pl.when(has_a_dose).then("lead")
+    )
+    return drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
+
+
 def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """`strength` and `daily_mg` for each row, from the text that `follows` its name, else from its `lead`."""
     texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text").select(symbols(pl.col("text"), rules))
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
     line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;)|\n]|\. |\.?$)")

@@ -1,5 +1,6 @@
 """What a drug's line says of its route and time, and what its place in the letter says. These overrule its cues."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -9,102 +10,117 @@ from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
-REACH = 200  # Characters on each side of the name.
-said, section = pl.col("said"), pl.col("section")
+REACH = 160  # Characters on each side of the name.
+said, section, start, end = pl.col("said"), pl.col("section"), pl.col("start"), pl.col("end")
+listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"])
 
 
 class LineRule(NamedTuple):
+    """A mention is `label` when all the conditions hold. Each is tried only where those before it held."""
+
     name: str
     label: str
-    when: pl.Expr
+    when: Sequence[pl.Expr]
     example: str
 
 
-def with_lines(drugs: pl.DataFrame, lower: pl.Series, wanted: pl.Expr) -> pl.DataFrame:
-    """Adds the `lead` and `line` around a name, within its sentence, and what `follows` it, also beyond.
-
-    All end at another drug.
-    """
-    start, end, note = pl.col("start"), pl.col("end"), pl.col("note")
-    is_new = pl.col("value").ne_missing(pl.col("value").shift()) | (note != note.shift())
-    next_drug = pl.when(is_new).then(pl.when(note == note.shift()).then(start).otherwise(2**31 - 1)).shift(-1)
+def with_bounds(drugs: pl.DataFrame) -> pl.DataFrame:
+    """Adds where the text about each drug `opens` and `closes`: at another drug, if not before."""
+    same_note = pl.col("note") == pl.col("note").shift()
+    is_new = pl.col("value").ne_missing(pl.col("value").shift()) | ~same_note
+    next_drug = pl.when(is_new).then(pl.when(same_note).then(start).otherwise(2**31 - 1)).shift(-1).backward_fill()
     # In `loaded with aspirin and clopidogrel`, both have the same lead.
     apart = (pl.col("sentence") == pl.col("sentence").shift()) & (pl.col("first") - pl.col("last").shift() > 3)
-    last_drug = pl.when(apart).then(end.shift())
-    drugs = drugs.with_columns(
-        opens=pl.when(wanted).then(pl.max_horizontal("sentence_start", start - REACH, last_drug)),
-        closes=pl.when(wanted).then(pl.min_horizontal(end + REACH, next_drug.backward_fill())),
+    return drugs.with_columns(
+        opens=pl.max_horizontal("sentence_start", start - REACH, pl.when(apart).then(end.shift())),
+        closes=pl.min_horizontal(end + REACH, next_drug),
     )
-    line_end = pl.col("closes").clip(upper_bound="sentence_end")
-    line = cut(lower, end, line_end).str.replace_all(r"[\r\n]+([^ \r\n])", " $1")
-    cut_short = pl.when(pl.col("closes") < pl.col("sentence_end")).then(pl.lit("D")).otherwise(pl.lit(""))
-    return drugs.with_columns(lead=cut(lower, pl.col("opens"), start), line=line).with_columns(
-        follows=pl.col("line") + cut(lower, line_end, pl.col("closes")),
-        around=pl.col("lead").str.replace("(?s).*;", "")
+
+
+def with_lines(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+    """Adds the `lead` and the `line` of a name within its sentence, and both as the text `around` it."""
+    closes, sentence_end = pl.col("closes"), pl.col("sentence_end")
+    cut_short = pl.when(closes < sentence_end).then(pl.lit("D")).otherwise(pl.lit(""))
+    return drugs.with_columns(
+        lead=cut(lower, pl.col("opens"), start), line=cut(lower, end, pl.min_horizontal(closes, sentence_end))
+    ).with_columns(
+        around=pl.col("lead").str.split(";").list.last()
         + "@"
-        + (pl.col("line") + cut_short).str.replace("(?s);.*", ""),
-        before=cut(lower, pl.when(wanted & (section == "history")).then((start - 80).clip(0)), start),
-        name=cut(lower, pl.when(wanted).then(start), end),
+        + (pl.col("line") + cut_short).str.splitn(";", 2).struct[0]
     )
 
 
-def says(pattern: str) -> pl.Expr:
+def says(pattern: str, text: str = "around") -> pl.Expr:
     """In the pattern, @ stands for the drug's name, and D for the next drug's."""
-    return pl.col("around").str.contains(across_lines(pattern))
+    return pl.col(text).str.contains(across_lines(pattern))
 
 
-def line_rules(rules: Rules, oral: pl.Expr) -> tuple[LineRule, ...]:
-    """The first that holds decides."""
+def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
+    """The first rule that holds sets `said` and `rule`."""
+    labels, names = drugs["said"].clone(), drugs["rule"].clone()
+    used = {name for rule in rules for condition in rule.when for name in condition.meta.root_names()}
+    numbered = drugs.select(*used).with_row_index("row")
+    for rule in reversed(rules):
+        found = numbered
+        for condition in rule.when:
+            found = found.filter(condition) if found.height else found
+        labels.scatter(found["row"], rule.label)
+        names.scatter(found["row"], rule.name)
+    return drugs.with_columns(labels, names)
 
+
+taken = said.is_null() | said.is_in(["active", "described", "harmed"])
+# fmt: off
+BY_PLACE = (
+    LineRule("someone_elses", "not_given", [pl.col("subject") == "other"], "en: Her son takes [warfarin]."),
+    LineRule("under_allergies", "allergy", [section == "allergies"], "en: Allergies: latex, [aspirin]"),
+    LineRule("absent_drug", "not_given", [said.is_null(), pl.col("presence") == "absent"], "en: [Warfarin]: none."),
+)
+# fmt: on
+
+
+def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule, ...]:
     def word(name: WordList) -> str:
         return rf"\b{rules.words(name)}\b"
 
     amount = rf"\b(?:\d+|{any_of(rules.counted('digits', 0))}|{rules.words('amounts')})[ -]?(?:[a-z]+ )?"
     duration = rf"{amount}{rules.words('periods')}\b"
     short = rf"{amount}(?:{rules.words('days')}|{rules.words('hours')})\b"
-    date = rf"(?:{DATE}|\b\d\d?\.\d\d\b|\[dat|\[fecha|{word('days_ahead')})"
+    long = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
+    date = rf"(?:{DATE}|\b\d\d?\.\d\d\b|\[(?:dat|fecha)|{word('days_ahead')})"
     near = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@-]+){0,3}"
     stop, later = word("will_stop"), rf"(?:{duration}|{word('as_of')} (?:\w+ )?{date})"
-    ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(
-        rf"{word('ago')}|{stop} @ {rules.conjunctions} "
-    )
-    verdict = says(rf"@.*(?:[,:|(>-]|\s\s) ?{word('stopped')} ?(?:$|[.,()|:-]|\d|{word('stop_tails')})")
+
+    stopped, ago, goes_on = said == "stopped", says(word("ago")), says(word("goes_on"))
+    ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
+    verdict = says(rf"(?:[,;:|(>-]|\s\s) ?{word('stopped')} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})", "line")
+    own_verdict = (pl.col("closes") >= pl.col("sentence_end")) | ~says(rf"{word('stopped')}[\s:]*$", "line")
     has_an_end = says(rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_procedure')}")
-    open_ended = says(word("open_ended"))
-    once = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
-    goes_on = says(
-        rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')}|{word('goes_on')})|{word('goes_on')}[^,]*@"
-    )
-    weeks = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
-    after_a_course = says(rf"{weeks}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
-    has_a_length = says(rf"@{near}{duration}|{duration}{near}@")
-    years_ago, kept = pl.col("before").str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b")), says(word("goes_on"))
+    open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
+    in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
+    regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')})")
+    after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
+    after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
+    is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
     kind_of_drug = pl.col("value").is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
-    kind_of_drug &= ~pl.col("name").str.contains(across_lines(word("treated")))
-    in_prose = says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}") & ~kept
-    listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"])
-    taken = said.is_null() | said.is_in(["active", "described", "harmed"])
     # fmt: off
     return (
-        LineRule("someone_elses", "not_given", pl.col("subject") == "other", "en: Her son takes [warfarin]."),
-        LineRule("under_allergies", "allergy", section == "allergies", "en: Allergies: latex, [aspirin]"),
-        LineRule("vascular_dose", "vascular_dose", (pl.col("value") == "rivaroxaban") & (pl.col("strength") == 2.5),
+        LineRule("vascular_dose", "vascular_dose", [pl.col("strength") == 2.5, pl.col("value") == "rivaroxaban"],
                  "en: [Rivaroxaban] 2.5 mg twice daily"),
-        LineRule("absent_drug", "not_given", said.is_null() & (pl.col("presence") == "absent"),
-                 "en: [Warfarin]: none."),
-        LineRule("struck_out", "stopped", taken & verdict & ~ends_later, "en: [Warfarin] 5 mg daily, stopped."),
-        LineRule("stops_later", "active", (said == "stopped") & ends_later & ~open_ended,
+        LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],
+                 "en: [Warfarin] 5 mg daily, stopped."),
+        LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~ago & ~open_ended],
                  "en: Stop [amiodarone] in 3 months."),
-        LineRule("short_pause", "paused", (said == "stopped") & says(word("pause")) & has_an_end & ~open_ended,
+        LineRule("short_pause", "paused", [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats)],
                  "en: Two doses of [warfarin] were held."),
-        LineRule("single_dose", "dropped", taken & ~oral & ~listed & once & ~goes_on,
+        LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on],
                  "en: She converted after [flecainide] 150 mg IV."),
-        LineRule("starts_later", "considered", taken & ~oral & after_a_course,
+        LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
                  "en: Apixaban for 3 months, then [aspirin]."),
-        LineRule("finished_course", "earlier", taken & years_ago & has_a_length & ~kept,
-                 "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
-        LineRule("only_named", "considered", said.is_null() & ~listed & kind_of_drug & in_prose,
-                 "en: [Anticoagulation] is a matter for her own doctor."),
+        LineRule("finished_course", "earlier", [taken & (section == "history"), after_a_year, ~goes_on,
+                 says(rf"@{near}{duration}|{duration}{near}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
+        LineRule("only_named", "considered", [said.is_null() & ~listed & kind_of_drug, is_a_noun, ~goes_on,
+                 says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")], "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

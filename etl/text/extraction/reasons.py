@@ -13,7 +13,9 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last."""
     refusals = refusals.filter(pl.col("presence") != "hypothetical", subject="patient").select("sentence", "note")
     named = refusals.join_asof(
-        drugs.filter(subject="patient").select("sentence", named_in=sentence, of="note"), on="sentence", check_sortedness=False
+        drugs.filter(subject="patient").select("sentence", named_in=sentence, of="note"),
+        on="sentence",
+        check_sortedness=False,
     )
     named = named.filter(pl.col("of") == pl.col("note"), sentence - pl.col("named_in") <= SENTENCES_ON)
     is_open = ~said.is_in(["resumed", "paused", "allergy"]).fill_null(False)
