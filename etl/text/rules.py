@@ -78,7 +78,11 @@ class Rules:
     def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
         """Every phrase. Finding the sentences that may hold a term takes longer than reading a few notes whole."""
         if sentences.height >= FEW_SENTENCES:
-            sentences = sentences.filter(pl.col("text").str.contains(self.prefilter))
+            terms, sequels = self.prefilters
+            text, has_term = pl.col("text"), pl.lit(sentences["text"].str.contains(terms))
+            sentences = sentences.filter(
+                has_term | pl.when(has_term.shift() & ~has_term).then(text).str.contains(sequels)
+            )
         return match_phrases(sentences, self.trie)
 
     def words(self, name: WordList) -> str:
@@ -135,11 +139,11 @@ class Rules:
         return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()})
 
     @cached_property
-    def prefilter(self) -> str:
-        """A pattern for the sentences that may hold a term, or speak of one in the sentence before."""
+    def prefilters(self) -> tuple[str, str]:
+        """Patterns for the sentences that may hold a term, and for those that may speak of one just before."""
         sequels = (words for words, roles in self.cues.items() if roles & LOOKING_BACK)
         terms = (words for words, _, term in self.meanings if term is not None)
-        return openings_pattern((*terms, *sequels), self.trie.spellings)
+        return openings_pattern(terms, self.trie.spellings), openings_pattern(sequels, self.trie.spellings)
 
     @cached_property
     def cue_table(self) -> CueTable:

@@ -32,14 +32,14 @@ SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
 
 def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `strength` and `daily_mg`, from the text that follows the name, or else from its `lead`."""
-    line = pl.col("line")
+    line = pl.col("line").str.strip_chars_end()
     beyond = cut(lower, pl.col("end") + line.str.len_bytes(), pl.col("closes"))
     texts = drugs.with_row_index("row").filter(pl.col("value").is_in(list(STRENGTHS)))
     texts = texts.select(
         "row",
         "value",
         lead=pl.col("lead").str.tail(40),
-        follows=line.str.replace_many({"\r": " ", "\n": " "}) + "\n" + beyond,
+        follows=line.str.replace_many({"\r": " ", "\n": " "}) + beyond,
     )
     has_a_dose = pl.col("lead").str.contains("mg", literal=True)
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(

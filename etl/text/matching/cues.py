@@ -58,4 +58,7 @@ def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) ->
     )
     covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")
     cues = cues.join_asof(terms, on="first", check_sortedness=False).filter(pl.col("last") > covered)
-    return Cues(cues.drop("term_end"), table)
+    # In `had no effect on`, the words to ignore begin inside the cue `had no`.
+    ignored = pl.lit(table.has(["ignore"])).gather("roles")
+    cancelled = ignored.shift(-1, fill_value=False) & (pl.col("first").shift(-1) <= pl.col("last"))
+    return Cues(cues.remove(cancelled).drop("term_end"), table)
