@@ -30,8 +30,9 @@ VERDICT_ON_A_CLAUSE = (after("resumes") == after("comma")) & (before("which", "p
 NEW_TO_THE_TEXT = (before("definite") > 2) & ((before("link") > 3) | (before("about") == before("link")))
 NO_ADVERB = after("hedge") < after("doubt_near")  # In `AF probably paroxysmal`, the doubt is about what follows.
 FOUND_AFTER = after("finding") < after("clause", "comma", "which", "open")
-# `Hartfalen niet verbeterd` denies the improvement.
-DENIES_A_PREDICATE = (after("comma", "clause") == after("not_after") + 2) & (after("finding") > after("not_after") + 1)
+# `Hartfalen niet verbeterd` denies the improvement. Only a last `niet`, or one with a finding, denies the term.
+DENIES_THE_TERM = (after("final_not") == after("not_after")) | (after("comma", "clause") == after("not_after") + 1)
+DENIES_THE_TERM |= FOUND_AFTER
 FOUND_JUST_BEFORE = (before("finding") <= 4) & (before("finding") < before("clause", "link", *PAUSES))
 
 

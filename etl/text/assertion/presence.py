@@ -3,7 +3,7 @@
 from etl.text.assertion.conditions import (
     BARE_ITEM,
     BREAKS,
-    DENIES_A_PREDICATE,
+    DENIES_THE_TERM,
     DOUBT_DENIED,
     FOUND_AFTER,
     FOUND_JUST_BEFORE,
@@ -110,7 +110,7 @@ PRESENCE = (
     Rule("nothing_shows", "absent", trigger="negation", before=14, stops=(*ITEM_ENDS, "which"),
          when=NEW_TO_THE_TEXT & FOUND_JUST_BEFORE, example="nl: Geen enkel ECG toont [VKF]."),
     Rule("bare_then_not", "absent", trigger="not_after", after=7, stops=(*ITEM_ENDS, "which", "link", "open"),
-         when=STANDS_BARE & (after("link") > after("not_after") + 1) & ~DENIES_A_PREDICATE,
+         when=STANDS_BARE & (after("link") > after("not_after") + 1) & DENIES_THE_TERM,
          example="nl: [VKF] is het niet."),
     Rule("not_then_bare", "absent", trigger="not_after", before=8, stops=(*ITEM_ENDS, "link"),
          when=STANDS_BARE & (before("not_after") > 2), example="nl: We vinden niet dat er [VKF] is."),

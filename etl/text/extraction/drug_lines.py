@@ -12,7 +12,7 @@ from etl.text.rules import Rules, any_of
 
 REACH = 160  # Characters on each side of the name.
 said, section, start, end = pl.col("said"), pl.col("section"), pl.col("start"), pl.col("end")
-listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"])
+listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"]) | pl.col("group").is_not_null()
 
 
 class LineRule(NamedTuple):
@@ -70,11 +70,17 @@ def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
 
 
 taken = said.is_null() | said.is_in(["active", "described", "harmed"])
+not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
 # fmt: off
 BY_PLACE = (
     LineRule("someone_elses", "not_given", [pl.col("subject") == "other"], "en: Her son takes [warfarin]."),
     LineRule("under_allergies", "allergy", [section == "allergies"], "en: Allergies: latex, [aspirin]"),
     LineRule("absent_drug", "not_given", [said.is_null(), pl.col("presence") == "absent"], "en: [Warfarin]: none."),
+    LineRule("printed_text", "considered", [section.is_in(["leaflet", "letterhead", "signature"])],
+             "en: AF.\n\nPatient information leaflet\nTake [warfarin] at the same time each day."),
+    LineRule("old_strength", "earlier", [not_in_use, pl.col("also_listed")],
+             "en: New medicines: apixaban 2.5 mg\nStopped medicines: [apixaban] 5 mg"),
+    LineRule("in_stopped_group", "stopped", [not_in_use], "en: STOP taking these medications\n[aspirin] 81 mg"),
 )
 # fmt: on
 
@@ -95,7 +101,9 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
     verdict = says(rf"(?:[,;:|(>-]|\s\s) ?{word('stopped')} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})", "line")
     own_verdict = (pl.col("closes") >= pl.col("sentence_end")) | ~says(rf"{word('stopped')}[\s:]*$", "line")
-    has_an_end = says(rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_procedure')}")
+    an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_procedure')}"
+    has_an_end, follows = says(an_end), cut(lower, end, pl.col("closes")).str
+    pause_ends = follows.contains(across_lines(an_end)) & ~follows.contains(across_lines(word("open_ended")))
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
     regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')})")
@@ -114,6 +122,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
                  "en: Stop [amiodarone] in 3 months."),
         LineRule("short_pause", "paused", [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats)],
                  "en: Two doses of [warfarin] were held."),
+        LineRule("paused_until", "paused", [stopped & (pl.col("group") == "paused"), pause_ends],
+                 "en: PAUSE taking these medications\n[apixaban] 5 mg. Wait to take this until Friday."),
         LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on],
                  "en: She converted after [flecainide] 150 mg IV."),
         LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],

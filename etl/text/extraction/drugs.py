@@ -25,7 +25,7 @@ WEIGHTS = {
     "discharge_drugs": ON_LIST,
 }
 
-said, section, value = pl.col("said"), pl.col("section"), pl.col("value")
+said, section, value, group = pl.col("said"), pl.col("section"), pl.col("value"), pl.col("group")
 oral = pl.col("concept").is_in(ORAL_ANTICOAGULANTS)
 whole_class = value == pl.col("concept").cast(pl.String)
 # No field rests on the line of another drug, so only its cues are read.
@@ -49,13 +49,17 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
         dosed=cut(lower, pl.col("end"), pl.col("end") + 24).str.contains(r"^[ \t\r\n(:|]*[0-9]"),
     )
     drugs = with_bounds(drugs)
-    lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules).pipe(overrule, BY_PLACE)
+    on_list = group.is_in(["new", "changed", "continued"]) | (group.is_null() & (section == "discharge_drugs"))
+    drugs = drugs.with_columns(also_listed=(on_list & said.is_null()).any().over("note", "value")).pipe(
+        overrule, BY_PLACE
+    )
+    lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules)
     lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower, oral))
     lines = lines.with_columns(
         at_discharge=says(rf"\b{rules.words('at_discharge')}\b"),
         is_item=~whole_class & (word_number() == 1) & ~says("^(?: [a-z]+){5}", "line"),
     )
-    drugs = pl.concat([lines, overrule(drugs.remove(decides_a_field), BY_PLACE)], how="diagonal")
+    drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
     # A firm statement is more than a bare name, as in `the risks of warfarin`.
     firm = said.is_not_null() | listed | pl.col("dosed") | pl.col("is_item").fill_null(False)
     return drugs.with_columns(weight=weight(), firm=firm).select(columns)
@@ -75,6 +79,8 @@ def weight() -> pl.Expr:
     return (
         pl.when(said == "harmed")
         .then(BEFORE_STAY)
+        .when(group.is_not_null() & (by_section >= DURING_STAY))
+        .then(ON_LIST)
         .when(section.is_in(["home_drugs", "drugs"]) & (said == "stopped"))
         .then(DURING_STAY)  # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
         .when(by_section.is_between(DURING_STAY, AT_DISCHARGE) & (prescribed | pl.col("at_discharge")))

@@ -18,7 +18,7 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
         check_sortedness=False,
     )
     named = named.filter(pl.col("of") == pl.col("note"), sentence - pl.col("named_in") <= SENTENCES_ON)
-    is_open = ~said.is_in(["resumed", "paused", "allergy"]).fill_null(False)
+    is_open = ~said.is_in(["resumed", "paused", "allergy", "refused"]).fill_null(False)
     refused = oral & sentence.is_in(named["named_in"].implode()) & is_open & (pl.col("subject") == "patient")
     return drugs.with_columns(
         said=pl.when(refused).then(answer("refused")).otherwise(said),
