@@ -50,6 +50,15 @@ MI-6MOS + History of MI three weeks ago.
 MI-6MOS + PMH: STEMI 03/2091.
 MI-6MOS - STEMI in 2088.
 MI-6MOS - History of MI.
+MI-6MOS - IMI '84, treated with lytics.
+MI-6MOS + NSTEMI 3/91, two stents.
+MI-6MOS - A man with HTN, MI, and gout.
+MI-6MOS - Active Problems: MI, DM
+ABDOMINAL + s/p open chole
+ADVANCED-CAD + Exertional CP. Meds: ECASA 81, metop 25 bid
+CREATININE + Chem 7: 138/4.1/102/25/32/1.8/110
+CREATININE - Chem 7: 138/4.1/102/25/32/1.0/110
+MAJOR-DIABETES + DM2, s/p R toe amp.
 MI-6MOS - The risks of bleeding, infection, MI and death were discussed.
 """
 

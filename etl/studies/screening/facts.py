@@ -58,13 +58,30 @@ def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria,
     )
     found = [
         mentions.filter(~windowed),
-        find_times(mentions.filter(windowed), texts.with_columns(reading.notes["language"])),
+        find_times(listed_as_past(mentions.filter(windowed), texts, rules), texts.hstack(reading.notes[["language"]])),
         *(stated(reading.notes, concept) for concept in STATED_ONCE if concept in wanted),
     ]
     readable = reading.notes.filter(pl.col("set_aside").is_null()).select(text_id="note_id", kind="language")
     notes = notes.join(readable, on="text_id")
     facts = [shaped(rows.rename({"note_id": "text_id"}).join(notes, on="text_id"), FACTS) for rows in found]
     return Chart(shaped(notes, RECORDS), pl.concat(facts))
+
+
+def listed_as_past(mentions: pl.DataFrame, texts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """An infarct or a stroke that is only an item in a list, as in `HTN, MI, gout`, happened at an unknown time."""
+    library = rules.library
+    can_be_old = [
+        name for name in library.concepts if any(library.concepts[each].history for each in library.family(name))
+    ]
+    rows = mentions.join(texts.select("note_id", "text"), on="note_id", how="left", maintain_order="left")
+    start, text = pl.col("start").cast(pl.Int64), pl.when(pl.col("concept").is_in(can_be_old)).then("text")
+    before, after = text.str.slice((start - 12).clip(0), start.clip(upper_bound=12)), text.str.slice("end", 6)
+    in_a_row = before.str.contains(r"(?:,|:| -) *$") & after.str.contains(r"^ *,") | (
+        before.str.contains(r", *$") & after.str.contains(r"^ *(?:[.;\r\n]|$)")
+    )
+    # The first line under a heading or a date may be the reason for the stay.
+    on_a_line = before.str.contains(r"[^:\s\d]\s*\n *(?:[-*•]|\d+[.)])? *$") & after.str.contains(r"^[ .]*(?:[\r\n]|$)")
+    return rows.with_columns(time=pl.when(in_a_row | on_a_line).then(pl.lit("past")).otherwise("time")).drop("text")
 
 
 def stated(readings: pl.DataFrame, concept: str) -> pl.DataFrame:

@@ -10,6 +10,7 @@ from etl.text.folding import cut, fold, for_folded_text
 
 REACH = 90  # Characters on each side of a mention, within its sentence.
 QUANTITY = rf"\b{YEAR} ?(?:mg|mcg|ug|ml|cc|g|gr|iu|ie|ui|u|e|units?|eenheden|kcal|calories?|pg|ng|hours|hrs|uur|h)\b"
+FEET = r"\b\d'\d\d\b"
 TIME_COLUMNS = ("year", "month", "day", "least_ago", "most_ago", "ongoing")
 
 
@@ -29,7 +30,7 @@ def times_of(mentions: pl.DataFrame, texts: pl.Series, language: str) -> pl.Data
 
     def side(start: pl.Expr, end: pl.Expr) -> pl.Expr:
         text = cut(texts, start, end).str.to_lowercase().str.replace_all(for_folded_text(r"\s\s+|[\n\r\t]"), " ")
-        return text.str.replace_all(for_folded_text(f"{QUANTITY}|{words['not_times']}"), ";")
+        return text.str.replace_all(for_folded_text(f"{QUANTITY}|{FEET}|{words['not_times']}"), ";")
 
     start, end = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64)
     sides = mentions.select(
@@ -54,7 +55,7 @@ def nearest_phrase(sides: pl.DataFrame, language: str) -> pl.DataFrame:
         (
             "after",
             when,
-            rf"^(?P<gap>[^,;]{{0,40}}?(?:, )??)\b{since}{earlier_dates}(?P<phrase>{when}){no_number}",
+            rf"^(?P<gap>[^,;]{{0,40}}?(?:, )??)(?:\b|[ (]){since}{earlier_dates}(?P<phrase>{when}){no_number}",
             stops,
         ),
         ("before", when, rf"(?:^|[^\w/.,]){since}(?P<phrase>{when})(?P<gap>(?:[ :)][^,;0-9]{{0,50}})?)$", stops),
@@ -70,7 +71,7 @@ def nearest_phrase(sides: pl.DataFrame, language: str) -> pl.DataFrame:
     found = []
     for side, sign, pattern, barred in searches:
         # Groups are slow to extract, and most sentences have no date.
-        text = pl.when(pl.col(side).str.contains(for_folded_text(rf"\b(?:{sign})\b"))).then(side)
+        text = pl.when(pl.col(side).str.contains(for_folded_text(rf"(?:\b|[ (]|^)(?:{sign})\b"))).then(side)
         groups = sides.select(text.str.extract_groups(for_folded_text(pattern)).struct.unnest())
         is_own = ~pl.col("gap").str.contains(for_folded_text(rf"\b(?:{barred})\b"))
         found.append(groups.with_row_index().filter(is_own).select("index", "since", "phrase"))

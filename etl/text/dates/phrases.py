@@ -11,7 +11,7 @@ import polars as pl
 
 YEAR = r"(?:19|2[0-2])\d\d"  # De-identified notes are often moved a century or two ahead.
 FIRST_FORMATS = ("{year}[/-]{month}[/-]{day}",)
-LAST_FORMATS = ("{month}[/-]{year}", "{year}")
+LAST_FORMATS = ("{month}[/-]{year}", "{month}/'?{late}", "{year}", "'{yy}")
 SLOT = re.compile(r"\{([a-z]+)\}")
 
 
@@ -28,6 +28,7 @@ def formats(language: str, named: bool) -> str:
         "month": "1[0-2]|0?[1-9]",
         "year": YEAR,
         "yy": r"\d\d",
+        "late": r"3[2-9]|[4-9]\d",  # A year that cannot be a day: `3/91`, but not `3/19`.
         "name": "|".join(words["months"]),
         "count": "|".join([r"\d\d?\d?", *words["several"], *words["numbers"]]),
         "unit": "|".join(words["units"].values()),
@@ -73,7 +74,7 @@ def meanings(phrases: pl.Series, language: str) -> pl.DataFrame:
         .unnest("groups")
         .select(
             phrase,
-            year=pl.coalesce(slot("year"), slot("yy")).cast(pl.Int32),
+            year=pl.coalesce(slot("year"), slot("yy"), slot("late")).cast(pl.Int32),
             month=pl.coalesce(slot("month").cast(pl.Int32), position(slot("name"), words["months"])),
             day=slot("day").cast(pl.Int32),
             least_ago=ago(0),
