@@ -27,6 +27,7 @@ REDUCED_LVEF = 40
 class Parsed(NamedTuple):
     """In each frame, `note` is the row number of the text."""
 
+    lower: pl.Series  # The folded texts.
     sentences: pl.DataFrame
     mentions: pl.DataFrame  # In the order of the text within each concept.
     cues: Cues
@@ -70,7 +71,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     )
     found = pl.concat(parts, how="diagonal", rechunk=True)
     postoperative = with_postoperative_af(found.filter(subject="patient"), lower, rules.language)
-    return Parsed(sentences, found, cues, drug_lists, postoperative, unread)
+    return Parsed(lower, sentences, found, cues, drug_lists, postoperative, unread)
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

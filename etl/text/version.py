@@ -23,7 +23,7 @@ def reader_version(language: str, own_rules: Path | None = None) -> str:
     """Any letter may be in any language, so all their rules count. `language` is the default."""
     library = load_library(own_rules)
     concepts = [concept_rules(library, nightly_concepts(library), each) for each in LANGUAGES], library.events
-    shipped = sorted(FOLDER.rglob("*.toml"))
+    shipped = sorted([*FOLDER.rglob("*.toml"), *FOLDER.rglob("*.csv")])  # The second opinion's weights too.
     own = [path for each in LANGUAGES for path in rule_files(each, own_rules) if path not in shipped]
     files = files_fingerprint([*map(list_path, ("labs", "lab_units")), *shipped, *own])
     return fingerprint(language, concepts, [path.name for path in own], code_fingerprint("etl/text/**/*.py"), files)

@@ -3,17 +3,28 @@
 import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE
+from etl.text.doubts.claims import claims
+from etl.text.doubts.evidence import contradictions, unclear_drugs, unread_values
+from etl.text.doubts.opinion import disputed_fields
 from etl.text.fields.notes import Notes
 from etl.text.version import LANGUAGES
 
-CONFLICTS = ("af_conflict", "score_conflict", "anticoagulant_conflict")
+EVIDENCE = (contradictions, unread_values, unclear_drugs)
 
 
 def review_reasons(given: Notes, fields: pl.DataFrame, notes: pl.DataFrame) -> pl.DataFrame:
     """`needs_review`, and the `review_reasons` joined by commas. `notes` has the `language`, and `also` others."""
     unread = pl.col("also").str.replace_all("|".join(LANGUAGES), "").str.strip_chars() != ""
-    doubts = notes.select(other_language=~KNOWN_LANGUAGE | unread).hstack(fields.select(CONFLICTS))
-    names = pl.concat_str(
-        (pl.when(name).then(pl.lit(name)) for name in doubts.columns), separator=", ", ignore_nulls=True
+    doubts = notes.select(other_language=~KNOWN_LANGUAGE | unread)
+    doubts = doubts.hstack([column for kind in EVIDENCE for column in kind(given, fields)]).with_row_index("note")
+    reasons = pl.concat(
+        [
+            doubts.unpivot(index="note", variable_name="reason").filter("value").drop("value"),
+            given.parsed.unread.select("note", reason=pl.format("{}_unread", "structure")),
+            disputed_fields(claims(given.parsed), given.parsed).select(
+                "note", reason=pl.format("{}_disputed", "field")
+            ),
+        ]
     )
-    return doubts.select(needs_review=names != "", review_reasons=pl.when(names != "").then(names))
+    joined = reasons.group_by("note").agg(pl.col("reason").unique().sort().str.join(", "))
+    return given.aligned(joined).select(needs_review=pl.col("reason").is_not_null(), review_reasons="reason")

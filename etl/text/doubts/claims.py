@@ -1,0 +1,34 @@
+"""The mentions that a yes-or-no field rests on."""
+
+import polars as pl
+
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, ON_LIST, ORAL_ANTICOAGULANTS
+from etl.text.fields.conditions import RISK_FACTORS
+from etl.text.stages import Parsed
+
+CONDITIONS = ("af", *RISK_FACTORS, "mechanical_valve", "died")
+FIELD_OF = (
+    {name: name for name in (*CONDITIONS, "antiplatelet")}
+    | dict.fromkeys(ORAL_ANTICOAGULANTS, "anticoagulant")
+    | dict.fromkeys(ANTIARRHYTHMICS, "antiarrhythmic")
+)
+FIELDS = tuple(dict.fromkeys(FIELD_OF.values()))
+
+
+def claims(parsed: Parsed) -> pl.DataFrame:
+    """Each with its `field`, and whether the rules find that it `holds`. A drug is `unlisted` if a list lacks it."""
+    concept, is_drug = pl.col("concept"), pl.col("is_drug")
+    fields = [FIELD_OF.get(name) for name in parsed.mentions["concept"].dtype.categories]  # type: ignore[attr-defined]
+    mentions = parsed.mentions.select(
+        *("note", "sentence", "first", "last", "start", "end", "sentence_start", "sentence_end", "section", "group"),
+        *("value", "presence", "subject", "status", "said", "weight", "firm"),
+        field=pl.lit(pl.Series(fields, dtype=pl.Enum(FIELDS))).gather(concept.to_physical()),
+        is_drug=pl.col("status").is_not_null(),
+    ).filter(pl.col("field").is_not_null(), pl.col("value").ne_missing("lvef"))
+    affirmed = pl.when(is_drug).then(pl.col("status") == "active").otherwise(pl.col("presence") == "present")
+    on_list = (pl.col("weight") == ON_LIST).any().over("note", "field")
+    return mentions.with_columns(
+        holds=affirmed & (pl.col("subject") == "patient"),
+        unlisted=is_drug & pl.col("note").is_in(parsed.drug_lists.implode()) & ~on_list,
+        is_last=pl.col("start") == pl.col("start").max().over("note", "field"),
+    )

@@ -1,0 +1,46 @@
+"""A learned second opinion: logistic regression on a mention's features. It flags a field, and never changes one.
+
+`python -m benchmarks.second_opinion` makes weights.csv from the project's labelled mentions.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from etl.text.doubts.features import features
+from etl.text.stages import Parsed
+
+WEIGHTS = Path(__file__).with_name("weights.csv")
+FEATURE = ["is_drug", "slot", "token"]
+SETTLED = 2  # So many mentions that hold make a field safe.
+DISBELIEVED, BELIEVED = 0.4, 0.93  # The rules are mostly right, so only a firm disagreement counts.
+
+
+@cache
+def shipped_weights() -> pl.DataFrame:
+    return pl.read_csv(WEIGHTS, schema_overrides={"token": pl.String}).fill_null("")
+
+
+def features_by_kind(claims: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    """Drugs and conditions have weights of their own: `stopped` ends a drug, and affirms a condition."""
+    found = features(claims, parsed.cues, parsed.lower)
+    return found.with_columns(claims["is_drug"].gather(found["row"]))
+
+
+def probabilities(claims: pl.DataFrame, parsed: Parsed, weights: pl.DataFrame) -> pl.Series:
+    """For each claim, that it holds."""
+    sums = features_by_kind(claims, parsed).join(weights, on=FEATURE).group_by("row").agg(pl.col("weight").sum())
+    return sums.sort("row").select(1 / (1 + (-pl.col("weight") / 100).exp())).to_series()
+
+
+def disputed_fields(claims: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    """The `note` and `field` where the second opinion differs from the rules."""
+    holding = pl.col("holds").sum().over("note", "field")
+    deciding = claims.filter(holding < SETTLED)
+    opinions = deciding.select("note", "field", "holds", belief=probabilities(deciding, parsed, shipped_weights()))
+    fields = opinions.group_by("note", "field").agg(pl.col("holds").any(), pl.col("belief").max())
+    belief = pl.col("belief")
+    return fields.filter(pl.when("holds").then(belief < DISBELIEVED).otherwise(belief > BELIEVED)).select(
+        "note", "field"
+    )
