@@ -23,7 +23,7 @@ Role = Literal[
     # What happened to a drug.
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
-    "switch", "stop_it", "under", "needless", "needless_after",
+    "switch", "stop_it", "and_stopped", "under", "needless", "needless_after",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     # Whether an operation or another event took place.
     "done", "done_after", "planned", "planned_after", "declined", "declined_after", "population",
@@ -46,6 +46,6 @@ WordList = Literal[
     "changed", "dose_from", "dose_to", "by_means_of",
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
-    "for_a_procedure", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
+    "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
     "treated",
 ]  # fmt: skip

@@ -39,7 +39,7 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
         "row",
         "value",
         lead=pl.col("lead").str.tail(40),
-        follows=line.str.replace_many({"\r": " ", "\n": " "}) + beyond,
+        follows=line.str.replace_many(dict.fromkeys("\r\n\t", " ")) + beyond,
     )
     has_a_dose = pl.col("lead").str.contains("mg", literal=True)
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(

@@ -101,7 +101,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
     verdict = says(rf"(?:[,;:|(>-]|\s\s) ?{word('stopped')} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})", "line")
     own_verdict = (pl.col("closes") >= pl.col("sentence_end")) | ~says(rf"{word('stopped')}[\s:]*$", "line")
-    an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_procedure')}"
+    an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     has_an_end, follows = says(an_end), cut(lower, end, pl.col("closes")).str
     pause_ends = follows.contains(across_lines(an_end)) & ~follows.contains(across_lines(word("open_ended")))
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
@@ -118,6 +118,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
                  "en: [Rivaroxaban] 2.5 mg twice daily"),
         LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],
                  "en: [Warfarin] 5 mg daily, stopped."),
+        LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
         LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~ago & ~open_ended],
                  "en: Stop [amiodarone] in 3 months."),
         LineRule("short_pause", "paused", [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats)],

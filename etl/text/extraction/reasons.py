@@ -40,16 +40,23 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
 
     places = pl.concat(withheld.select(place(step)) for step in range(-SENTENCES_ON, SENTENCES_ON + 1)).to_series()
     open_question = ~pl.col("note").is_in(unwanted.implode()) & (pl.col("subject") == "patient")
-    current_bleed = (value == "bleed") & (pl.col("presence") == "present") & (pl.col("time") == "current")
+    real = pl.col("presence") == "present"
+    current_bleed = (value == "bleed") & real & (pl.col("time") == "current")
     rule = (
         pl.when(sentence.is_in(withheld["sentence"].implode()))
         .then(pl.lit("withheld_for"))
         .when(open_question & value.ne_missing("frailty") & place(0).is_in(places.implode()))
         .then(pl.lit("withheld_nearby"))
-        .when(open_question & value.is_null() & sentence.is_in(own.filter(said="considered")["sentence"].implode()))
+        .when(
+            open_question
+            & (value.is_null() | real)
+            & sentence.is_in(own.filter(said="considered")["sentence"].implode())
+        )
         .then(pl.lit("weighed_against"))
         .when(open_question & current_bleed & pl.col("note").is_in(withheld.filter(said="stopped")["note"].implode()))
         .then(pl.lit("stopped_after_a_bleed"))
     )
-    reasons = reasons.filter(pl.col("presence") != "absent").with_columns(rule=rule).drop_nulls("rule")
+    # In `not anticoagulated - falls`, the denial is the drug's.
+    denied = (pl.col("presence") == "absent") & ~pl.col("cue_at").is_in(withheld["cue_at"].implode()).fill_null(False)
+    reasons = reasons.remove(denied).with_columns(rule=rule).drop_nulls("rule")
     return reasons.with_columns(presence=answer("present"), subject=answer("patient"))  # A risk is a reason too.

@@ -47,8 +47,12 @@ def prescription(mentions: pl.DataFrame) -> pl.DataFrame:
     """Of two lines on the list, the first is for tomorrow. A frequency from elsewhere needs the same strength."""
     order = pl.when(pl.col("weight") == ON_LIST).then(rank() - 2 * pl.col("start") + 2**31).otherwise(rank())
     strength = pl.col("strength")
+    named = oral & ~whole_class
+    # `Apixaban was held. Anticoagulation was resumed.` names the drug too.
+    resumed = (whole_class & active & (pl.col("said") == "resumed")).any() & ~(named & active).any()
     return (
-        mentions.filter(oral, active, ~whole_class)
+        mentions.filter(oral)
+        .filter(named, active | (resumed.over("note") & status.is_in(["stopped", "dropped"])))
         .sort(order)
         .group_by("note")
         .agg(
