@@ -140,6 +140,16 @@ def status(workspace: Workspace, as_json: bool) -> None:
 
 
 @main.command()
+@click.option("--since", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Default: the last change.")
+@click.pass_obj
+def changes(workspace: Workspace, since: datetime | None) -> None:
+    """Why each headline moved: an account from the old figure to the new."""
+    from jobs.changes import changes
+
+    click.echo(changes(workspace, since.date() if since else None))
+
+
+@main.command()
 @click.option("--source", required=True, help="The source's name, such as jessa.")
 @click.option("--patient", required=True, help="The patient's id in that source.")
 @click.option("--in-advance", is_flag=True, help="Accept an id that has not been loaded yet.")
@@ -182,14 +192,16 @@ def report(workspace: Workspace, language: str | None, output: Path | None) -> N
 
 
 @main.command()
-@click.argument("what", type=click.Choice(["indicators", "coding-audit", "note-nlp"], case_sensitive=False))
+@click.argument(
+    "what", type=click.Choice(["indicators", "coding-audit", "care-gaps", "note-nlp"], case_sensitive=False)
+)
 @click.option("--output", type=NEW_FILE, required=True, help="An .xlsx, .csv or .parquet file.")
 @click.option("--source", help="Only this source.  [default: all]")
 @click.pass_obj
 def export(workspace: Workspace, what: str, output: Path, source: str | None) -> None:
-    """Write the indicators, the coding audit, or the mentions as OMOP NOTE_NLP.
+    """Write the indicators, the coding audit, the open care gaps, or the mentions as OMOP NOTE_NLP.
 
-    Small counts are not hidden. The coding audit lists patients, and NOTE_NLP holds text from their letters.
+    Small counts are not hidden. The audit and the gaps list patients, and NOTE_NLP holds text from their letters.
     """
     from jobs.export import export
 

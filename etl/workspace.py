@@ -39,6 +39,11 @@ class Workspace:
         return self.home / "rules"
 
     @property
+    def indicators(self) -> Path:
+        """The hospital's own, an SQL file each."""
+        return self.home / "indicators"
+
+    @property
     def reviews(self) -> Path:
         return self.home / "reviews.sqlite"
 

@@ -29,7 +29,8 @@ def export(workspace: Workspace, what: str, output: Path, source: str | None) ->
         raise UserError(f"{workspace.settings_file}: there is no source {source}. Sources: {known}.")
     if what == "note-nlp":
         return export_note_nlp(Snapshot(workspace), output, source)
-    return (export_indicators if what == "indicators" else export_coding_audit)(settings, output, source)
+    exports = {"indicators": export_indicators, "coding-audit": export_coding_audit, "care-gaps": export_care_gaps}
+    return exports[what](settings, output, source)
 
 
 def published(settings: Settings, wanted: Columns, source: str | None) -> Tables:
@@ -53,6 +54,26 @@ def export_coding_audit(settings: Settings, output: Path, source: str | None) ->
     findings = tables["cohort"].select(stay).join(tables["coding_audit"], on=["source", "stay_id"])
     write_table(findings.sort("source", "discharge_date", "stay_id", nulls_last=True), output)
     return f"Wrote {findings.height:,} stays to {output}. It holds patients' ids."
+
+
+def export_care_gaps(settings: Settings, output: Path, source: str | None) -> str:
+    stay, patient = ["source", "stay_id"], ["source", "patient_id"]
+    state = ("age", "sex", "computed_va", "anticoagulant_drug", "daily_mg", "last_contact")
+    wanted: Columns = {
+        "care_gaps": (),
+        "patients": (*patient, *state),
+        "cohort": (*stay, "department"),
+        "cohort_groups": (),
+    }
+    tables = {name: rows.drop("run_id") for name, rows in published(settings, wanted, source).items()}
+    gaps = tables["care_gaps"].join(tables["patients"], on=patient).join(tables["cohort"], on=stay, how="left")
+    for (name,), values in tables["cohort_groups"].sort("dimension").group_by("dimension", maintain_order=True):
+        gaps = gaps.join(values.select(*stay, pl.col("dimension_value").alias(name)), on=stay, how="left")
+    write_table(gaps.sort("source", "gap", "since", "patient_id", descending=[False, False, True, False]), output)
+    return (
+        f"Wrote {gaps.height:,} open gaps of {gaps.n_unique(patient):,} patients to {output}. It holds patients' ids.\n"
+        "It is a list for chart review, and not advice: `evidence_date` says how old each row's evidence is."
+    )
 
 
 def export_note_nlp(snapshot: Snapshot, output: Path, source: str | None) -> str:

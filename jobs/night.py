@@ -10,6 +10,8 @@ import polars as pl
 from etl.errors import NeedsAttention, UserError, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.build import build_mart, kept, steps_version
+from etl.mart.changes import recording_changes
+from etl.mart.runner import Runner
 from etl.progress import log
 from etl.settings import Settings, load_settings
 from etl.sources.feeds import accept_move, drop_source
@@ -119,9 +121,7 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
             "files_read": loads[name].files_read,
             "notes_read": 0,
             "af_stays": before[name].get("af_stays"),
-            "rule_version": fingerprint(
-                readers.rule_versions[source.language], readers.lists_version, steps_version("headlines")
-            ),
+            "rule_version": readers.rule_version(source.language),
             "models": models or None,
         }
     inputs = inputs_version(readers)
@@ -149,7 +149,15 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
 def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
     inputs, fresh = readers.read(con)
     log.info("building the indicators")
-    add_validation(build_mart(con, readers.settings, run.run_id, inputs), readers.workspace)
+    settings = readers.settings
+    versions = {
+        "rule_versions": [{"source": name, "version": totals["rule_version"]} for name, totals in run.sources.items()],
+        "model_version": models_version(readers),
+        "cohort_version": fingerprint(settings.cohort),
+    }
+    with recording_changes(con, **versions) as mart:
+        build_mart(mart, settings, run.run_id, inputs, readers.own_indicators)
+    add_validation(mart, readers.workspace)
     con.register("fresh_texts", fresh.to_arrow())
     for name, totals in run.sources.items():
         totals["af_stays"] = scalar(con, "SELECT count(*) FROM af_stays WHERE source = ?", name)
@@ -158,14 +166,17 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
         )
 
 
+def models_version(readers: Readers) -> str:
+    return fingerprint([(each.name, each.version, each.overrules) for each in readers.models])
+
+
 def inputs_version(readers: Readers) -> str:
     """Of all that the mart depends on, but for the loaded rows."""
-    settings, models = readers.settings, [(each.name, each.version, each.overrules) for each in readers.models]
-    reviews = Reviews(readers.workspace).version()
+    settings, reviews = readers.settings, Reviews(readers.workspace).version()
     steps = steps_version(*kept("private", "published"), "auditable_stays", "validated_findings")
     code = code_fingerprint("etl/mart/*.py", "etl/validation/*.py", "jobs/reading.py")
-    rules = readers.rule_versions, readers.lists_version, steps, code
-    return fingerprint(list(settings.sources), settings.cohort, rules, models, reviews)
+    rules = [*map(readers.rule_version, readers.rule_versions), *(each.definition for each in readers.own_indicators)]
+    return fingerprint(list(settings.sources), settings.cohort, rules, steps, code, models_version(readers), reviews)
 
 
 def enforce(run: Run, results: list[CheckResult]) -> None:
@@ -187,5 +198,5 @@ def preview(workspace: Workspace, *on_trial: Promotion) -> Preview:
         open_warehouse(workspace, settings.compute.memory_limit) as con,
         transaction(con, keep=False),
     ):
-        build_mart(con, settings, 0, readers.read(con)[0])
+        build_mart(Runner(con), settings, 0, readers.read(con)[0], readers.own_indicators)
         return Preview(con.table("mart.headlines").pl(), con.sql("SELECT source, stay_id FROM af_stays").pl())

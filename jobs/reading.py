@@ -9,8 +9,9 @@ import polars as pl
 from etl.compute import PARTS_AT_ONCE, for_each_part
 from etl.concepts.library import load_library
 from etl.errors import UserError
-from etl.fingerprint import fingerprint
-from etl.mart.build import concept_lists
+from etl.fingerprint import files_fingerprint, fingerprint
+from etl.mart.build import concept_lists, steps_version
+from etl.mart.own_indicators import OwnIndicator, read_own_indicators
 from etl.progress import log
 from etl.settings import Settings
 from etl.store.cache import Cache
@@ -47,9 +48,14 @@ class Readers:
     def lists(self) -> dict[str, pl.DataFrame]:
         return concept_lists(load_library(self.workspace.rules))
 
-    @property
-    def lists_version(self) -> str:
-        return fingerprint([rows.rows() for rows in self.lists.values()])
+    @cached_property
+    def own_indicators(self) -> list[OwnIndicator]:
+        return read_own_indicators(self.workspace.indicators)
+
+    def rule_version(self, language: str) -> str:
+        """Of all that the indicators' answers depend on, but for data, settings and models."""
+        lists, own = [rows.rows() for rows in self.lists.values()], [each.path for each in self.own_indicators]
+        return fingerprint(self.rule_versions[language], lists, steps_version("headlines"), files_fingerprint(own))
 
     @property
     def caches(self) -> ReadingCaches:
@@ -72,7 +78,8 @@ class Readers:
 
         def read(part: str) -> None:
             threads, own = max(1, PARTS_AT_ONCE // len(unread)), rules[language_of(part)]
-            self.caches.save(part, read_notes(read_part(self.workspace, part), own, threads), own.library)
+            texts = read_part(self.workspace, part)
+            self.caches.save(part, texts, read_notes(texts, own, threads), own.library)
 
         for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
         inputs = mart_inputs(self.caches, index)

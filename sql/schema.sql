@@ -39,6 +39,18 @@ CREATE TABLE state.qi_history (
     denominator BIGINT, proportion DOUBLE, ci_low DOUBLE, ci_high DOUBLE, rule_version VARCHAR, models VARCHAR
 );
 
+CREATE TABLE state.qi_changes (
+    run_id INTEGER, source VARCHAR, indicator VARCHAR, stay_id VARCHAR, patient_id VARCHAR, before VARCHAR,
+    after VARCHAR, cause VARCHAR, in_headline_before BOOLEAN, in_headline_after BOOLEAN
+);
+
+-- What last night's answers rested on; see summaries/stay_inputs.sql.
+CREATE TABLE state.stay_inputs (
+    source VARCHAR, stay_id VARCHAR, patient_id VARCHAR, in_headline BOOLEAN, letters_hash VARCHAR, coding VARCHAR,
+    decisions UBIGINT, model UBIGINT, codes UBIGINT, records UBIGINT, rule_version VARCHAR, model_version VARCHAR,
+    settings_version VARCHAR
+);
+
 -- One row for each row of each file. A retired row's file has changed or gone, but its letter is kept.
 -- `delivered_hash` is of the letter before it was turned into text. `document` is the name of a file that holds the
 -- text: it may be the patient's name, and is never logged or published.

@@ -1,6 +1,6 @@
 """The night's mart: which steps it keeps, and the version of what they mean."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import polars as pl
@@ -10,10 +10,11 @@ from etl.concepts.library import Library
 from etl.concepts.scores import score_table
 from etl.concepts.tables import code_table
 from etl.fingerprint import code_fingerprint, fingerprint
+from etl.mart.own_indicators import OwnIndicator, indicator_list, own_answers
 from etl.mart.runner import Runner
 from etl.mart.steps import all_steps, lineage
 from etl.settings import Settings
-from etl.store.warehouse import Connection
+from etl.store.warehouse import Connection, set_variables
 
 
 def kept(*ways: str) -> list[str]:
@@ -21,16 +22,22 @@ def kept(*ways: str) -> list[str]:
 
 
 def concept_lists(library: Library) -> dict[str, pl.DataFrame]:
-    return {"list_codes": code_table(library), "list_scores": score_table()}
+    families = {name: library.family(name) for name in library.nightly}
+    groups = {drug: [name for name, family in families.items() if drug in family] for drug in library.drugs}
+    drug_groups = pl.DataFrame({"drug": list(groups), "groups": list(groups.values())})
+    return {"list_codes": code_table(library), "list_scores": score_table(), "list_drug_groups": drug_groups}
 
 
-def build_mart(con: Connection, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame]) -> Runner:
+def build_mart(
+    night: Runner, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame], own: Sequence[OwnIndicator] = ()
+) -> None:
     """`inputs` come from outside the warehouse: readings, letter_findings, predictions, decisions and concept lists."""
     cohort = settings.cohort
     variables = {"af_codes": cohort.af_codes, "af_from": cohort.af_from, "cardiology": cohort.cardiology_pattern}
-    runner = Runner(con, inputs, run_id=run_id, configured=list(settings.sources), **variables)
-    runner.build(*kept("private", "published"))
-    return runner
+    set_variables(night.con, run_id=run_id, configured=list(settings.sources), **variables)
+    night.give(**inputs, list_indicators=indicator_list(own))
+    night.give(own_answers=own_answers(night, own))
+    night.build(*kept("private", "published"))
 
 
 @cache

@@ -7,6 +7,7 @@ from polars import col
 from etl.concepts.library import Library
 from etl.concepts.scores import score_label
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
+from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import Reading
 
 # Of a stay's letters the weightiest row holds, and among equals the last.
@@ -22,7 +23,7 @@ STATED_IF = {
 # Made from other findings, so they are derived again after reviewers have had their say.
 DERIVED = (
     *("set_aside", "score_stated", "score_min", "score_max", "va_documented", "structural_heart_disease"),
-    *("other_anticoagulant_indication", "^.*_addressed$"),
+    *("other_anticoagulant_indication", "^.*_addressed$", "needs_review", "review_reasons"),
 )
 SHOWN_BY = {
     **dict.fromkeys(["af_type", "af_subtype", "af_postoperative", "af_uncertain", "af_conflict"], "af"),
@@ -35,15 +36,21 @@ KEY = ["note_id", "finding"]
 finding, concept, value, number, status = map(col, ("finding", "concept", "value", "number", "status"))
 
 
-def letter_findings(reading: Reading, library: Library) -> pl.DataFrame:
+def letter_findings(reading: Reading, library: Library, circumstances: pl.DataFrame) -> pl.DataFrame:
     """`note_id`, `finding`, `value`, `number`, `weight`, the passage, and for a drug's rows `drug` and `drug_class`."""
     names = [*reading.notes.columns, *ONLY_AS_FIELDS]
     fields, mentioned = field_rows(reading.notes), mention_rows(reading.mentions, library, names)
     concepts = mentioned.unique([*KEY, "drug"], keep="first").drop("said")
     # A named drug outlasts a later letter that stops another, but only where the reader counts it in its own.
     named_drugs = concepts.filter(weight=STRONG).join(fields, on=[*KEY, "value"], how="semi")
-    others = concepts.remove(finding.is_in(names))
-    return pl.concat([with_passages(fields, mentioned), named_drugs, others], how="diagonal")
+    others = concepts.filter(~finding.is_in(names) | (finding.is_in(RISK_FACTORS) & (value == "false"))).join(
+        fields, on=KEY, how="anti"
+    )
+    drug_of_dose = reading.notes.select("note_id", finding=pl.lit("anticoagulant_daily_mg"), code="anticoagulant_drug")
+    fields = with_passages(fields, mentioned).join(drug_of_dose, on=KEY, how="left")
+    return pl.concat(
+        [fields, named_drugs, others, doubt_rows(reading.notes), circumstances], how="diagonal"
+    ).with_columns(col("weight").fill_null(USUAL))
 
 
 def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
@@ -55,7 +62,6 @@ def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
         score=pl.coalesce(stated, without_value),
         af_subtype=pl.coalesce("af_subtype", col("af_type").replace("unspecified", None)),
     ).select(pl.exclude(DERIVED))
-    fields = fields.with_columns(cs.list().list.join(", "))
     rows = fields.cast(pl.String).unpivot(index="note_id", variable_name="finding").filter(value != "")
     weight = (
         pl.when(finding == "af_postoperative")  # AF that any letter knows from before is not the operation's.
@@ -69,10 +75,22 @@ def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(number=value.cast(pl.Float64, strict=False), weight=weight.cast(pl.Int8))
 
 
+def doubt_rows(notes: pl.DataFrame) -> pl.DataFrame:
+    """A row `doubt_REASON` for each of the reader's reasons for review. Its value is the finding in doubt."""
+    reason = col("review_reasons")
+    reasons = notes.select("note_id", reason.str.split(", ")).drop_nulls().explode("review_reasons")
+    field = reason.str.replace("_[a-z]+$", "").replace("dose", "anticoagulant_daily_mg")
+    in_doubt = pl.when(field.is_in([*notes.columns, "score"])).then(field).otherwise(pl.lit("af"))
+    return reasons.select("note_id", finding="doubt_" + reason, value=in_doubt)
+
+
 def mention_rows(mentions: pl.DataFrame, library: Library, fields: list[str]) -> pl.DataFrame:
     """Lab values and the drugs of other diseases are many, so only a letter about AF or its drugs keeps them."""
-    own = mentions.filter(~status.is_in(NOT_ABOUT_NOW).fill_null(False), subject="patient")
-    is_drug, about_af = status.is_not_null(), concept.is_in(["af", *ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS])
+    is_drug, about_af = (
+        concept.is_in(library.drug_classes),
+        concept.is_in(["af", *ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS]),
+    )
+    own = mentions.filter(~is_drug | ~status.is_in(NOT_ABOUT_NOW), subject="patient")
     in_af_letter = col("note_id").is_in(own.filter(about_af)["note_id"].implode())
     own = own.filter(in_af_letter | concept.is_in(fields) | ~(is_drug | number.is_not_null()))
     presence = col("presence").replace({"present": "true", "absent": "false"})
@@ -104,7 +122,6 @@ def related_concepts(library: Library) -> tuple[pl.DataFrame, pl.DataFrame]:
         for child in children
     ]
     classes = [(name, parent) for name in library.drug_classes for parent in library.concepts[name].parent]
-    classes += [(name, "antiarrhythmic") for name in ANTIARRHYTHMICS]
     return (
         pl.DataFrame(kinds, ["concept", "said", "finding"], orient="row").drop_nulls(),
         pl.DataFrame(classes, ["concept", "finding"], orient="row").unique(),

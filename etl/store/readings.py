@@ -7,6 +7,7 @@ import polars as pl
 
 from etl.concepts.library import Library
 from etl.fingerprint import code_fingerprint, fingerprint
+from etl.mart.circumstances import circumstances
 from etl.mart.letters import letter_findings
 from etl.store.cache import Cache
 from etl.text.reader import Reading, read_notes
@@ -38,9 +39,9 @@ class ReadingCaches:
     def unread(self, parts: Iterable[str]) -> list[str]:
         return [part for part in parts if not all(cache.has(part) for cache in self.all)]
 
-    def save(self, part: str, reading: Reading, library: Library) -> None:
+    def save(self, part: str, texts: pl.DataFrame, reading: Reading, library: Library) -> None:
         self.mentions.save(part, reading.mentions)
-        self.evidence.save(part, letter_findings(reading, library))
+        self.evidence.save(part, letter_findings(reading, library, circumstances(reading, texts)))
         self.readings.save(part, reading.notes)
 
     def load(self, part: str) -> Reading:
@@ -48,7 +49,7 @@ class ReadingCaches:
 
 
 def rule_versions(workspace: Workspace, languages: Iterable[str]) -> dict[str, str]:
-    storage = code_fingerprint("etl/mart/letters.py", "etl/concepts/scores.py")
+    storage = code_fingerprint("etl/mart/letters.py", "etl/mart/circumstances.py", "etl/concepts/scores.py")
     return {language: fingerprint(reader_version(language, workspace.rules), storage) for language in languages}
 
 
@@ -67,7 +68,7 @@ def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.Data
     else:  # Only for their columns.
         rules = load_rules("en")
         reading = read_notes(NO_LETTERS, rules)
-        empty = reading.notes, letter_findings(reading, rules.library)
+        empty = reading.notes, letter_findings(reading, rules.library, circumstances(reading, NO_LETTERS))
         notes, found = (index.join(rows.rename(AS_STORED, strict=False), on="text_hash").lazy() for rows in empty)
     return {
         "readings": notes.select(*index.columns, *FOR_THE_MART).collect(),

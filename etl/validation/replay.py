@@ -13,6 +13,7 @@ from etl.store.warehouse import connect, registered, scalar
 
 STAY = ["source", "stay_id"]
 TARGETS = ("qi_stays", "validated_findings")
+OTHER_STAYS = ("earlier_findings", "patient_findings", "outcomes")
 # An auditor's one tick stands for all the findings that the machine derives it from.
 TICKED_AS = {"structural_heart_disease": "cardiomyopathy", "other_anticoagulant_indication": "other_indication"}
 ALSO_ANSWERED = ("coronary_disease", "rhythm_procedure")
@@ -20,12 +21,16 @@ ALSO_ANSWERED = ("coronary_disease", "rhythm_procedure")
 
 @contextmanager
 def replayed(night: Runner, stays: pl.DataFrame, claims: pl.DataFrame) -> Iterator[Runner]:
-    """Only the steps that follow from the claims are built again. The others are the night's."""
+    """Only the steps that follow from the claims are built again. The others, and other stays, are the night's."""
     again = {"claims", "decisions"}
-    for name in lineage(TARGETS):
-        if name in all_steps() and again.intersection(all_steps()[name].inputs):
+    for name in lineage(TARGETS, ["claims", *OTHER_STAYS]):
+        if name in all_steps() and name not in OTHER_STAYS and again.intersection(all_steps()[name].inputs):
             again.add(name)
-    given = {name: rows_of(night, name, stays) for name in lineage(TARGETS, night.built - again) if name not in again}
+    given = {
+        name: rows_of(night, name, stays)
+        for name in lineage(TARGETS, night.built - again | {"claims"})
+        if name not in again
+    }
     given |= {"claims": claims, "decisions": pl.DataFrame(schema=DECISIONS)}
     with connect() as scratch:
         scratch.execute("CREATE SCHEMA mart; SET search_path = 'main,mart'")

@@ -38,6 +38,7 @@ REASONS = {
     "af_conflict": Reason("conflicts", "af", "AF is both affirmed and denied"),
     "score_conflict": Reason("conflicts", "score", "Different scores are stated"),
     "anticoagulant_conflict": Reason("conflicts", "anticoagulant", "Anticoagulant both given and withheld"),
+    "prescription_conflict": Reason("conflicts", "anticoagulant", "Letter and prescription differ"),
     "codes_disagree": Reason("codes", "af", "Codes and letters differ on AF"),
     "not_coded": Reason("codes", "af", "AF in the letter, but not coded"),
     "not_supported": Reason("codes", "af", "AF coded, but not in the letter"),

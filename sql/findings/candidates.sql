@@ -3,7 +3,7 @@
 -- inputs: core.stays, sources, coded_events, coded_concepts, stay_notes
 -- columns: source, stay_id, patient_id, admitted_at, discharged_at, discharge_date, discharge_year, period_window,
 --   department, cardiology, record_age, record_sex, record_died, record_hospice, has_note, letters_hash,
---   icd_version, af_coded, af_code, coded_types, left_out
+--   icd_version, af_coded, af_codes, coded_types, coded_subtype, ended_at, no_note_reason, left_out
 WITH coding AS (
     SELECT
         source, stay_id,
@@ -14,11 +14,12 @@ WITH coding AS (
     GROUP BY source, stay_id
 ),
 
-af_codes AS (
+af_coding AS (
     SELECT
         source, stay_id,
-        min(code) FILTER (concept = 'af') AS af_code,
-        list(DISTINCT substr(concept, 4)) FILTER (concept <> 'af') AS coded_types
+        list(DISTINCT code ORDER BY code) FILTER (concept = 'af') AS af_codes,
+        list(DISTINCT replace(substr(concept, 4), 'chronic', 'permanent')) FILTER (concept <> 'af') AS coded_types,
+        max(substr(concept, 4)) FILTER (concept IN ('af_chronic', 'af_permanent')) AS coded_subtype
     FROM coded_concepts
     WHERE (concept = 'af' OR starts_with(concept, 'af_')) AND (icd_version = 10 OR getvariable('af_codes') = 'all')
     GROUP BY source, stay_id
@@ -48,14 +49,17 @@ SELECT
     letters.letters_hash IS NOT NULL AS has_note,
     coalesce(letters.letters_hash, '') AS letters_hash,
     coded_in_version AS icd_version,
-    if(icd_version IS NULL, af_label, af_code IS NOT NULL) AS af_coded,
-    af_code,
+    if(icd_version IS NULL, af_label, af_codes IS NOT NULL) AS af_coded,
+    af_codes,
     coded_types,
+    coded_subtype,
+    coalesce(discharged_at, admitted_at) AS ended_at,
+    no_note_reason,
     CASE
         WHEN age BETWEEN 0 AND 17 THEN 'under_18'
         WHEN icd_version = 9 AND getvariable('af_codes') = 'i48' THEN 'coded_in_icd9'
     END AS left_out
 FROM stays
 LEFT JOIN coding USING (source, stay_id)
-LEFT JOIN af_codes USING (source, stay_id)
+LEFT JOIN af_coding USING (source, stay_id)
 LEFT JOIN letters USING (source, stay_id)

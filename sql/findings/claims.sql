@@ -1,7 +1,7 @@
 -- All that is said of the cohort's stays before any review: one row a stay, finding and origin. A claim that is not
 -- `admitted` never counts: the rules' where a model overrules them, and a model's score, which only asks for review.
--- inputs: candidates, coded_events, text_claims, model_claims, code_claims
--- columns: source, stay_id, finding, value, number, note_id, start, end, origin, admitted, code, coded_in
+-- inputs: candidates, text_claims, model_claims, code_claims, record_claims
+-- columns: source, stay_id, finding, value, number, note_id, start, end, code, origin, admitted, coded_in
 -- kept: view
 WITH said AS (
     SELECT text_claims.*, 'text' AS origin, overrules IS NOT true AS admitted
@@ -12,16 +12,7 @@ WITH said AS (
     UNION ALL BY NAME
     SELECT *, 'code' AS origin, true AS admitted FROM code_claims
     UNION ALL BY NAME
-    SELECT
-        source, stay_id, 'record' AS origin, true AS admitted,
-        unnest(['age', 'sex', 'died', 'hospice']) AS finding,
-        unnest([record_age::VARCHAR, record_sex, record_died::VARCHAR, record_hospice::VARCHAR]) AS value,
-        unnest([record_age]) AS number
-    FROM candidates
-    UNION ALL BY NAME
-    SELECT DISTINCT source, stay_id, 'lab' AS origin, true AS admitted, 'creatinine_measured' AS finding, 'true' AS value
-    FROM coded_events
-    WHERE kind = 'lab' AND code = 'creatinine'
+    SELECT *, true AS admitted FROM record_claims
 )
 
 SELECT said.* FROM said

@@ -20,7 +20,7 @@ coded AS (
         earliest.stay_id AS coded_in, true AS is_earlier
     FROM candidates
     INNER JOIN first_coded USING (source, patient_id)
-    WHERE earliest.known_at < coalesce(discharged_at, admitted_at)
+    WHERE earliest.known_at < ended_at
 ),
 
 concepts AS (
@@ -35,12 +35,19 @@ FROM concepts
 WHERE finding = 'appendage_closure'
 UNION ALL
 SELECT
-    source, stay_id, unnest(['af', 'af_type']) AS finding, af_code AS code, if(af_code IS NULL, NULL, stay_id) AS coded_in,
+    source, stay_id, unnest(['af', 'af_type', 'af_subtype']) AS finding, af_codes[1] AS code,
+    if(af_codes IS NULL, NULL, stay_id) AS coded_in,
     unnest([
         af_coded::VARCHAR,
         coalesce(
             list_filter(['permanent', 'persistent', 'paroxysmal'], LAMBDA each: list_contains(coded_types, each))[1],
             CASE WHEN coded_types = ['flutter'] THEN 'flutter' END
-        )
+        ),
+        coded_subtype
     ]) AS value
 FROM candidates
+UNION ALL
+SELECT source, stay_id, 'admitted_for_af' AS finding, min(code) AS code, stay_id AS coded_in, 'true' AS value
+FROM coded_concepts
+WHERE concept = 'af' AND is_principal
+GROUP BY source, stay_id

@@ -1,18 +1,22 @@
--- Diagnoses, procedures, lab results and drug orders, each with its stay and patient. One that names no stay belongs
--- to those of its patient that it falls in; the day before admission counts for labs, which the emergency room draws.
--- `code` is the code, test or drug. Later stays can know of it from `known_at`.
--- inputs: core.diagnoses, core.procedures, core.labs, core.medications, core.stays
--- columns: source, stay_id, recorded_at, kind, icd_version, code, number, drug_class, patient_id, known_at
+-- Diagnoses, procedures, lab results, drug orders and discharge prescriptions, each with its stay and patient.
+-- One that names no stay belongs to those of its patient that it falls in; the day before admission counts for labs,
+-- which the emergency room draws. `code` is the code, test or drug. Later stays can know of it from `known_at`.
+-- inputs: core.diagnoses, core.procedures, core.labs, core.medications, core.discharge_medications, core.stays
+-- columns: source, stay_id, recorded_at, kind, icd_version, code, is_principal, number, drug_class, patient_id, known_at
 -- kept: view
 WITH events AS NOT MATERIALIZED (
-    SELECT source, patient_id, stay_id, recorded_at, 'diagnosis' AS kind, icd_version, code FROM core.diagnoses
-    UNION ALL
+    SELECT source, patient_id, stay_id, recorded_at, 'diagnosis' AS kind, icd_version, code, is_principal
+    FROM core.diagnoses
+    UNION ALL BY NAME
     SELECT source, patient_id, stay_id, recorded_at, 'procedure' AS kind, icd_version, code FROM core.procedures
     UNION ALL BY NAME
     SELECT source, patient_id, stay_id, recorded_at, 'lab' AS kind, test AS code, value AS number FROM core.labs
     UNION ALL BY NAME
     SELECT source, patient_id, stay_id, recorded_at, 'medication' AS kind, drug AS code, drug_class
     FROM core.medications
+    UNION ALL BY NAME
+    SELECT source, patient_id, stay_id, recorded_at, 'prescription' AS kind, drug AS code, drug_class, daily_mg AS number
+    FROM core.discharge_medications
 ),
 
 attached AS NOT MATERIALIZED (

@@ -1,8 +1,9 @@
 -- Every row that is left out, step by step. A stay without a letter is not left out: `cohort.has_note` shows it.
--- inputs: candidates, sources, readings, core.notes, loaded.letters
+-- The usual steps always have a row. Others, such as why a document is unreadable, follow where they occur.
+-- inputs: candidates, sources, readings, core.notes, core.notes_left_out
 -- columns: source, position, step, unit, removed, remaining
 -- kept: published
-WITH steps (position, step, unit) AS (
+WITH usual (place, step, unit) AS (
     VALUES
     (1, 'loaded', 'stay'), (2, 'under_18', 'stay'), (3, 'coded_in_icd9', 'stay'),
     (4, 'loaded', 'note'), (5, 'repeated', 'note'), (6, 'no_stay', 'note'), (7, 'stay_left_out', 'note'),
@@ -10,45 +11,40 @@ WITH steps (position, step, unit) AS (
 ),
 
 fates AS (
-    SELECT source, 'stay' AS unit, left_out AS step, count(*) AS size
-    FROM candidates
-    GROUP BY ALL
+    SELECT source, 'stay' AS unit, left_out AS step, 1 AS size FROM candidates
     UNION ALL
     SELECT
-        source,
-        'note' AS unit,
+        source, 'note' AS unit,
         CASE
+            WHEN is_contact THEN 'later_contact'
             WHEN candidates.stay_id IS NULL THEN 'no_stay'
             WHEN left_out IS NOT NULL THEN 'stay_left_out'
-            ELSE set_aside
+            ELSE coalesce(unreadable, set_aside)
         END AS step,
-        count(*) AS size
+        1 AS size
     FROM core.notes
     INNER JOIN sources USING (source)
     LEFT JOIN readings USING (language, text_hash)
     LEFT JOIN candidates USING (source, stay_id)
-    GROUP BY ALL
     UNION ALL
-    SELECT source, 'note' AS unit, 'repeated' AS step, count(*) - count(DISTINCT note_id) AS size
-    FROM loaded.letters
-    GROUP BY ALL
+    SELECT source, 'note' AS unit, step, notes AS size FROM core.notes_left_out
+    SEMI JOIN sources USING (source)
+    WHERE notes > 0
+    UNION ALL
+    SELECT source, unit, step, 0 AS size FROM sources, usual
 ),
 
 counts AS (
-    SELECT
-        sources.source,
-        steps.*,
-        coalesce(sum(size), 0) AS loaded,
-        coalesce(sum(size) FILTER (fates.step = steps.step), 0) AS removed
-    FROM sources
-    CROSS JOIN steps
-    LEFT JOIN fates ON sources.source = fates.source AND steps.unit = fates.unit
-    GROUP BY ALL
+    SELECT source, unit, step, sum(size) AS removed, sum(sum(size)) OVER (PARTITION BY source, unit) AS loaded
+    FROM fates
+    GROUP BY source, unit, step
+    QUALIFY step IS NOT NULL
 )
 
 SELECT
-    source, position, step, unit,
+    source, (row_number() OVER (PARTITION BY source ORDER BY place, step))::INTEGER AS position, step, unit,
     removed::BIGINT AS removed,
-    (loaded - sum(removed) OVER (PARTITION BY source, unit ORDER BY position))::BIGINT AS remaining
+    (loaded - sum(removed) OVER (PARTITION BY source, unit ORDER BY place, step))::BIGINT AS remaining
 FROM counts
+LEFT JOIN usual USING (step, unit)
 ORDER BY source, position

@@ -1,6 +1,6 @@
 -- Every claim and every decision in force, and which of them `counts`: the only place where one origin goes before
 -- another. A decision holds for the letters that the reviewer saw. A "no" from anything but a reviewer or the
--- source's record may be mere silence, so it gives way to any "yes". So does a code for flutter to the letter's AF.
+-- source's record may be mere silence, so it gives way to any "yes", as a vague answer does to an exact one.
 -- inputs: claims, decisions, candidates
 -- columns: source, stay_id, finding, value, number, origin, precedence, counts, code, coded_in, note_id, start, end
 -- kept: published
@@ -22,9 +22,10 @@ judged AS (
             WHEN 'text' THEN origin = 'code'
             ELSE false
         END AS switched_off,
-        origin NOT IN ('review', 'record')
-        AND (value IN ('false', 'uncertain', 'hypothetical', 'unspecified') OR (origin = 'code' AND value = 'flutter'))
-            AS gives_way,
+        origin NOT IN ('review', 'record') AND (
+            value IN ('false', 'uncertain', 'hypothetical', 'unspecified', 'chronic', 'measured')
+            OR (origin = 'code' AND value = 'flutter')
+        ) AS gives_way,
         list_position(['review', 'record', 'prescription', 'lab', 'text', 'model', 'code'], origin) AS place
     FROM said
 )

@@ -6,9 +6,12 @@ WITH doubts AS (
     SELECT
         source, stay_id,
         list(finding) FILTER (value = 'true') AS has,
-        max(value) FILTER (finding = 'score' AND origin = 'text' AND value NOT IN ('blank', 'va')) AS rules_score
-    FROM findings
-    WHERE ends_with(finding, '_conflict') OR finding = 'score'
+        max(value) FILTER (finding = 'score' AND origin = 'text' AND value NOT IN ('blank', 'va')) AS rules_score,
+        -- The letter's and the prescriptions' answers on the drug or its dose differ.
+        len(list(DISTINCT finding) FILTER (is_compared)) < count(DISTINCT (finding, coalesce(number::VARCHAR, value)))
+        FILTER (is_compared) AS prescription_conflict
+    FROM (SELECT *, starts_with(finding, 'anticoagulant') AND origin IN ('text', 'prescription') AS is_compared FROM findings)
+    WHERE is_compared OR ends_with(finding, '_conflict') OR finding = 'score'
     GROUP BY source, stay_id
 ),
 
@@ -23,10 +26,19 @@ reasons AS (
             review_reason(6, 'score_conflict', 'score', af AND 'score_conflict' IN has),
             review_reason(7, 'score_readers_disagree', 'score', af AND model_score <> coalesce(rules_score, 'none')),
             review_reason(8, 'anticoagulant_conflict', 'anticoagulant', af AND 'anticoagulant_conflict' IN has),
-            review_reason(9, 'type_readers_disagree', 'af_type', af AND model_type <> rules_type)
+            review_reason(9, 'prescription_conflict', 'anticoagulant', af AND prescription_conflict),
+            review_reason(10, 'type_readers_disagree', 'af_type', af AND model_type <> rules_type)
         ], LAMBDA each: each.applies), recursive := true)
     FROM stay_summary
     LEFT JOIN doubts USING (source, stay_id)
+    UNION ALL
+    SELECT source, stay_id, 11 AS weight, substr(finding, 7) AS reason, value AS field, true AS applies
+    FROM findings
+    INNER JOIN stay_summary USING (source, stay_id)
+    WHERE
+        starts_with(finding, 'doubt_') AND (af OR reason = 'other_language' OR (value = 'af' AND reason LIKE 'af%'))
+        -- Conflicts are above, and the stay's computed score knows more than one letter's.
+        AND reason NOT IN ('af_conflict', 'score_conflict', 'anticoagulant_conflict', 'score_differs')
 )
 
 SELECT reasons.* EXCLUDE (applies) FROM reasons
@@ -35,4 +47,4 @@ UNION ALL
 SELECT source, stay_id, 1 AS weight, 'letter_changed' AS reason, field
 FROM decisions
 INNER JOIN stay_summary USING (source, stay_id)
-WHERE decisions.letters_hash <> stay_summary.letters_hash
+WHERE decisions.letters_hash <> stay_summary.letters_hash AND field <> 'coding' AND NOT starts_with(field, 'gap_')

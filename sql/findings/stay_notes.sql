@@ -2,11 +2,11 @@
 -- `language` is the source's, under which the text is stored; `letter_language` is the one that it was read in.
 -- inputs: core.notes, sources, readings
 -- columns: source, stay_id, note_id, position, written_at, language, text_hash, part, text_id, delivered_hash,
---   delivered_length, format, letter_language
+--   delivered_length, format, letter_language, document
 -- kept: private
 SELECT
     source, stay_id, note_id, position, written_at, language, text_hash, part, text_id,
-    coalesce(delivered_hash, text_hash) AS delivered_hash, delivered_length, format, letter_language
+    coalesce(delivered_hash, text_hash) AS delivered_hash, delivered_length, format, letter_language, document
 FROM core.notes
 INNER JOIN sources USING (source)
 INNER JOIN readings USING (language, text_hash)

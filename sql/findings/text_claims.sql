@@ -2,7 +2,7 @@
 -- silence never overrides. A drug lasts until a later letter lists all drugs, or speaks of it or of its whole class:
 -- an addendum that stops warfarin says nothing of apixaban.
 -- inputs: stay_notes, letter_findings, readings
--- columns: source, stay_id, finding, value, number, note_id, start, end
+-- columns: source, stay_id, finding, value, number, note_id, start, end, code
 -- kept: view
 WITH said AS NOT MATERIALIZED (
     SELECT source, stay_id, note_id, position, letter_findings.*
@@ -32,6 +32,6 @@ standing AS (
     HAVING max(greatest(score_min, stated_va)) > min(least(score_max, stated_va + 1))
 )
 
-SELECT source, stay_id, finding, value, number, note_id, start, "end"
+SELECT source, stay_id, finding, value, number, note_id, start, "end", code
 FROM standing
 QUALIFY row_number() OVER (PARTITION BY source, stay_id, finding ORDER BY weight DESC, position DESC, start ASC) = 1

@@ -1,6 +1,6 @@
 -- Each indicator by population, period and group. The interval is Wilson's, on Kish's effective sample size: a
 -- patient's stays are taken to be wholly alike, so repeat stays can only widen it.
--- inputs: af_stays, qi_stays, stay_summary, sources, list_indicators
+-- inputs: af_stays, qi_stays, stay_summary, sources, list_indicators, cohort_groups, source_dates
 -- columns: source, indicator, population, period_type, period, dimension, dimension_value, numerator, denominator,
 --   excluded, undetermined, patients, proportion, ci_low, ci_high, provisional
 -- kept: published
@@ -9,15 +9,25 @@ WITH stays AS (
         source,
         stay_id,
         patient_id,
-        dense_rank() OVER (ORDER BY source, cardiology, month, period_window, department, sex, age_band) AS slice,
+        dense_rank() OVER (ORDER BY source, cardiology, month, period_window, department, sex, age_band, groups)
+            AS slice,
         count(*) OVER (PARTITION BY source, patient_id) > 1 AS has_other_stays,
         cardiology,
         month,
         period_window,
         department,
         sex,
-        age_band
+        age_band,
+        groups,
+        data_through
     FROM (SELECT *, date_trunc('month', discharge_date) AS month FROM af_stays)
+    LEFT JOIN source_dates USING (source)
+    LEFT JOIN (
+        SELECT source, stay_id, list_sort(list({ 'dimension': dimension, 'dimension_value': dimension_value })) AS groups
+        FROM cohort_groups
+        SEMI JOIN af_stays USING (source, stay_id)
+        GROUP BY source, stay_id
+    ) USING (source, stay_id)
 ),
 
 -- A slice is the finest group of stays. Each lies in many cells: one for each population, period and dimension.
@@ -31,13 +41,13 @@ slice_cells AS (
         dense_rank() OVER (ORDER BY source, population, period, grouping) AS cell
     FROM (SELECT DISTINCT * EXCLUDE (stay_id, patient_id, has_other_stays) FROM stays),
         unnest(populations(cardiology)) AS p (population),
-        unnest(periods(month, period_window)) AS t (period),
-        unnest([
+        unnest(periods(month, period_window, data_through)) AS t (period),
+        unnest(list_concat([
             { 'dimension': 'all', 'dimension_value': 'all' },
             { 'dimension': 'department', 'dimension_value': coalesce(department, 'unknown') },
             { 'dimension': 'sex', 'dimension_value': coalesce(sex, 'unknown') },
             { 'dimension': 'age_band', 'dimension_value': coalesce(age_band, 'unknown') }
-        ]) AS g (grouping)
+        ], groups)) AS g (grouping)
 ),
 
 slice_counts AS (
@@ -109,13 +119,14 @@ coding AS (
     SELECT source, population, period.*, sum(coded) / sum(size) AS coded_share
     FROM (
         SELECT
-            source, cardiology, date_trunc('month', discharge_date) AS month, period_window,
+            source, cardiology, date_trunc('month', discharge_date) AS month, period_window, data_through,
             count(af_coded) AS coded, count(*) AS size
         FROM stay_summary
+        LEFT JOIN source_dates USING (source)
         GROUP BY ALL
     ),
         unnest(populations(cardiology)) AS p (population),
-        unnest(periods(month, period_window)) AS t (period)
+        unnest(periods(month, period_window, data_through)) AS t (period)
     GROUP BY source, population, period
     QUALIFY max(coded_share) OVER (PARTITION BY source) > 0
 ),

@@ -9,6 +9,7 @@ import pytest
 import sql
 from etl.mart.build import build_mart, concept_lists
 from etl.mart.letters import letter_findings
+from etl.mart.runner import Runner
 from etl.settings import Settings
 from etl.store.readings import FOR_THE_MART, NO_LETTERS
 from etl.store.reviews import DECISIONS
@@ -30,9 +31,9 @@ def mention(library, words):
 
 
 def rows_of(stays, library):
-    """A stay has columns of core.stays, and `codes`, `procedures`, `labs`, `decided` and `notes`.
+    """A stay has columns of core.stays, `codes`, `procedures`, `labs`, `orders`, `prescribed`, `decided`, `notes`.
 
-    A note has fields of the reader, and `mentions` and `predicted`.
+    A note has fields of the reader, and `mentions`, `predicted` and `found`. One with `written_at` is a later contact.
     """
     rows = defaultdict(list)
     for number, (stay_id, given) in enumerate(stays.items()):
@@ -41,7 +42,11 @@ def rows_of(stays, library):
         notes = stay.pop("notes", [{}])
         for position, said in enumerate(notes, 1):
             note, text = f"{stay_id}/{position}", f"{number}/{position}"
-            rows["core.notes"].append(ids | {"note_id": note, "text_hash": text, "position": position})
+            contact = (
+                {"written_at": said["written_at"], "is_contact": True, "stay_id": None} if "written_at" in said else {}
+            )
+            rows["core.notes"].append(ids | {"note_id": note, "text_hash": text, "position": position} | contact)
+            rows["found"] += [(text, name, value) for name, value in said.get("found", {}).items()]
             rows["readings"].append(said | {"note_id": text})
             rows["mentions"] += [
                 mention(library, each) | {"note_id": text} for each in said.get("mentions", "").split()
@@ -55,6 +60,12 @@ def rows_of(stays, library):
         for table, name in (("core.diagnoses", "codes"), ("core.procedures", "procedures")):
             rows[table] += [ids | {"code": code, "icd_version": version} for code in stay.pop(name, "").split()]
         rows["core.labs"] += [ids | {"test": "creatinine"} | lab for lab in stay.pop("labs", [])]
+        for table, name in (("core.medications", "orders"), ("core.discharge_medications", "prescribed")):
+            rows[table] += [ids | {"drug_class": library.drugs.get(each["drug"])} | each for each in stay.pop(name, [])]
+        rows["core.stay_groups"] += [
+            {"source": "s", "stay_id": stay_id, "name": name, "value": value}
+            for name, value in stay.pop("groups", {}).items()
+        ]
         rows["core.stays"].append(dict.fromkeys(["admitted_at", "discharged_at"], stay["discharge_date"]) | stay)
     return rows
 
@@ -64,22 +75,33 @@ def mart():
     rules = load_rules("nl")
     notes, mentions = read_notes(NO_LETTERS, rules)
 
-    def build(stays, **cohort_settings):
+    def build(stays, source=None, **cohort_settings):
         con, rows = connect(), rows_of(stays, rules.library)
         con.execute(sql.query("schema") + "SET search_path = 'main,mart'")
-        insert(con, "state.sources", pl.DataFrame({"source": "s", "language": "nl"}))
+        insert(con, "state.sources", pl.DataFrame({"source": "s", "language": "nl"} | (source or {})))
         for name in [name for name in rows if name.startswith("core.") and rows[name]]:
             insert(con, name, pl.DataFrame(rows[name], infer_schema_length=None))
-        read = pl.DataFrame(rows["readings"], schema=notes.schema).with_columns(pl.col(pl.Boolean).fill_null(False))
-        found = letter_findings(Reading(read, pl.DataFrame(rows["mentions"], schema=mentions.schema)), rules.library)
-        texts = read.select("note_id", *FOR_THE_MART, language=pl.lit("nl"), part=pl.lit("p")).with_row_index("text_id")
+        read = pl.DataFrame(rows["readings"], schema={**notes.schema, "weight_kg": pl.Float64}).with_columns(
+            pl.col(pl.Boolean).fill_null(False)
+        )
+        other = pl.DataFrame(rows["found"], dict.fromkeys(["note_id", "finding", "value"], pl.String), orient="row")
+        found = letter_findings(
+            Reading(read, pl.DataFrame(rows["mentions"], schema=mentions.schema)), rules.library, other
+        )
+        texts = (
+            read.rename({"language": "letter_language"})
+            .select("note_id", *FOR_THE_MART, language=pl.lit("nl"), part=pl.lit("p"))
+            .with_row_index("text_id")
+        )
         inputs = concept_lists(rules.library) | {
             "readings": texts.rename({"note_id": "text_hash"}),
             "letter_findings": found.join(texts.select("note_id", "text_id"), on="note_id").drop("note_id"),
             "predictions": pl.DataFrame(rows["predictions"], schema=PREDICTIONS, orient="row"),
             "decisions": pl.DataFrame(rows["decisions"], schema=DECISIONS),
         }
-        build_mart(con, Settings(sources={"s": {"input": ".", "language": "nl"}}, cohort=cohort_settings), 1, inputs)
+        build_mart(
+            Runner(con), Settings(sources={"s": {"input": ".", "language": "nl"}}, cohort=cohort_settings), 1, inputs
+        )
         return con
 
     return build

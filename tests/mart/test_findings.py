@@ -108,6 +108,40 @@ def test_earlier_stays_count_and_later_ones_never(row):
     ]
 
 
+def test_the_coding_audit_follows_whos_codes(mart):
+    stays = {
+        "flutter": says("flutter", "I489"),
+        "typical": says("flutter", "I489", subtype="typical"),
+        "persistent": says("persistent", "I10"),
+        "unspecified": says("unspecified", "I10"),
+    }
+    found = mart(stays, {"code_system": "icd10who"}).sql(
+        "SELECT stay_id, present_codes, suggested_icd10 FROM coding_audit"
+    )
+    expected = [("persistent", None, "I48.1"), ("typical", "I48.9", "I48.3"), ("unspecified", None, "I48.9")]
+    assert sorted(found.fetchall()) == expected
+
+
+def test_has_bled_traces_its_points_and_names_what_is_unknown(mart):
+    said = {
+        "af": True,
+        "creatinine": 2.3,
+        "antiplatelet": True,
+        "anticoagulant": True,
+        "anticoagulant_drug": "warfarin",
+    }
+    con = mart({"a": {"age": 66, "codes": "I480 K7460", "notes": [said]}})
+    assert con.sql("SELECT computed_has_bled, has_bled_unknown FROM scores").fetchall() == [
+        (4, "alcohol, hypertension, labile_inr")
+    ]
+    assert con.sql("SELECT item, finding, origin, code FROM has_bled_items WHERE points = 1 ORDER BY 1").fetchall() == [
+        ("age", "age", "record", None),
+        ("drugs", "antiplatelet", "text", None),
+        ("liver", "liver_disease", "code", "K7460"),
+        ("renal", "creatinine", "text", None),
+    ]
+
+
 @pytest.mark.parametrize(
     ("stay", "expected"),
     [

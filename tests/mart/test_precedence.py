@@ -3,6 +3,8 @@
 import pytest
 
 AF, NO_AF = {"af": True}, {"af": False}
+TAKES = {"anticoagulant": True, "anticoagulant_drug": "apixaban"}
+APIXABAN = {"prescribed": [{"drug": "apixaban", "daily_mg": 10.0}]}
 IC = AF | {"class_ic": True, "antiarrhythmic": True, "heart_failure": True}
 
 
@@ -22,6 +24,15 @@ STAYS = {
     "type_stands": {"notes": [AF | {"af_type": "persistent"} | model("af_type", "permanent")]},
     "type_filled": {"notes": [AF | {"af_type": "unspecified"} | model("af_type", "permanent")]},
     "many_reasons": {"notes": [AF | {"af_conflict": True, "anticoagulant_conflict": True}], "codes": "I10"},
+    "prescribed": {"notes": [AF]} | APIXABAN,
+    "prescribed_alike": {"notes": [AF | TAKES | {"anticoagulant_daily_mg": 10}]} | APIXABAN,
+    "other_dose": {"notes": [AF | TAKES | {"anticoagulant_daily_mg": 5}]} | APIXABAN,
+    "stopped_in_letter": {"notes": [AF | {"anticoagulant_addressed": True}]} | APIXABAN,
+    "not_prescribed": {"notes": [AF | TAKES], "prescribed": [{"drug": None}]},
+    "readers_doubts": {
+        "notes": [AF | {"review_reasons": "af_disputed, dose_unread"}, {"review_reasons": "other_language"}],
+        "decided": {"anticoagulant_daily_mg": "10"},
+    },
     "without_af": {"notes": [{"mentions": "cardiomyopathy cardiac_surgery:absent"}], "codes": "I10"},
 }
 
@@ -43,6 +54,12 @@ def row(mart):
         ("model_against_codes", (True, "paroxysmal", "model_disagrees, codes_disagree")),
         ("type_stands", (True, "persistent", "type_readers_disagree")),
         ("type_filled", (True, "permanent", None)),
+        *((stay, (True, "unspecified", None)) for stay in ("prescribed", "prescribed_alike")),
+        *(
+            (stay, (True, "unspecified", "prescription_conflict"))
+            for stay in ("other_dose", "stopped_in_letter", "not_prescribed")
+        ),
+        ("readers_doubts", (True, "unspecified", "af_disputed, other_language")),
         ("many_reasons", (True, "unspecified", "af_conflict, codes_disagree, anticoagulant_conflict")),
     ],
 )

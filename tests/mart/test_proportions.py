@@ -47,18 +47,28 @@ def test_every_cell_equals_a_plain_count(mart):
                 "department": (department := draw.choice(["cardio", "geriatrie", None])),
                 "cardiology": department and department == "cardio",
                 "age": draw.choice([None, 64, 65, 75]),
+                "groups": draw.choice([{}, {"campus": "North"}, {"campus": "South"}]),
                 "sex": draw.choice(["F", "M"]),
                 "notes": draw.choice([[], [{}], [{"score_stated": True}]]),
             }
             for at in range(150)
         }
     )
-    facts = con.sql("FROM qi_stays JOIN af_stays USING (source, stay_id) WHERE indicator = 'score_documented'").pl()
+    facts = con.sql(
+        "SELECT met, patient_id, discharge_date, cardiology, department, sex, age_band, value AS campus FROM qi_stays "
+        "JOIN af_stays USING (stay_id) LEFT JOIN core.stay_groups USING (stay_id) WHERE indicator = 'score_documented'"
+    ).pl()
     cells = {}
     for stay in facts.to_dicts():
         day = stay["discharge_date"]
-        periods = ["all", *([f"{day:%Y}", f"{day:%Y}-Q{(day.month + 2) // 3}", f"{day:%Y-%m}"] if day else [])]
-        groups = [("all", "all"), *((name, stay[name] or "unknown") for name in ("department", "sex", "age_band"))]
+        periods = [
+            "all",
+            *(["2020-03/2021-02", f"{day:%Y}", f"{day:%Y}-Q{(day.month + 2) // 3}", f"{day:%Y-%m}"] if day else []),
+        ]
+        groups = [
+            ("all", "all"),
+            *((name, stay[name] or "unknown") for name in ("department", "sex", "age_band", "campus")),
+        ]
         for population in ["all", "cardiology"] if stay["cardiology"] else ["all"]:
             for period in periods:
                 for group in groups:

@@ -1,0 +1,34 @@
+-- The nine items of a computed HAS-BLED for each AF stay. `points` is NULL where the record cannot tell, and a point
+-- names the finding that gives it, with that finding's evidence.
+-- inputs: af_stays, findings
+-- columns: source, stay_id, item, points, finding, origin, code, coded_in, note_id, start, end
+-- kept: published
+WITH items AS (
+    SELECT
+        source, stay_id,
+        unnest([
+            bleeding_item(
+                'hypertension', 'systolic_pressure' IN said,
+                [if(try_cast(said['systolic_pressure'] AS DOUBLE) > 160, 'systolic_pressure', NULL)]
+            ),
+            bleeding_item(
+                'renal', creatinine IS NOT NULL,
+                list_intersect(has, ['renal_replacement']) || [if(creatinine >= 2.26, 'creatinine', NULL)]
+            ),
+            bleeding_item('liver', has_record, list_intersect(has, ['liver_disease'])),
+            bleeding_item('stroke', has_record, list_intersect(has, ['stroke'])),
+            bleeding_item('bleeding', has_record, list_intersect(has, ['past_bleeding', 'anaemia'])),
+            bleeding_item('labile_inr', doac OR NOT anticoagulant, if(doac, [], list_intersect(has, ['labile_inr']))),
+            bleeding_item('age', age IS NOT NULL, [if(age > 65, 'age', NULL)]),
+            bleeding_item('drugs', discharge_drugs_listed, list_intersect(has, ['antiplatelet', 'nsaid'])),
+            bleeding_item(
+                'alcohol', said['alcohol'] = 'false' OR said['alcohol_excess'] = 'false',
+                list_intersect(has, ['alcohol_excess'])
+            )
+        ], recursive := true)
+    FROM af_stays
+)
+
+SELECT source, stay_id, item, points, finding, origin, code, coded_in, note_id, start, "end"
+FROM items
+LEFT JOIN (SELECT * FROM findings WHERE counts) USING (source, stay_id, finding)

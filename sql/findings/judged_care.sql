@@ -1,0 +1,16 @@
+-- Each case with its dose's verdict, and the `gaps` in its care.
+-- inputs: care, doac_doses
+-- columns: *, clearance, dose_verdict, gaps
+SELECT
+    care.*, clearance, dose_verdict,
+    list_filter([
+        CASE
+            WHEN class_one_2024 AND NOT anticoagulant AND coalesce(postoperative_exclusion, untreated_exclusion) IS NULL
+                THEN 'untreated'
+        END,
+        CASE WHEN dose_verdict IN ('dose_too_low', 'dose_too_high') THEN dose_verdict END,
+        CASE WHEN doac AND needs_vka THEN 'doac_with_valve' END,
+        CASE WHEN anticoagulant AND antiplatelet AND NOT recent_coronary_event THEN 'needless_antiplatelet' END
+    ], LAMBDA gap: gap IS NOT NULL AND discharge_exclusion IS NULL) AS gaps
+FROM care
+LEFT JOIN doac_doses USING (case_id)
