@@ -20,6 +20,10 @@ class Understood:
     cells_unread: dict[str, int] = field(default_factory=dict)  # By column, in rows that were used.
     unknown_names: dict[str, int] = field(default_factory=dict)  # The commonest tests or drugs that we do not know.
 
+    def leave_out(self, reason: str, rows: float) -> None:
+        if rows:
+            self.unused[reason] = self.unused.get(reason, 0) + int(rows)
+
     @property
     def is_used(self) -> bool:
         return not self.rows or sum(self.unused.values()) < self.rows

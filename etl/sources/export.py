@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
+import polars.selectors as cs
 
 from etl.errors import UserError
 from etl.settings import Source
@@ -17,6 +18,7 @@ from etl.sources.stay_facts import GROUP, stay_facts
 from etl.sources.tables import read_batches
 from etl.store.warehouse import Connection, registered
 
+TOTAL = r"(?i)^(?:grand |eind)?totaa?l(?: général)?:?$"
 A_KEY = [("stay_id", "patient_id"), ("date", "stay_id")]
 REQUIRED: dict[str, Required] = {
     "letters": [("text", "file")],
@@ -74,8 +76,11 @@ class Export:
         required = [*REQUIRED[role], *(column for column in named if column not in in_either)]
         try:
             for batch in read_batches(path, columns, required, self.source.encoding, understood.headers):
+                is_total = pl.any_horizontal(False, cs.ends_with("_id").str.contains(TOTAL)).fill_null(False)
+                rows = batch.filter(~is_total)
                 understood.rows += batch.height
-                yield batch
+                understood.leave_out("a row of totals", batch.height - rows.height)
+                yield rows
         except MissingColumn as missing:
             cure = (
                 f'afqi.toml, under {setting}, says {missing.column} = "{named[missing.column]}". Correct it.'

@@ -10,6 +10,7 @@ from etl.errors import UserError
 from etl.settings import Source
 from etl.sources import values
 from etl.sources.headers import folded
+from etl.sources.numbers import NUMBER, measured, plain_digits
 
 LOINC = re.compile(r"\b\d{1,6}-\d\b")
 # What may stand beside a test's name and leave it the same test. Any other word, such as urine, makes it another.
@@ -23,7 +24,7 @@ FILLERS = {
 NOT_BLOOD = r"urin|orina|^u$|liquor|csf|lcr|vocht|fluid|liquide|líquido|ascit|pleur|dialys|drain|fa?eces|stool"
 UNIT_IN_NAME = r"[(\[,]? ?((?:[mnpuµμ]?(?:g|mol|eq|i?u)|ml)/(?:[dm]?l|min|mol)[^)\]]*|\bkg\b|%)[)\]]? ?$"
 # "<5" is taken at its bound. A unit or the lab's own flag may follow.
-RESULT = r"^[<>=≤≥ ]*(?<number>\d*[.,]?\d+) ?(?:\(?[hl]{1,2}\)?$|[*!+↑↓]+$|(?<unit>[\pL%/][^ ]*)?$)"
+RESULT = rf"^[<>=≤≥ ]*(?<number>{NUMBER}) ?(?:\(?[hl]{{1,2}}\)?$|[*!+↑↓]+$|(?<unit>[\pL%/][^ ]*)?$)"
 UNIT_SPELLINGS = {
     " ": "",
     "[µμ]|micro": "u",
@@ -45,14 +46,14 @@ def lab_results(source: Source, table: pl.DataFrame) -> pl.DataFrame:
     is_blood = ~values.cell("specimen").str.contains(NOT_BLOOD).fill_null(False)
     # Under another LOINC code, "Creatinine" may be that of urine.
     has_loinc = pl.col("code").str.contains(f"^{LOINC.pattern}$").fill_null(False)
-    result = values.cell("value").str.extract_groups(RESULT)
+    result = plain_digits(values.cell("value")).str.extract_groups(RESULT)
     unit = pl.coalesce(values.cell("unit"), result.struct["unit"], values.cell("test").str.extract(UNIT_IN_NAME))
     for spelling, usual in UNIT_SPELLINGS.items():
         unit = unit.str.replace_all(spelling, usual)
     return table.with_columns(
         name=pl.concat_str("code", "test", pl.when(~is_blood).then("specimen"), separator=" ", ignore_nulls=True),
         test=pl.when(is_blood).then(pl.coalesce(by_code, pl.when(~has_loinc).then(by_name))).replace("", None),
-        value=values.number(result.struct["number"]),
+        value=measured(result.struct["number"]),
         unit=unit,
     )
 

@@ -10,12 +10,13 @@ from etl.sources import codes, values
 from etl.sources.adapter import Understood, insert_rows
 from etl.sources.dates import dates, reads_day_first
 from etl.sources.lab_results import lab_results
+from etl.sources.numbers import NUMBER, measured, plain_digits
 from etl.store.warehouse import Connection, registered
 
 KEYS = ["patient_id", "stay_id", "recorded_at"]
 AMONG_DIAGNOSES = "diagnoses: "  # Before the file's name, for the procedures that a table of diagnoses holds.
 PRINCIPAL = r"^(?:p|h|dp|1|princip.*|prima.*|hoofd.*|main)$"
-DAILY_MG = r"^(?:(?<times>\d) ?(?:x|×|dd) ?)?(?<mg>\d+(?:[.,]\d+)?) ?(?:mg(?: ?(?:/|per) ?\pL+)?)?$"
+DAILY_MG = rf"^(?:(?<times>\d) ?(?:x|×|dd) ?)?(?<mg>{NUMBER}) ?(?:mg(?: ?(?:/|per) ?\pL+)?)?$"
 NAMES_LISTED = 20
 LONGEST_NAME_LISTED = 60
 
@@ -32,16 +33,16 @@ def load_long_table(
         with registered(con, "file_rows", rows):
             file = f"'{AMONG_DIAGNOSES}' || getvariable('file')"
             con.execute(insert_rows("core.procedures", sql.query("core/coded_procedures"), file))
-        note_unused(understood, "no code", (diagnoses.is_null() & procedures.is_null()).sum())
+        understood.leave_out("no code", (diagnoses.is_null() & procedures.is_null()).sum())
     elif role == "procedures":
         rows = table.select(*KEYS, procedure_codes=codes.procedures("code"))
         insert(con, rows, "core.procedures", "core/coded_procedures")
-        note_unused(understood, "no code", rows["procedure_codes"].null_count())
+        understood.leave_out("no code", rows["procedure_codes"].null_count())
     elif role == "labs":
         rows = lab_results(source, table)
         insert(con, rows.select(*KEYS, "test", "value", "unit"), "core.labs", "sources/labs")
         note_unknown(understood, "unknown test", rows.filter(pl.col("test").is_null())["name"])
-        note_unused(understood, "no number", (rows["test"].is_not_null() & rows["value"].is_null()).sum())
+        understood.leave_out("no number", (rows["test"].is_not_null() & rows["value"].is_null()).sum())
     else:
         load_drugs(con, role, table, understood)
 
@@ -63,11 +64,13 @@ def load_drugs(con: Connection, role: str, table: pl.DataFrame, understood: Unde
         *KEYS, drug=pl.concat_str(values.cell("drug"), values.cell("code"), separator=" ", ignore_nulls=True)
     )
     if role == "discharge_medications":
-        dose = values.cell("daily_mg").str.extract_groups(DAILY_MG)
-        daily_mg = table.select(values.number(dose.struct["mg"]) * values.number(dose.struct["times"]).fill_null(1))
+        dose = plain_digits(values.cell("daily_mg")).str.extract_groups(DAILY_MG)
+        daily_mg = table.select(
+            measured(dose.struct["mg"]).fill_nan(None) * values.number(dose.struct["times"]).fill_null(1)
+        )
         rows = rows.with_columns(daily_mg=daily_mg.to_series())
         understood.cells_unread["daily_mg"] = table["daily_mg"].count() - rows["daily_mg"].count()
-    note_unused(understood, "no drug", (rows["drug"] == "").sum())
+    understood.leave_out("no drug", (rows["drug"] == "").sum())
     with registered(con, "file_rows", rows.filter(pl.col("drug") != "")):
         con.execute(insert_rows(f"core.{role}", drugs_query(role)))
         unknown = f"SELECT drug FROM file_rows ANTI JOIN ({sql.query('sources/drugs')}) ON file_rows.drug = written"
@@ -83,13 +86,8 @@ def insert(con: Connection, rows: pl.DataFrame, table: str, query: str) -> None:
         con.execute(insert_rows(table, sql.query(query)))
 
 
-def note_unused(understood: Understood, reason: str, rows: float) -> None:
-    if rows:
-        understood.unused[reason] = int(rows)
-
-
 def note_unknown(understood: Understood, reason: str, names: pl.Series) -> None:
     """A long cell is not listed: in a shifted column it could be anything, a letter too."""
-    note_unused(understood, reason, names.len())
+    understood.leave_out(reason, names.len())
     counts = names.rename("name").filter(names.str.len_chars() <= LONGEST_NAME_LISTED).value_counts()
     understood.unknown_names = dict(counts.sort("count", "name", descending=[True, False]).head(NAMES_LISTED).rows())

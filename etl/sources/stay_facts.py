@@ -7,6 +7,7 @@ import polars as pl
 from etl.settings import Source
 from etl.sources import codes, values
 from etl.sources.dates import dates, reads_day_first
+from etl.sources.numbers import NUMBER, plain_digits
 
 GROUP = "group:"  # Before the name of a column to split by, which may be any header.
 GROUPS = pl.List(pl.Struct({"name": pl.String, "value": pl.String}))
@@ -16,7 +17,7 @@ DATES = {
     "written_at": "note_date",
     "died_on": "death_date",
 }
-WEIGHT = r"^(\d{2,3}(?:[.,]\d+)?) ?(?:kg)?$"
+WEIGHT = rf"^({NUMBER}) ?(?:kg)?$"
 
 
 def stay_facts(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame:
@@ -38,7 +39,7 @@ def stay_facts(source: Source, path: Path, table: pl.DataFrame) -> pl.DataFrame:
         age=pl.coalesce(values.ages(path, table, "age"), years_between(pl.col("born"), stay_date)),
         sex=values.sexes(path, table, "sex", source.language, source.m_is_female),
         died=values.flags(path, table, "died"),
-        weight_kg=values.number(values.cell("weight_kg").str.extract(WEIGHT)),
+        weight_kg=values.number(plain_digits(values.cell("weight_kg")).str.extract(WEIGHT)),
         af_label=values.flags(path, table, "af_label"),
         icd_codes=diagnoses,
         procedure_codes=procedures.replace("", None),

@@ -43,7 +43,9 @@ def read_batches(
         raise UserError(f"{path}: no such file. Check the path.")
     with unreadable_files(path):
         for batch in raw_batches(path, columns, required, encoding, find_columns):
-            yield batch.with_columns(pl.exclude("row", "text").str.strip_chars().replace("", None))
+            yield batch.with_columns(
+                pl.exclude("row", "text").str.strip_chars_end("\0").str.strip_chars().replace("", None)
+            )
 
 
 @contextmanager

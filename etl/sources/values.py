@@ -33,7 +33,7 @@ def cell(column: str) -> pl.Expr:
 
 
 def as_written(column: str) -> pl.Expr:
-    return pl.when(cell(column).is_not_null()).then(pl.col(column).str.normalize("NFC"))
+    return pl.when(cell(column).is_not_null()).then(pl.col(column).str.normalize("NFC").str.replace_all("\u00a0", " "))
 
 
 def refuse(path: Path, table: pl.DataFrame, column: str, faulty: pl.Expr, cure: str) -> None:

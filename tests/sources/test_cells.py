@@ -12,6 +12,7 @@ from etl.sources.adapter import Understood
 from etl.sources.column_names import columns_of
 from etl.sources.export import Export
 from etl.sources.headers import positions
+from etl.sources.numbers import measured
 
 
 def read(language="nl", settings=None, **columns):
@@ -140,3 +141,19 @@ def test_french_cells():
         "fr", discharge_date=["3 juin 2021", "le 3 juillet 2021 à 14h30", "3 août 2021"], died=["oui", "Non", "inconnu"]
     )
     assert rows["discharged_at"].dt.month().to_list() == [6, 7, 8] and rows["died"].to_list() == [True, False, None]
+
+
+@pytest.mark.parametrize(
+    ("column", "numbers"),
+    [
+        (["1,250", "2,5"], [1.25, 2.5]),
+        (["1,250", "2.5"], [1250, 2.5]),
+        (["10.000", "2.500", None], [10, 2.5, None]),
+        (["1.250", "5"], [None, 5]),
+        (["1.088,4", "12 500", "1,000,000", "0,125", "2.5e+01"], [1088.4, 12500, 1e6, 0.125, 25]),
+    ],
+)
+def test_thousands_are_told_from_decimals_by_their_column(column, numbers):
+    assert (
+        pl.DataFrame({"cell": column}).select(measured(pl.col("cell")).fill_nan(None)).to_series().to_list() == numbers
+    )

@@ -28,6 +28,7 @@ def test_the_table_of_stays_says_which_stays_exist(feed, tmp_path):
         STAY | {"Service": "Urgences", "Médecin": "Dr A", "Poids": "61,5"},
         STAY | {"Service": "Cardiologie", "Médecin": "Dr B", "Date de sortie": "09/02/2024"},
         STAY | {"n° séjour": "no letter", "IPP": "q", "Médecin": "DR B", "Date de décès": "01/06/2024"},
+        {"n° séjour": "Total"},
     ]
     letters = [
         {"note_id": "1", "stay_id": "s", "text": "a"},
