@@ -35,7 +35,7 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
     batches = letters()
     first = list(islice(batches, 1))
     rules = load_rules(
-        language or commonest_language(first[0]["text"] if first else pl.Series(dtype=str)), workspace.rules
+        language or commonest_language(first[0]["text"] if first else pl.Series(dtype=pl.String)), workspace.rules
     )
     notes: list[pl.DataFrame] = []
 

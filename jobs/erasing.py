@@ -9,6 +9,7 @@ from uuid import uuid4
 import polars as pl
 
 from etl.files import remove_drafts
+from etl.fingerprint import fingerprint
 from etl.publish.earlier import clear_earlier_folders
 from etl.settings import Settings
 from etl.sources.queries import remove_fetched
@@ -37,7 +38,7 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
             return []
         with transaction(con):
             for (source,) in con.execute("SELECT source FROM state.sources").fetchall():
-                erase_forgotten(con, workspace, source)
+                erase_forgotten(con, workspace, source, with_mart=True)
             set_meta(con, "mart_inputs", "")
             set_meta(con, "mart_version", uuid4().hex)
         erase_reviews(con, workspace, read_forgotten(workspace))
@@ -54,8 +55,9 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
 
 
 def erase_reviews(con: Connection, workspace: Workspace, forgotten: Forgotten) -> None:
-    """Every night, as reviews.sqlite may be restored by itself."""
-    if not forgotten.hashes:
+    """Whenever it has changed, as reviews.sqlite may be restored by itself."""
+    version = fingerprint(Reviews(workspace).version(), forgotten.text)
+    if not forgotten.hashes or get_meta(con, "erased_from_reviews") == version:
         return
     for (source,), ids in Reviews(workspace).ids().group_by("source"):
         # Here a stay without a patient has its own id for one.
@@ -63,3 +65,4 @@ def erase_reviews(con: Connection, workspace: Workspace, forgotten: Forgotten) -
         patients, stays = their_ids(con, forgotten, source, ids.with_columns(given=given))
         for patient in patients or [""] * bool(stays):
             Reviews(workspace).forget(source, patient, stays)
+    set_meta(con, "erased_from_reviews", fingerprint(Reviews(workspace).version(), forgotten.text))

@@ -22,7 +22,7 @@ class Task:
     home: Path
     at: time
     user: str
-    needs_secret: bool
+    variables: list[str]  # Those that hold a database's address.
 
     @property
     def secrets(self) -> str:
@@ -30,8 +30,8 @@ class Task:
 
     @property
     def secrets_advice(self) -> list[str]:
-        line = "AFQI_POSTGRES='postgresql://USER:PASSWORD@HOST/DATABASE'"
-        return [f"# Put this line in the workspace's afqi.env: {line}"] if self.needs_secret else []
+        form = "postgresql://USER:PASSWORD@HOST/DATABASE"
+        return [f"# Put this line in the workspace's afqi.env: {variable}='{form}'" for variable in self.variables]
 
 
 def schedule_text(workspace: Workspace, scheduler: str | None, at: time) -> str:
@@ -41,7 +41,9 @@ def schedule_text(workspace: Workspace, scheduler: str | None, at: time) -> str:
     if not all(part.isprintable() for part in command):
         raise UserError(f"{str(workspace.home)!r}: a scheduler cannot take a path with a line break. Rename it.")
     name = f"afqi-{fingerprint(str(workspace.home))[:6]}"  # Two workspaces must not replace each other's task.
-    task = Task(name, command, workspace.home, at, getpass.getuser(), settings.publish.postgres)
+    variables = {query.database for source in settings.sources.values() for query in source.queries.values()}
+    variables |= {"AFQI_POSTGRES"} if settings.publish.postgres else set()
+    task = Task(name, command, workspace.home, at, getpass.getuser(), sorted(variables))
     write = SCHEDULERS[scheduler or ("windows" if sys.platform == "win32" else "systemd")]
     warning = "# This workspace has no source yet. Check --home, or add one with `afqi build-cohort`."
     return "\n".join(write(task) if settings.sources else [warning, *write(task)])
@@ -94,7 +96,7 @@ def cron(task: Task) -> list[str]:
 
 def windows(task: Task) -> list[str]:
     program, *arguments = task.command
-    advice = ["# Give that account the variable AFQI_POSTGRES, in its environment."] if task.needs_secret else []
+    advice = [f"# Give that account the variable {variable}, in its environment." for variable in task.variables]
     return [
         "# Run this in PowerShell as an administrator. It asks for the account that owns the workspace.",
         *advice,

@@ -53,7 +53,9 @@ def checked_claim(con: Connection, workspace: Workspace, folder: Path, tables: l
     """This workspace's claim to the folder, unless that is another's or a table would replace somebody's file."""
     owner, claim, first_run = Owner.of(workspace), read_claim(folder), first_run_in(folder)
     if not folder.is_relative_to(workspace.home.resolve()):
-        refuse_other_owner(con, owner, claim and claim.owner, first_run, str(folder), "delete its runs.parquet")
+        refuse_other_owner(
+            con, owner, claim.owner if claim else None, first_run, str(folder), "delete its runs.parquet"
+        )
     if claim is None:  # The first release left none.
         claim = Claim(owner, list(catalogue()["tables"]) if (folder / DATABASE).exists() else [])
     for table in sorted(set(tables) - set(claim.tables)):

@@ -21,26 +21,27 @@ OF_A_DOCUMENT = (
 )
 
 
-def tables_with_ids(con: Connection) -> dict[str, dict[str, str]]:
+def tables_with_ids(con: Connection, with_mart: bool) -> dict[str, dict[str, str]]:
     """For each table, what gives a row's patient and stay. A letter without a stay is a stay of its own."""
     query = """
         SELECT schema_name || '.' || table_name, list(column_name) AS names FROM duckdb_columns()
         WHERE database_name = current_database() AND table_oid IN (SELECT table_oid FROM duckdb_tables())
+            AND (? OR schema_name <> 'mart')
         GROUP BY ALL HAVING 'source' IN names AND list_has_any(names, ?)
     """
     tables = {
         table: {name: name if name in columns else "NULL::VARCHAR" for name in IDS}
-        for table, columns in con.execute(query, [list(IDS)]).fetchall()
+        for table, columns in con.execute(query, [with_mart, list(IDS)]).fetchall()
     }
     return tables | {LETTERS: {"patient_id": "patient_id", "stay_id": "coalesce(stay_id, note_id)"}}
 
 
-def ids_in(con: Connection, source: str) -> pl.DataFrame:
+def ids_in(con: Connection, source: str, with_mart: bool = True) -> pl.DataFrame:
     """Each pair of a patient and a stay, and whether an input gave it."""
     selects = (
         "SELECT {patient_id} AS patient_id, {stay_id} AS stay_id, ".format(**ids)
         + f"{table.startswith('loaded.')} AS given FROM {table} WHERE source = $source"
-        for table, ids in tables_with_ids(con).items()
+        for table, ids in tables_with_ids(con, with_mart).items()
     )
     return con.sql(" UNION ".join(selects), params={"source": source}).pl()
 
@@ -70,13 +71,16 @@ def their_ids(con: Connection, forgotten: Forgotten, source: str, ids: pl.DataFr
     return sorted(patients), sorted(stays)
 
 
-def erase_forgotten(con: Connection, workspace: Workspace, source: str) -> None:
-    """Delete their rows and their texts. New stays are remembered first, as a later row may name only the stay."""
+def erase_forgotten(con: Connection, workspace: Workspace, source: str, with_mart: bool = False) -> None:
+    """Delete their rows and their texts. New stays are remembered first, as a later row may name only the stay.
+
+    A load can leave the mart alone, which is large and about to be built again.
+    """
     forgotten = read_forgotten(workspace)
     if not forgotten.hashes:
         return
-    patients, stays = their_ids(con, forgotten, source, ids_in(con, source))
-    tables = tables_with_ids(con)
+    patients, stays = their_ids(con, forgotten, source, ids_in(con, source, with_mart))
+    tables = tables_with_ids(con, with_mart)
     with (
         registered(con, "their_patients", pl.Series("id", patients, pl.String).to_frame()),
         registered(con, "their_stays", pl.Series("id", stays, pl.String).to_frame()),

@@ -8,6 +8,7 @@ import tomllib
 import duckdb
 import pytest
 
+from etl.publish.catalogue import description_of
 from etl.settings import TEMPLATE, Settings
 from etl.workspace import Workspace
 from tests.support import configure, configure_export, letters, published, write_rows
@@ -97,6 +98,9 @@ def test_the_demo_runs_both_formats_over_several_years(afqi, home):
     assert "fictional" in afqi("demo", "--stays", 300).stdout
     years = published(home, "qi_proportions").filter(period_type="year")["period"].unique()
     assert set(published(home, "scores")["source"]) == {"mimic", "jessa"} and len(years) >= 3
+    for path in (home / "published").glob("*.parquet"):  # Or PostgreSQL would refuse the table.
+        key = published(home, path.stem).select(description_of(path.stem).key)
+        assert key.width and key.drop_nulls().n_unique() == key.height, path.stem
 
 
 def test_the_demo_keeps_out_of_a_real_workspace(afqi, home):

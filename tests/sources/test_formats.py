@@ -95,6 +95,8 @@ def test_the_quick_test_misses_no_cell_that_converting_would_change(text):
             r"{\rtf1 {\listtext\f3 \'b7\tab}a\par {\pntext 2.\tab}b\par c\cell d\cell\row e\cell\row}",
             "- a\n2. b\nc\td\ne",
         ),
+        (r"{\rtf1 Anamnese\par}{\rtf1 Besluit}", "Anamnese\nBesluit"),
+        ("^TEXT^RTF^Base64^e1xydGYxIEdlZW4gVktGfQ==", "Geen VKF"),
         (r"{\rtf1 voorkamerﬁ-\par brillatie}", "voorkamerfibrillatie"),
     ],
 )

@@ -18,7 +18,7 @@ MOST_LAYERS = 4  # Such as RTF in an HL7 field in Base64.
 CONVERTERS = {"html": "html:html_text", "rtf": "rtf:rtf_text", "docx": "word:word_text", "pdf": "pdf:pdf_text"}
 
 NULL_MARKER = r"(?i)^\s*(?:[<(\[]?null[>)\]]?|\\N|#?N/A|NA|NaN|None|\((?:clob|blob|memo)\)|<binary data>)\s*$"
-BASE64 = r"^\s*(?:data:[\w/.+;=-]*,)?([A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*=*)\s*$"
+BASE64 = r"^\s*(?:data:[\w/.+;=-]*,|[\w/^.-]*\^(?i:base64)\^)?([A-Za-z0-9+/]{16}[A-Za-z0-9+/\r\n]*=*)\s*$"
 HEXADECIMAL = r"^(?:0x|\\x)([0-9A-Fa-f]{16,})\s*$"
 RTF = r"\{\\rtf\d"
 HTML = (

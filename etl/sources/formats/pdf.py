@@ -73,7 +73,9 @@ def page_text(page: pdfium.PdfPage) -> str | None:
         words.get_charbox(line.start + max(0, len(text.rstrip()) - 1))[2]
         for line, text in zip(lines, whole, strict=True)
     ]
-    page_lines = [Line(text, *box[:2], right, box[3]) for text, box, right in zip(texts, boxes, rights, strict=True)]
+    page_lines = [
+        Line(text, box[0], box[1], right, box[3]) for text, box, right in zip(texts, boxes, rights, strict=True)
+    ]
     return re.sub(BROKEN_LINE, "-\n", as_paragraphs(page_lines, page.get_width()))
 
 

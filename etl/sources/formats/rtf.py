@@ -27,7 +27,7 @@ def rtf_text(markup: str) -> str:
         markup = without_unshown(markup)
     markup = re.sub(r"\\(?:nest)?cell(?![a-z]) ?", "{" + CELL_END + "}", markup)
     markup = re.sub(r"\\row(?![a-z]) ?|(?=\{\\\*\\nesttableprops)", "{\ue001}", markup)
-    text = rtf_to_text(markup, errors="replace")
+    text = rtf_to_text(f"{{{markup}}}", errors="replace")  # It stops after one group, and a cell may hold several.
     text = re.sub(f"{CELL_END}?\ue001", "\n", text)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes an emoji in two halves.
 
