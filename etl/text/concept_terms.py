@@ -14,7 +14,7 @@ def nightly_concepts(library: Library) -> list[str]:
 
 
 def concept_rules(library: Library, names: Iterable[str], language: str) -> RuleFile:
-    terms, unless, kinds = [], [], []
+    terms, unless, kinds = list[Term](), list[Unless](), list[Kind]()
     for name in names:
         terms += terms_of(library, name, name, language)
         for each in (each for member in lineage(library, name) for each in wordless(library, member, language)):

@@ -60,7 +60,9 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
-        read_states(read_own_numbers(about(*rules.library.events), lower, rules), cues),
+        read_states(
+            read_own_numbers(about(*rules.library.events), lower, rules), cues.plus(about(*drug_classes()), "drug")
+        ),
         drugs,
         reasons_against(about("contraindication"), drugs),
         read_scores(about(*SCALES), lower, rules),

@@ -25,7 +25,7 @@ STATE = (
          when=before("link") > 2, example="en: [LAA closure] was cancelled."),
     Rule("was_performed", "active", trigger="done_after", after=6, stops=("clause", "planned_after"),
          example="en: The planned [LAA closure] was performed."),
-    Rule("event_planned", "considered", trigger="planned", before=9, stops=("done", "taking", "using"),
+    Rule("event_planned", "considered", trigger="planned", before=9, stops=("done", "taking", "using", "drug"),
          when=INDEFINITE, example="en: Referred for [LAA closure]."),
     Rule("event_is_planned", "considered", trigger="planned_after", after=7, stops=("clause", "comma", "and", "taking"),
          example="en: [LAA closure] is scheduled."),

@@ -4,35 +4,45 @@ import polars as pl
 
 from etl.text.dates.events import times_of
 from etl.text.dates.phrases import YEAR
+from etl.text.folding import cut
 from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
 COURSE_LENGTH = 600  # Characters.
 
-start, section = pl.col("start"), pl.col("section")
+start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
 
 
 def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
     """The notes in which AF was first seen after the operation."""
     affirmed = mentions.filter(presence="present")
-    af, operations = affirmed.filter(concept="af"), affirmed.filter(concept="cardiac_surgery")
-    operations = operations.filter(is_among(operations["note"], af["note"]))
-    # `s/p CABG` is of this stay only where the same sentence calls the AF post-operative.
-    beside_af = pl.col("sentence").is_in(af.filter("surgical")["sentence"].implode()) & (section != "history")
-    operations = operations.filter((pl.col("time") == "current") | beside_af)
-    if operations.is_empty():
-        return operations["note"]
-    operated = (
-        operations.filter(~long_ago(operations, lower, language))
-        .group_by("note")
-        .agg(operated_at=start.min(), performed_to=pl.col("sentence_end").filter("performed").min())
+    af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
+    operations = recent_operations(affirmed.filter(concept="cardiac_surgery"), af, lower, language)
+    operated = operations.group_by("note").agg(
+        operated_at=pl.coalesce(start.filter("performed").min(), start.min()),
+        performed_to=pl.col("sentence_end").filter("performed").min(),
     )
-    surgical = pl.col("surgical") & ((section != "history") | (start > pl.col("operated_at")))
-    known = ~surgical & ((pl.col("time") == "past") | pl.col("value").is_in(LASTING_TYPES).fill_null(False))
+    told_before = start < pl.col("operated_at")
+    after_surgery = surgical & ((section != "history") | ~told_before)
+    old = (pl.col("time") == "past") | value.is_in(LASTING_TYPES) | (told_before & (section != "conclusion"))
     # With no word such as `post-operative`, the letter must first name AF soon after it tells of the operation.
     told_next = (start.min() - pl.col("performed_to").first()).is_between(0, COURSE_LENGTH).fill_null(False)
-    notes = af.join(operated, on="note").group_by("note").agg(new=~known.any() & (surgical.any() | told_next))
-    return notes.filter("new")["note"]
+    new = ~(old & ~after_surgery).any() & (after_surgery.any() | told_next)
+    return af.join(operated, on="note").group_by("note").agg(new=new).filter("new")["note"]
+
+
+def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Series, language: str) -> pl.DataFrame:
+    """`s/p CABG`, or one in a list of conditions, is of this stay only just before AF that is called post-operative."""
+    operations = operations.filter(is_among(operations["note"], af["note"]))
+    if operations.is_empty():
+        return operations
+    sentences = af.filter(surgical)["sentence"]
+    in_list = cut(lower, (start - 2).clip(0), start) == ", "
+    beside_af = pl.col("sentence").is_in(sentences.implode())
+    before_af = (pl.col("sentence") + 1).is_in(sentences.implode()) & ~in_list
+    current = (pl.col("time") == "current") & (pl.col("performed") | ~in_list)
+    operations = operations.filter(current | ((beside_af | before_af) & (section != "history")))
+    return operations if operations.is_empty() else operations.filter(~long_ago(operations, lower, language))
 
 
 def long_ago(operations: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
