@@ -48,7 +48,12 @@ def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
         return pl.lit(notes.numbers.is_in(rows["note"].implode()))
 
     def lacks(field: str, like: str) -> pl.Expr:
-        return pl.when(pl.col(field).is_null()).then(pl.lit(lower)).str.contains(for_folded_text(like))
+        return (
+            pl.when(pl.col(field).is_null())
+            .then(pl.lit(lower))
+            .otherwise(pl.lit(""))
+            .str.contains(for_folded_text(like))
+        )
 
     unread = {
         f"{name}_unread": pl.col(field).is_null() & among(names.filter(about(name)))
@@ -85,16 +90,18 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
 
 def unclear_drugs(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     unlisted, end = ~pl.col("discharge_drugs_listed"), pl.col("end")
-    dosed = about("doac") & active
+    doacs = notes.mentions.filter(
+        about("doac"), active, pl.lit(fields["anticoagulant_daily_mg"].is_null()).gather("note")
+    )
+    dosed = doacs.filter(
+        cut(notes.parsed.lower, end, end + NUMBER_WITHIN).str.contains(for_folded_text(LIKE_A_FREQUENCY))
+    )
     has = notes.having(
         named=oral,
         dropped=oral & (pl.col("status") == "dropped"),
-        frequency=cut(notes.parsed.lower, pl.when(dosed).then(end), end + NUMBER_WITHIN).str.contains(
-            for_folded_text(LIKE_A_FREQUENCY)
-        ),
     )
     unexplained = af & pl.col("no_anticoagulant_reason").is_null() & (points.fill_null(2) >= 2) & pl.col("named")
     return fields.hstack(has).select(
         anticoagulant_unclear=~anticoagulant & ~pl.col("died") & (unexplained | (pl.col("dropped") & unlisted)),
-        dose_unread=pl.col("frequency") & pl.col("anticoagulant_daily_mg").is_null(),
+        dose_unread=notes.numbers.is_in(dosed["note"].implode()),
     )
