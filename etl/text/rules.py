@@ -79,10 +79,10 @@ class Rules:
         """Every phrase. Finding the sentences that may hold a term takes longer than reading a few notes whole."""
         if sentences.height >= FEW_SENTENCES:
             terms, sequels = self.prefilters
-            text, has_term = pl.col("text"), pl.lit(sentences["text"].str.contains(terms))
-            sentences = sentences.filter(
-                has_term | pl.when(has_term.shift() & ~has_term).then(text).str.contains(sequels)
-            )
+            wanted = sentences["text"].str.contains(terms)
+            following = (wanted.shift(fill_value=False) & ~wanted).arg_true()
+            wanted.scatter(following.filter(sentences["text"].gather(following).str.contains(sequels)), True)
+            sentences = sentences.select("sentence", "note", "start", "text").filter(wanted)
         return match_phrases(sentences, self.trie)
 
     def words(self, name: WordList) -> str:

@@ -28,7 +28,7 @@ def examples(language):
     parsed = stages.parse(texts, load_rules(language))
     mentions = parsed.mentions.select("note", "start", "sentence", "first", "last").unique(["note", "start"])
     found = {name: mentions.filter(note=at, start=text.index("[")) for at, (name, text) in enumerate(marked.items())}
-    drugs = parsed.mentions.filter(pl.col("status").is_not_null())
+    drugs = parsed.mentions.filter(pl.col("status").is_not_null()).sort("first")
     return found, parsed.cues.plus(drugs, "drug").plus(parsed.mentions.filter(concept="stroke"), "harm")
 
 

@@ -2,16 +2,14 @@
 
 import polars as pl
 
-from etl.text.frames import is_among, spread
-from etl.text.matching.cues import Cues, CueTable
+from etl.text.frames import spread
+from etl.text.matching.cues import Cues
 from etl.text.matching.phrases import SENTENCE_GAP
 
 FAR = 1000  # The distance to a cue that the sentence does not have.
 
-# With a cue of every role at each end, there is always a nearest one.
-FIRST_CUE, LAST_CUE = (
-    pl.DataFrame({"first": [at], "last": [at], "roles": [0]}).cast({"roles": pl.UInt32}) for at in (-FAR, 2**62)
-)
+# With a cue beyond each end of the text, there is always a nearest one.
+START, END = pl.Series([-FAR]), pl.Series([2**62])
 
 
 def before(*roles: str) -> pl.Expr:
@@ -49,25 +47,32 @@ def placeholder(direction: str, roles: tuple[str, ...]) -> pl.Expr:
 
 def measure(mentions: pl.DataFrame, cues: Cues, where: pl.Expr, *steps: dict[str, pl.Expr]) -> pl.DataFrame:
     """The last step's columns for each mention, null outside `where`. A step can use those before it."""
-    asked = mentions.with_row_index("row").filter(where).select("row", "sentence", "first", "last")
-    near = is_among(cues.found["sentence"], pl.concat([asked["sentence"], asked["sentence"] + 1]))
-    nearby = pl.concat([FIRST_CUE, cues.found.select(FIRST_CUE.columns).filter(near), LAST_CUE], rechunk=True)
-    # Side by side in one row, so that a single query measures every distance.
-    both = nearby.select(pl.all().implode().name.prefix("cue_")).hstack(asked.select(pl.all().implode()))
-    needed = {name for step in steps for test in step.values() for name in test.meta.root_names() if " " in name}
-    found = both.select(distance(name, cues.table) for name in sorted(needed)).hstack(asked)
+    asked = mentions.select("first", "last", asked=where).with_row_index("row").filter("asked")
+    names = {name for step in steps for test in step.values() for name in test.meta.root_names() if " " in name}
+    distances = {name: name.split() for name in sorted(names)}
+    sides = {(role, way == "before") for way, *roles in distances.values() for role in roles if role in cues.by_role}
+    found = asked.with_columns(nearest(cues, role, backwards) for role, backwards in sides)
+    found = found.select(*asked.columns, **{name: distance(cues, *words) for name, words in distances.items()})
     for step in steps:
         found = found.with_columns(**step)
     return spread(found.select(*steps[-1]), asked["row"], mentions.height)
 
 
-def distance(name: str, table: CueTable) -> pl.Expr:
-    direction, *roles = name.split()
-    wanted = pl.lit(table.has(roles)).gather(pl.col("cue_roles").explode())
+def nearest(cues: Cues, role: str, backwards: bool) -> pl.Expr:
+    """The place of the closest word of a cue with this role, in a column that `distance` reads."""
+    if backwards:
+        places = pl.lit(pl.concat([START, cues.by_role[role]["last"]], rechunk=True))
+        return places.gather(places.search_sorted(pl.col("first"), "left") - 1).alias(f"last {role}")
+    places = pl.lit(pl.concat([cues.by_role[role]["first"], END], rechunk=True))
+    return places.gather(places.search_sorted(pl.col("last"), "right")).alias(f"next {role}")
+
+
+def distance(cues: Cues, direction: str, *roles: str) -> pl.Expr:
+    limit = 2 * SENTENCE_GAP if direction == "onwards" else FAR
+    if not (occurring := [role for role in roles if role in cues.by_role]):
+        return pl.lit(limit, pl.Int32)
     if direction == "before":
-        places, first = pl.col("cue_last").explode().filter(wanted), pl.col("first").explode()
-        gap = first - places.gather(places.search_sorted(first, "left") - 1)
+        gap = pl.col("first") - pl.max_horizontal(f"last {role}" for role in occurring)
     else:
-        places, last = pl.col("cue_first").explode().filter(wanted), pl.col("last").explode()
-        gap = places.gather(places.search_sorted(last, "right")) - last
-    return gap.clip(upper_bound=2 * SENTENCE_GAP if direction == "onwards" else FAR).cast(pl.Int32).alias(name)
+        gap = pl.min_horizontal(f"next {role}" for role in occurring) - pl.col("last")
+    return gap.clip(upper_bound=limit).cast(pl.Int32)

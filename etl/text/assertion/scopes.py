@@ -63,10 +63,10 @@ def follows(role: str, reach: int) -> pl.Expr:
 
 def decide(mentions: pl.DataFrame, cues: Cues, **axes: Sequence[Rule]) -> pl.DataFrame:
     """Adds for each axis its label, AXIS_rule and AXIS_cue: all null where no rule holds."""
-    occurring = {role for at in cues.found["roles"].unique() for role in cues.table.role_sets[at]}
-    holds, winners, verdicts = {}, {}, {}
+    holds: dict[str, pl.Expr] = {}
+    winners, verdicts = {}, {}
     for axis, every in axes.items():
-        rules = [rule for rule in every if rule.trigger in occurring] or every[:1]  # A language uses only some roles.
+        rules = [rule for rule in every if rule.trigger in cues.by_role] or every[:1]
         tests = {f"{axis}:{rule.name}": rule for rule in rules}
         holds |= {test: rule.holds() for test, rule in tests.items()}
         winners[axis] = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
@@ -74,9 +74,10 @@ def decide(mentions: pl.DataFrame, cues: Cues, **axes: Sequence[Rule]) -> pl.Dat
         verdicts[f"{axis}_rule"] = pl.lit(pl.Series([rule.name for rule in rules])).gather(axis)
         verdicts[f"{axis}_cue"] = pl.coalesce(pl.when(test).then(rule.cue_at()) for test, rule in tests.items())
     # Most sentences have no trigger, and need no measuring.
-    triggers = {rule.trigger for rules in axes.values() for rule in rules}
-    sentences = [cues.having(triggers)["sentence"], cues.having(triggers & LOOKING_BACK)["sentence"].clip(1) - 1]
-    triggered = pl.lit(is_among(mentions["sentence"], pl.concat(sentences)))
+    triggers = {rule.trigger for rules in axes.values() for rule in rules} & cues.by_role.keys()
+    sentences = [cues.by_role[role]["sentence"] for role in triggers]
+    sentences += [cues.by_role[role]["sentence"].clip(1) - 1 for role in triggers & LOOKING_BACK]
+    triggered = pl.lit(is_among(mentions["sentence"], pl.concat([mentions["sentence"].clear(), *sentences])))
     return mentions.hstack(measure(mentions, cues, triggered, holds, winners, verdicts))
 
 

@@ -43,7 +43,7 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     )
     has_a_dose = pl.col("lead").str.contains("mg", literal=True)
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
-        pl.when(has_a_dose).then("lead")
+        pl.when(has_a_dose).then("lead").otherwise(pl.lit(""))
     )
     return drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
 

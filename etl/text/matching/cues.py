@@ -9,7 +9,6 @@ from etl.text.matching.phrases import EDGE, Trie, Words
 from etl.text.names import Role
 
 ALSO_CUES = ("contraindication", "refusal")  # `Not a candidate for warfarin` gives a reason and a verdict.
-EVERY_ROLE = frozenset(get_args(Role))
 
 
 class CueTable(NamedTuple):
@@ -18,9 +17,6 @@ class CueTable(NamedTuple):
     role_sets: tuple[frozenset[str], ...]
     by_node: pl.DataFrame  # `roles` and the wording of the `cue`, null where no cue ends.
 
-    def number(self, *roles: str) -> pl.Expr:
-        return pl.lit(self.role_sets.index(frozenset(roles)), pl.UInt32)
-
     def has(self, roles: Iterable[str]) -> pl.Series:
         """For each set, whether it holds one of these roles."""
         wanted = frozenset(roles)
@@ -28,7 +24,7 @@ class CueTable(NamedTuple):
 
 
 def cue_table(cues: Mapping[Words, frozenset[Role]], trie: Trie) -> CueTable:
-    sets = dict.fromkeys([EVERY_ROLE, *(frozenset([role]) for role in get_args(Role)), *cues.values()])
+    sets = dict.fromkeys(cues.values())
     numbers = {roles: number for number, roles in enumerate(sets)}
     rows: list[tuple[int | None, str | None]] = [(None, None)] * trie.is_end.len()
     for words, roles in cues.items():
@@ -39,14 +35,11 @@ def cue_table(cues: Mapping[Words, frozenset[Role]], trie: Trie) -> CueTable:
 class Cues(NamedTuple):
     found: pl.DataFrame  # `node`, `roles`, `sentence`, and the `first` and `last` word, in the order of the text.
     table: CueTable
-
-    def having(self, roles: Iterable[str]) -> pl.DataFrame:
-        return self.found.filter(self.table.has(roles).gather(self.found["roles"]))
+    by_role: Mapping[str, pl.DataFrame]  # For each role that occurs, its cues' `sentence`, `first` and `last`.
 
     def plus(self, mentions: pl.DataFrame, role: Role) -> "Cues":
         """Mentions as further cues, so that a rule can stop at one."""
-        more = mentions.select("sentence", "first", last="first", roles=self.table.number(role))
-        return Cues(self.found.select(more.columns).merge_sorted(more, "first"), self.table)
+        return self._replace(by_role={**self.by_role, role: mentions.select("sentence", "first", last="first")})
 
 
 def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) -> Cues:
@@ -61,4 +54,8 @@ def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) ->
     # In `had no effect on`, the words to ignore begin inside the cue `had no`.
     ignored = pl.lit(table.has(["ignore"])).gather("roles")
     cancelled = ignored.shift(-1, fill_value=False) & (pl.col("first").shift(-1) <= pl.col("last"))
-    return Cues(cues.remove(cancelled).drop("term_end"), table)
+    cues = cues.remove(cancelled).drop("term_end")
+    roles = pl.Series("role", [sorted(each) for each in table.role_sets], pl.List(pl.Enum(get_args(Role))))
+    each_role = cues.select("sentence", "first", "last", roles.gather(cues["roles"])).explode("role")
+    by_role = each_role.partition_by("role", as_dict=True, include_key=False)
+    return Cues(cues, table, {str(role): places for (role,), places in by_role.items()})

@@ -5,13 +5,13 @@ import string
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
 
 import polars as pl
 
 from etl.text.folding import AT_LEAST, AT_MOST, BOXES, fold_rule, for_folded_text
 
 Words = tuple[str, ...]
+Branches = dict[str, "Branches"]
 
 EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start or the end of one.
 BLANKS = "-\n\r\t\x0b\x0c\"'"
@@ -52,19 +52,24 @@ def expand(phrase: str) -> list[Words]:
 
 def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> str:
     """A pattern for the first words of any phrase. Shared beginnings are written once, to keep its automaton small."""
-    openings = {" ".join([word for word in words if word.isalnum()][:OPENING_WORDS]) for words in phrases}
+    root: Branches = {}
+    for opening in {tuple(filter(str.isalnum, words))[:OPENING_WORDS] for words in phrases}:
+        node = root
+        for word in opening:
+            for letter in (word,) if word in spellings else word:
+                node = node.setdefault(letter, {})
+            gap, node = node, node.setdefault(" ", {})
+        gap[""] = {}
 
-    def tree(texts: Iterable[str], starts_word: bool) -> str:
-        texts, branches = sorted(texts), []
-        for word in spellings if starts_word else ():
-            if rests := [text[len(word) :] for text in texts if text.partition(" ")[0] == word]:
-                branches.append(for_folded_text(spellings[word]) + tree(rests, False))
-        for letter, group in groupby(texts, key=lambda text: text[:1]):
-            step = "[[:^alnum:]&&[:ascii:]]+" if letter == " " else letter
-            branches.append(step + tree((text[1:] for text in group), letter == " ") if letter else r"(?-u:\b)")
+    def pattern(node: Branches) -> str:
+        if "" in node:  # A longer opening adds nothing to one that ends here.
+            node = {step: rest for step, rest in node.items() if step != " "}
+        branches = [steps.get(step, step) + (pattern(rest) if rest else "") for step, rest in sorted(node.items())]
         return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
-    return r"(?-u:\b)" + tree(openings, True)
+    steps = {word: f"(?:{word}|{for_folded_text(spelling)})" for word, spelling in spellings.items()}
+    steps |= {" ": "[[:^alnum:]&&[:ascii:]]+", "": r"(?-u:\b)"}
+    return r"(?-u:\b)" + pattern(root) if root else "$^x"
 
 
 @dataclass(frozen=True)
@@ -115,11 +120,11 @@ def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
     """The codes, with that of the usual word for each other spelling."""
     patterns = {word: f"^{for_folded_text(pattern)}$" for word, pattern in trie.spellings.items()}
     word = pl.col("word")
-    unknown = pl.when(pl.col("code").is_null() & (pl.col("length") > 2)).then(word)
-    rows = words.select(unknown.str.contains(f"^(?:{for_folded_text('|'.join(trie.spellings.values()))})$").arg_true())
+    unknown = words.with_row_index("row").select("row", "word").filter(words["code"].is_null() & (words["length"] > 2))
+    found = unknown.filter(word.str.contains(f"^(?:{for_folded_text('|'.join(trie.spellings.values()))})$"))
     usual = pl.coalesce(pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in patterns.items())
-    codes = words[rows.to_series()].select(usual.cast(trie.vocabulary).to_physical())
-    return words["code"].clone().scatter(rows.to_series(), codes.to_series())
+    codes = found.select(usual.cast(trie.vocabulary).to_physical())
+    return words["code"].clone().scatter(found["row"], codes.to_series())
 
 
 def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
