@@ -43,7 +43,7 @@ def cue_roles(claims: pl.DataFrame, cues: Cues) -> pl.DataFrame:
     follows = pl.col("step") >= 0
     gap = pl.when(follows).then(pl.col("cue_first") - pl.col("last")).otherwise(pl.col("first") - pl.col("cue_last"))
     slots = pl.Series(["cue_near_before", "cue_before", "cue_near_after", "cue_after"])
-    roles = pl.Series([sorted(each) for each in cues.table.role_sets], dtype=pl.List(pl.String))
+    roles = cues.table.role_sets.cast(pl.List(pl.String))
     return (
         pairs.filter(gap <= IN_REACH)
         .select("row", slot=pl.lit(slots).gather(2 * follows + (gap > NEAR)), token=pl.lit(roles).gather("roles"))

@@ -1,6 +1,6 @@
 """From matched phrases to cues, and the roles that each cue has."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
 import polars as pl
@@ -14,13 +14,8 @@ ALSO_CUES = ("contraindication", "refusal")  # `Not a candidate for warfarin` gi
 class CueTable(NamedTuple):
     """A cue's `roles` is a place in `role_sets`: thousands of cues share some two hundred sets."""
 
-    role_sets: tuple[frozenset[str], ...]
+    role_sets: pl.Series  # Of lists.
     by_node: pl.DataFrame  # `roles` and the wording of the `cue`, null where no cue ends.
-
-    def has(self, roles: Iterable[str]) -> pl.Series:
-        """For each set, whether it holds one of these roles."""
-        wanted = frozenset(roles)
-        return pl.Series([not wanted.isdisjoint(held) for held in self.role_sets])
 
 
 def cue_table(cues: Mapping[Words, frozenset[Role]], trie: Trie) -> CueTable:
@@ -29,7 +24,8 @@ def cue_table(cues: Mapping[Words, frozenset[Role]], trie: Trie) -> CueTable:
     rows: list[tuple[int | None, str | None]] = [(None, None)] * trie.is_end.len()
     for words, roles in cues.items():
         rows[trie.nodes[words]] = numbers[roles], " ".join(words).strip(f"{EDGE} ")
-    return CueTable(tuple(sets), pl.DataFrame(rows, schema={"roles": pl.UInt32, "cue": pl.String}, orient="row"))
+    lists = pl.Series("role", [sorted(roles) for roles in sets]).cast(pl.List(pl.Enum(get_args(Role))))
+    return CueTable(lists, pl.DataFrame(rows, schema={"roles": pl.UInt32, "cue": pl.String}, orient="row"))
 
 
 class Cues(NamedTuple):
@@ -52,10 +48,9 @@ def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) ->
     covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")
     cues = cues.join_asof(terms, on="first", check_sortedness=False).filter(pl.col("last") > covered)
     # In `had no effect on`, the words to ignore begin inside the cue `had no`.
-    ignored = pl.lit(table.has(["ignore"])).gather("roles")
+    ignored = pl.lit(table.role_sets.list.contains("ignore")).gather("roles")
     cancelled = ignored.shift(-1, fill_value=False) & (pl.col("first").shift(-1) <= pl.col("last"))
     cues = cues.remove(cancelled).drop("term_end")
-    roles = pl.Series("role", [sorted(each) for each in table.role_sets], pl.List(pl.Enum(get_args(Role))))
-    each_role = cues.select("sentence", "first", "last", roles.gather(cues["roles"])).explode("role")
+    each_role = cues.select("sentence", "first", "last", table.role_sets.gather(cues["roles"])).explode("role")
     by_role = each_role.partition_by("role", as_dict=True, include_key=False)
     return Cues(cues, table, {str(role): places for (role,), places in by_role.items()})
