@@ -265,12 +265,23 @@ def reviewers(workspace: Workspace) -> None:
 @click.option("--source", help="Needed where more than one source has letters.")
 @click.option("--size", type=POSITIVE, default=200, show_default=True, help="Stays to add to the audit.")
 @click.option("--seed", type=click.IntRange(0), help="To repeat a draw.")
+@click.option("--withdraw", is_flag=True, help="Take back the unread stays of the last draw instead.")
 @click.pass_obj
-def audit(workspace: Workspace, source: str | None, size: int, seed: int | None) -> None:
+def audit(workspace: Workspace, source: str | None, size: int, seed: int | None, withdraw: bool) -> None:
     """Draw a random sample for a blind audit, or add to it."""
-    from jobs.review.team import draw_sample
+    from jobs.review.team import draw_sample, withdraw_sample
 
-    click.echo(draw_sample(workspace, source, size, seed))
+    click.echo(withdraw_sample(workspace, source) if withdraw else draw_sample(workspace, source, size, seed))
+
+
+@review.command("log")
+@click.option("--patient", metavar="ID", help="Only this patient's stays.")
+@click.pass_obj
+def openings(workspace: Workspace, patient: str | None) -> None:
+    """Print who opened which stay and when (UTC), as CSV."""
+    from jobs.review.team import list_openings
+
+    click.echo(list_openings(workspace, patient))
 
 
 # Models.

@@ -43,6 +43,12 @@ class Reviews:
         query = f"SELECT {', '.join(DECISIONS)} FROM decisions WHERE id IN ({last}) ORDER BY id"
         return read_rows(self.workspace, DECISIONS, query, *stay or ())
 
+    def made_by(self, reviewer: str) -> pl.DataFrame:
+        """For each stay and field, this reviewer's last decision that nobody undid."""
+        last = f"SELECT max(id) FROM decisions WHERE reviewer = ? AND {STANDING} GROUP BY source, stay_id, field"
+        query = f"SELECT id, {', '.join(DECISIONS)} FROM decisions WHERE id IN ({last})"
+        return read_rows(self.workspace, {"id": pl.Int64, **DECISIONS}, query, reviewer)
+
     def history(self, source: str, stay_id: str) -> pl.DataFrame:
         """All that was ever decided about a stay, oldest first."""
         query = (

@@ -17,6 +17,7 @@ from etl.workspace import Workspace
 TABLES = (
     *("stay_summary", "stay_notes", "findings", "review_reasons", "af_flags", "scores", "score_evidence", "qi_stays"),
     *("coding_audit", "validation", "qi_corrected", "audit_disagreements", "patients", "care_gaps", "indicators"),
+    *("documents", "derived_findings"),
 )
 STAY = ["source", "stay_id"]
 # What a letter says of a finding that it is silent on; of any other, "false".

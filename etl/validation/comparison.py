@@ -8,9 +8,10 @@ import polars as pl
 from etl.mart.runner import Runner
 from etl.mart.steps import indicator_names
 from etl.store.warehouse import Connection, registered
+from etl.validation.answers import NEEDS_QUESTION, audited_claims
 from etl.validation.estimates import EXCLUDED, NOT_AUDITED, UNANSWERED, YES, Tally, estimate, measures, proportion
 from etl.validation.questions import RISK_FACTORS
-from etl.validation.replay import STAY, audited_claims, replayed, rows_of
+from etl.validation.replay import STAY, replayed, rows_of
 
 Row = dict[str, Any]
 
@@ -28,7 +29,7 @@ def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[li
     decided = night.con.sql(DECIDED).pl()
     with replayed(night, decided, rows_of(night, "claims", decided)) as undecided:
         machine_met = indicator_classes(stays, (night.con, UNDECIDED), (undecided.con, "qi_stays"))
-    with replayed(night, answered, audited_claims(night, answered)) as audited:
+    with replayed(night, answered, audited_claims(rows_of(night, "claims", answered), answered)) as audited:
         true_met = indicator_classes(stays, (audited.con, "qi_stays"))
         true_findings = finding_classes(stays, audited)
     machine_findings = finding_classes(stays, night)
@@ -44,15 +45,31 @@ def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[li
             validation += [shared | {"finding": finding} | row for row in measures(tally)]
         shared |= {"stays_covered": covered.height, "stays_not_covered": own.height - covered.height}
         for indicator, machine in machine_met.items():
-            corrected.append(shared | {"indicator": indicator} | correction(covered, machine, true_met[indicator]))
+            asked = asked_about(covered, indicator)
+            if audited_stays := asked["answers"].count():
+                figures = correction(asked, machine, true_met[indicator])
+                corrected.append(shared | {"indicator": indicator, "audited": audited_stays} | figures)
     kinds = {"finding": (machine_findings, true_findings), "indicator": (machine_met, true_met)}
     disagreements = [
         stay | {"kind": kind, "name": name}
         for kind, (machine, truth) in kinds.items()
         for name in machine
-        for stay in answered.filter((machine[name] != truth[name])[answered["row"]]).select(STAY).to_dicts()
+        for stay in differing(asked_about(answered, name), machine[name], truth[name])
     ]
     return validation, corrected, disagreements
+
+
+def asked_about(stays: pl.DataFrame, name: str) -> pl.DataFrame:
+    """To an indicator, a stay whose form lacked its questions is one that was never drawn."""
+    if name not in NEEDS_QUESTION:
+        return stays
+    was_asked = pl.col("answers").str.contains(f'"{NEEDS_QUESTION[name]}":', literal=True).fill_null(True)
+    return stays.with_columns(pl.when(was_asked).then(pl.col("answers", "reached")))
+
+
+def differing(stays: pl.DataFrame, machine: np.ndarray, truth: np.ndarray) -> list[Row]:
+    answered = stays.drop_nulls("answers")
+    return answered.filter((machine != truth)[answered["row"].to_numpy()]).select(STAY).to_dicts()
 
 
 def with_audit(stays: pl.DataFrame, frame: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,6 @@
 """The night's own steps on a few stays, in a scratch database: without decisions, or with auditors for a reader."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import polars as pl
@@ -14,9 +13,6 @@ from etl.store.warehouse import connect, registered, scalar
 STAY = ["source", "stay_id"]
 TARGETS = ("qi_stays", "validated_findings")
 OTHER_STAYS = ("earlier_findings", "patient_findings", "outcomes")
-# An auditor's one tick stands for all the findings that the machine derives it from.
-TICKED_AS = {"structural_heart_disease": "cardiomyopathy", "other_anticoagulant_indication": "other_indication"}
-ALSO_ANSWERED = ("coronary_disease", "rhythm_procedure")
 
 
 @contextmanager
@@ -37,37 +33,6 @@ def replayed(night: Runner, stays: pl.DataFrame, claims: pl.DataFrame) -> Iterat
         runner = Runner(scratch, given, run_id=0, af_from=scalar(night.con, "SELECT getvariable('af_from')"))
         runner.build(*TARGETS)
         yield runner
-
-
-def audited_claims(night: Runner, items: pl.DataFrame) -> pl.DataFrame:
-    """The auditors' reading in place of the rules' and the models'. Codes and records stay as they are."""
-    rows = [
-        (source, stay_id, finding, value)
-        for source, stay_id, answers in items.select(*STAY, "answers").iter_rows()
-        for finding, value in as_findings(json.loads(answers)).items()
-    ]
-    answered = pl.DataFrame(rows, dict.fromkeys([*STAY, "finding", "value"], pl.String), orient="row")
-    claims, is_read = rows_of(night, "claims", items), pl.col("origin").is_in(["text", "model"])
-    others = [claims.remove(is_read), claims.filter(is_read).join(answered, on=[*STAY, "finding"], how="anti")]
-    number = pl.col("value").cast(pl.Float64, strict=False)
-    read = answered.drop_nulls("value").with_columns(number=number, origin=pl.lit("text"), admitted=True)
-    return pl.concat([*others, read], how="diagonal")
-
-
-def as_findings(answers: Mapping[str, str]) -> dict[str, str | None]:
-    """None where the letters do not say."""
-    given = {TICKED_AS.get(name, name): None if answer == "none" else answer for name, answer in answers.items()}
-    va = given.pop("va")
-    return (
-        dict.fromkeys(ALSO_ANSWERED)
-        | given
-        | {
-            "af_type": given["af_type"] if given["af"] == "true" else None,
-            "score": given["score"] or (va and "va"),
-            "stated_va": None if va == "blank" else va,
-            "antiarrhythmic": "true" if given["class_ic"] == "true" else given["antiarrhythmic"],
-        }
-    )
 
 
 def rows_of(night: Runner, table: str, stays: pl.DataFrame) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from etl.progress import log, track
 from etl.publish.outputs import check_output
 from etl.sources.notes_table import read_notes_table
 from etl.workspace import Workspace
+from jobs.explain.audit import awaits_audit
 from jobs.explain.page import Check, page
 from models.evaluation.card import table
 from models.examples import is_readable, with_readings
@@ -101,6 +102,10 @@ def _examples(
         place, examples = dataset.name, _asked_for(dataset.examples, request, dataset.name)
         if not request.note_ids and (examples := unseen(examples, folder)).is_empty():
             raise UserError(f"{place}: {folder.name} was trained on all of these patients. Give others, or --note.")
+    is_blind = awaits_audit(workspace, examples)
+    if is_blind.any() and (request.note_ids or is_blind.all()):
+        raise UserError(f"{place}: a note that is asked for awaits its audit, which must be blind. Choose others.")
+    examples = examples.filter(~is_blind)
     usable = examples.filter(is_readable(language), pl.col("text").str.len_chars() <= LONGEST_NOTE)
     unusable = f"empty, only a headline, or longer than {LONGEST_NOTE:,} characters"
     if usable.is_empty():

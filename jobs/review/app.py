@@ -5,7 +5,6 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -17,16 +16,20 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from etl.errors import UserError, safe_message
 from etl.fingerprint import fingerprint
 from etl.progress import log
+from etl.text.rules import load_rules
 from etl.workspace import Workspace
 from jobs.review.access import access
 from jobs.review.audit_pages import audit_pages
 from jobs.review.desk import Desk
-from jobs.review.findings import findings_of, points_of
+from jobs.review.findings import points_of
+from jobs.review.list_pages import list_pages
 from jobs.review.night import NightInProgress
 from jobs.review.pages import pages
+from jobs.review.passages import drug_passage
+from jobs.review.stay_pages import stay_pages
+from jobs.review.words import say
 
 LOOPBACK = ("127.0.0.1", "localhost")
-IDLE_TIME = timedelta(hours=1)
 LARGEST_FORM_BYTES = 64_000
 LARGEST_PAGE_BYTES = 2**30  # Past this, waitress would put the page in a temporary file.
 SECONDS_BETWEEN_LOOKS = 2
@@ -39,8 +42,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
         PUBLIC_URL=public_url,
         TRUSTED_HOSTS=[*LOOPBACK, *filter(None, [public.hostname])],
         MAX_CONTENT_LENGTH=LARGEST_FORM_BYTES,
-        SECRET_KEY=secrets.token_bytes(32),  # Never stored, so a restart signs everybody out.
-        PERMANENT_SESSION_LIFETIME=IDLE_TIME,
+        SECRET_KEY=secrets.token_bytes(32),
         SESSION_COOKIE_NAME=f"afqi-{fingerprint(str(workspace.home))}",  # Browsers share cookies among ports.
         SESSION_COOKIE_PATH=public.path.rstrip("/") or "/",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -48,7 +50,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.extensions["desk"] = Desk(workspace)
-    for blueprint in (access, pages, audit_pages):
+    for blueprint in (access, pages, stay_pages, list_pages, audit_pages):
         app.register_blueprint(blueprint)
     app.register_error_handler(Exception, show_error)
     return app
@@ -59,9 +61,10 @@ def show_error(error: Exception) -> ResponseReturnValue:
     if isinstance(error, SecurityError):
         return "This page is not served under that name. Give it to `afqi review --url`.", 400
     if isinstance(error, HTTPException):
-        return render_template("message.html", message=error.description), error.code or 500
-    if isinstance(error, FileNotFoundError):  # A run has just removed what only the night before needed.
-        error = NightInProgress()
+        message = say("no_such_page") if error is request.routing_exception else error.description
+        return render_template("message.html", message=message), error.code or 500
+    if isinstance(error, NightInProgress | FileNotFoundError):  # A run has removed what the night before needed.
+        return render_template("message.html", message=say("night_in_progress")), 503
     log.error("%s: %s", request.endpoint, safe_message(error))
     return render_template("message.html", message=safe_message(error)), 503 if isinstance(error, UserError) else 500
 
@@ -86,6 +89,7 @@ def serve(workspace: Workspace, host: str, port: int, public_url: str, announce:
             host=host.replace("localhost", "127.0.0.1"),
             port=port,
             url_prefix=public.path,
+            url_scheme=public.scheme or "http",
             max_request_body_size=LARGEST_FORM_BYTES,
             outbuf_overflow=LARGEST_PAGE_BYTES,
             ident="afqi",
@@ -103,11 +107,12 @@ def serve(workspace: Workspace, host: str, port: int, public_url: str, announce:
 def warm_up(app: Flask, desk: Desk) -> None:
     """Do now what the first pages would have to wait for."""
     night = desk.nights.latest()
-    desk.open_entries(night)
+    desk.decided(night)
+    points_of([])
     for template in app.jinja_env.list_templates():
         app.jinja_env.get_template(template)
-    for stay in night.stays.head(1).to_dicts():
-        points_of(stay, findings_of(stay, desk.reviews.history(stay["source"], stay["stay_id"]), night))
+    for language in night.notes["language"].unique():
+        drug_passage("A letter.", load_rules(language))
 
 
 def watch(desk: Desk) -> None:
@@ -115,4 +120,4 @@ def watch(desk: Desk) -> None:
     while True:
         time.sleep(SECONDS_BETWEEN_LOOKS)
         with suppress(Exception):  # The next request meets the same fault, and shows it.
-            desk.nights.latest()
+            desk.decided(desk.nights.latest())

@@ -8,8 +8,10 @@ import polars as pl
 
 import sql
 from etl.store.warehouse import Connection, connect
-from etl.validation.questions import DECIDED, RISK_FACTORS, YES_NO, Question
+from etl.validation.questions import FINDINGS, RISK_FACTORS, VERDICTS, Question
 from jobs.review.night import Night, Stay
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -17,63 +19,54 @@ class Finding:
     field: str
     question: Question
     machine: str | None
-    decision: dict[str, Any] | None  # The last that stands, for whichever letters.
+    claims: list[Row]  # What the codes, the letters and so on each say.
+    decision: Row | None  # The last that stands, for whichever letters.
     holds: bool
-    grounds: list[str]
 
     @property
     def value(self) -> str | None:
         return self.decision["value"] if self.decision and self.holds else self.machine
 
-    def wording(self, value: str | None) -> str:
-        return "Unknown" if value is None else self.question.choices.get(value, value)
+    @property
+    def to_confirm(self) -> str | None:
+        """What one key saves: a reviewer's answer, also a lapsed one, before the machine's.
+
+        AF that only the codes show takes an outright Yes, as that says that the letters support the codes.
+        """
+        if self.decision:
+            return self.decision["value"]
+        return None if self.field == "af" and self.claims and self.claims[0]["origin"] == "code" else self.machine
 
 
-def as_answer(value: object) -> str | None:
-    return None if value is None else str(value).lower()
+def findings_of(stay: Stay, night: Night, decisions: list[Row]) -> dict[str, Finding]:
+    """`decisions` are the stay's that stand, oldest first."""
+    last = {decision["field"]: decision for decision in decisions}
+    claims: dict[str, list[Row]] = {field: [] for field in FINDINGS}
+    for claim in night.claims_of(stay).to_dicts():
+        as_typed = FINDINGS[claim["finding"]].parse(claim["value"])
+        claims[claim["finding"]].append(claim | {"value": as_typed or claim["value"]})
+    findings = {}
+    for field, own in claims.items():
+        was_looked_for = stay["has_note"] or (stay["icd_version"] and field in RISK_FACTORS)
+        silence = FINDINGS[field].silence if was_looked_for else None
+        machine = next((claim["value"] for claim in own if claim["precedence"] is not None), silence)
+        holds = field in last and last[field]["letters_hash"] == stay["letters_hash"]
+        findings[field] = Finding(field, FINDINGS[field], machine, own, last.get(field), holds)
+    return findings
 
 
-def findings_of(stay: Stay, history: pl.DataFrame, night: Night) -> dict[str, Finding]:
-    standing = {row["field"]: row for row in history.filter(pl.col("undone_by").is_null()).to_dicts()}
-    grounds = readers_of(stay) | codes_of(stay, night)
-    return {
-        field: Finding(
-            field,
-            question,
-            as_answer(stay[f"{field}_unreviewed"]),
-            standing.get(field),
-            field in standing and standing[field]["letters_hash"] == stay["letters_hash"],
-            grounds.get(field, []),
-        )
-        for field, question in DECIDED.items()
-    }
+def verdicts_of(entries: pl.DataFrame, decisions: list[Row]) -> dict[str, Finding]:
+    """What a stay's standing entries propose. The one claim of each is its entry."""
+    last, verdicts = {decision["field"]: decision for decision in decisions}, {}
+    for field, question in VERDICTS.items():
+        own = entries.filter(field=field).to_dicts()
+        if own or field in last:  # A decision on what is no longer proposed can still be undone.
+            verdicts[field] = Finding(field, question, None, own, last.get(field), not own or bool(own[0]["value"]))
+    return verdicts
 
 
-def readers_of(stay: Stay) -> dict[str, list[str]]:
-    """What codes, rules and models each say, where more than one can."""
-    af = {name: YES_NO.get(as_answer(stay[f"af_{name}"]) or "", "").lower() for name in ("coded", "rules", "model")}
-    if af["model"]:
-        af["model"] += f" ({stay['af_probability']:.0%} for AF)"
-    said = {
-        "af": {"Codes": af["coded"] or "none yet", "Letters": af["rules"], "Model": af["model"]},
-        "af_type": {
-            "Codes": ", ".join(stay["coded_types"] or []),
-            "Letters": stay["rules_type"],
-            "Model": stay["model_type"],
-        },
-        "score": {"Model": stay["model_score"]},
-    }
-    return {field: [f"{who}: {what}" for who, what in each.items() if what] for field, each in said.items()}
-
-
-def codes_of(stay: Stay, night: Night) -> dict[str, list[str]]:
-    """The codes behind each point. The letters' evidence is marked in the letters themselves."""
-    evidence = night.evidence.filter(stay_id=stay["stay_id"], source=stay["source"], basis="codes")
-    codes: dict[str, list[str]] = {}
-    for factor, code, coded_in in evidence.select("factor", "code", "coded_in").sort("code").iter_rows():
-        where = "" if coded_in == stay["stay_id"] else f", stay {coded_in}" if coded_in else ", earlier"
-        codes.setdefault(factor, []).append(f"Code {code}{where}")
-    return codes
+def values_of(findings: dict[str, Finding]) -> dict[str, str | None]:
+    return {field: finding.value for field, finding in findings.items()}
 
 
 @cache
@@ -82,10 +75,10 @@ def in_memory() -> Connection:
     return connect()
 
 
-def points_of(stay: Stay, findings: dict[str, Finding]) -> dict[str, Any]:
-    """By the night's own SQL, with the decisions that no run has applied yet."""
-    factors = {factor: findings[factor].value and findings[factor].value == "true" for factor in RISK_FACTORS}
-    schema = dict.fromkeys(RISK_FACTORS, pl.Boolean()) | {"age": pl.Int32(), "sex": pl.String()}
+def points_of(stays: list[dict[str, str | None]]) -> list[Row]:
+    """From each stay's values, by the night's own SQL, so with the decisions that no run has applied yet."""
+    values = pl.DataFrame(stays, schema=dict.fromkeys([*RISK_FACTORS, "age", "sex"], pl.String))
+    age = pl.col("age").cast(pl.Float64, strict=False).cast(pl.Int32)
     with in_memory().cursor() as scratch:
-        scratch.register("risk_factors", pl.DataFrame([stay | factors], schema=schema).to_arrow())
-        return scratch.sql(sql.query("findings/score_points")).pl().row(0, named=True)
+        scratch.register("risk_factors", values.select(pl.col(*RISK_FACTORS) == "true", age, "sex").to_arrow())
+        return scratch.sql(sql.query("findings/score_points")).pl().to_dicts()

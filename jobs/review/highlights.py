@@ -6,18 +6,35 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from etl.validation.questions import RISK_FACTORS
+from etl.validation.questions import FINDINGS, TREATMENT, VERDICTS
+from jobs.review.words import words
 
-NOT_ORAL_ANTICOAGULANTS = ("antiplatelet", "heparin")
 # The field that each concept is evidence for.
 FIELDS = {
-    "af": "af",
-    **dict.fromkeys(["score", "va"], "score"),
-    **dict.fromkeys(["vka", "doac", "anticoagulant", *NOT_ORAL_ANTICOAGULANTS], "anticoagulant"),
+    **{field: field for field in FINDINGS},
+    "va": "score",
+    **dict.fromkeys(["vka", "doac", "heparin"], "anticoagulant"),
     **dict.fromkeys(["contraindication", "appendage_closure"], "no_anticoagulant_reason"),
-    **{factor: factor for factor in (*RISK_FACTORS, "age", "sex")},
+    **dict.fromkeys(["class_ia", "class_iii"], "antiarrhythmic"),
+    **dict.fromkeys(["has_bled", "bleeding_score"], "bleeding_risk_documented"),
+    "ablation": "ablation_offered",
+    "coronary_event": "recent_coronary_event",
 }
-NOT_PLAINLY_SO = {"absent": "denied", "uncertain": "suspected", "hypothetical": "hypothetical"}
+# Where a field has no words of its own: the fields whose marks show it.
+SHOWN_BY = {
+    **dict.fromkeys([*TREATMENT, *VERDICTS], "anticoagulant"),
+    **dict.fromkeys(["af_type", "af_subtype", "af_postoperative", "admitted_for_af", "coding"], "af"),
+    "no_anticoagulant_reason": "no_anticoagulant_reason anticoagulant",
+    "gap_needless_antiplatelet": "antiplatelet",
+    **dict.fromkeys(["antiarrhythmic", "antiarrhythmic_before"], "antiarrhythmic class_ic"),
+    **dict.fromkeys(["clopidogrel", "prasugrel", "ticagrelor"], "antiplatelet"),
+    "ablation_declined": "ablation_offered",
+    "creatinine_measured": "creatinine",
+    "stated_va": "score",
+}
+DRUG_FIELDS = "anticoagulant antiplatelet antiarrhythmic class_ic"
+# A finding opens at the first of these marks that it has.
+CHANGED, DRUG_LIST, COUNTED, NOT_COUNTED, NO_BETTER_PLACE = range(5)
 SHADES = 4
 
 
@@ -26,8 +43,9 @@ class Mark(NamedTuple):
     end: int
     style: str
     title: str
-    field: str = ""
+    fields: str = ""
     doubt: str = ""  # Why it does not count.
+    rank: int = COUNTED
 
 
 class Piece(NamedTuple):
@@ -46,7 +64,8 @@ def pieces(text: str, marks: Iterable[Mark]) -> list[Piece]:
         while waiting and waiting[-1].start <= start:
             active.append(waiting.pop())
         active = [mark for mark in active if mark.end > start]
-        result.append(Piece(text[start:end], active.copy(), bool(active) and active[0].end == end))
+        innermost_first = sorted(active, key=lambda mark: mark.end - mark.start)
+        result.append(Piece(text[start:end], innermost_first, bool(active) and innermost_first[0].end == end))
     return result
 
 
@@ -55,29 +74,29 @@ def evidence_marks(mentions: pl.DataFrame) -> list[Mark]:
 
 
 def mark_of(mention: dict[str, Any]) -> Mark:
-    field, doubt = FIELDS[mention["concept"]], why_not_counted(mention)
-    title = field.replace("_", " ") + (f": {doubt}" if doubt else "")
-    cue = f" (cue: {mention['cue']})" if mention["cue"] else ""
+    field, why = FIELDS[mention["concept"]], why_not_counted(mention)
+    doubt = words().text["doubts"].get(why, why.replace("_", " "))
+    cue = mention["cue"] and f"“{mention['cue']}”"
+    title = " · ".join(filter(None, [words().title(field), doubt, cue]))
     style = field if field in ("af", "score", "anticoagulant") else "factor"
-    return Mark(mention["start"], mention["end"], style, title + cue, field, doubt)
+    return Mark(mention["start"], mention["end"], style, title, field, doubt, NOT_COUNTED if doubt else COUNTED)
 
 
 def why_not_counted(mention: dict[str, Any]) -> str:
     if mention["subject"] != "patient":
-        return "someone else"
-    if mention["concept"] in NOT_ORAL_ANTICOAGULANTS:
-        return mention["concept"]
+        return "someone_else"
+    if mention["concept"] == "heparin":
+        return "heparin"
     if FIELDS[mention["concept"]] == "score" and mention["value"] is None:
-        return "no value"
-    if mention["status"]:
-        return "" if mention["status"] == "active" else mention["status"].replace("_", " ")
-    return NOT_PLAINLY_SO.get(mention["presence"], "")
+        return "no_value"
+    state = mention["status"] or mention["presence"]
+    return "" if state in ("active", "done", "present") else state
 
 
-def weight_marks(words: pl.DataFrame, heaviest: float) -> list[Mark]:
+def weight_marks(weighed: pl.DataFrame, heaviest: float) -> list[Mark]:
     """The darker, the more a word weighs, for the model's answer or against it."""
     size = pl.col("weight").abs()
-    shaded = words.with_columns(shade=(SHADES * (size / heaviest).sqrt()).round().clip(0, SHADES).cast(pl.Int8))
+    shaded = weighed.with_columns(shade=(SHADES * (size / heaviest).sqrt()).round().clip(0, SHADES).cast(pl.Int8))
     return [
         Mark(start, end, f"{'for' if weight > 0 else 'against'} shade-{shade}", f"{weight:+.3f}")
         for start, end, weight, shade in shaded.select("start", "end", "weight", "shade").iter_rows()

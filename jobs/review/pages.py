@@ -1,151 +1,140 @@
-"""The queues, the lookup, a stay, and deciding on it."""
+"""The start page, the queues and the lookup."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import polars as pl
-from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from etl.store.reviews import Decision
-from etl.validation.questions import DECIDED
-from jobs.review.desk import desk
-from jobs.review.findings import as_answer, findings_of, points_of
-from jobs.review.letters import explainable_models, with_evidence, with_weights
-from jobs.review.night import Night, Stay
-from jobs.review.queues import QUEUES, REASONS
+from jobs.review.desk import decided, desk, night, notify
+from jobs.review.findings import findings_of, points_of, values_of
+from jobs.review.night import Stay
+from jobs.review.queues import QUEUES, still_open
+from jobs.review.tables import Page, Row, cell, filter_choices, filtered
+from jobs.review.words import LANGUAGES, say, words
+from jobs.status import current_status
 
-PAGE_ROWS = 50
-LETTERS_CHANGED = "Nothing was saved: the letters changed while you were reading. Go back, and reload the page."
+FILTERS = ("department", "reason")
+HANDED_ON = {"gaps": "care_gaps", "codes": "coding"}  # The list that a queue's work ends in.
 
 pages = Blueprint("pages", __name__)
-
-
-def night() -> Night:
-    """The same one for the whole of a request."""
-    if "night" not in g:
-        g.night = desk().nights.latest()
-    return g.night
+pages.add_app_template_global(cell)
 
 
 @pages.app_context_processor
 def vocabulary() -> dict[str, Any]:
-    return {"queues": QUEUES, "reasons": REASONS, "questions": DECIDED}
+    return {"words": words(), "t": words().text, "write": words().report, "languages": LANGUAGES, "queues": QUEUES}
+
+
+def kept() -> dict[str, Any]:
+    """Links keep the queue and the part of it that the reviewer is working through."""
+    return {name: request.args.get(name) or None for name in ("queue", *FILTERS)}
 
 
 @pages.app_template_global()
-def stay_url(stay: Stay, endpoint: str = "pages.stay", **more: Any) -> str:
-    """Links keep the queue and the department that the reviewer is working through."""
-    kept: dict[str, Any] = {name: request.args.get(name) or None for name in ("queue", "department")}
-    return url_for(endpoint, source=stay["source"], id=stay["stay_id"], **kept | more)
+def stay_url(stay: Stay, endpoint: str = "stays.stay", **more: Any) -> str:
+    return url_for(endpoint, source=stay["source"], id=stay["stay_id"], **kept() | more)
 
 
-def notify(text: str, undo: str = "", back: str = "") -> None:
-    """The next page shows this once."""
-    session["notice"] = {"text": text, "undo": undo, "back": back}
+@pages.app_template_global()
+def queue_url(endpoint: str = "pages.queue") -> str:
+    return url_for(endpoint, **kept())
+
+
+@pages.app_template_global()
+def here(**changes: Any) -> str:
+    return "?" + urlencode(request.args.to_dict() | changes)
 
 
 def asked_stay() -> Stay:
-    return night().stay(request.args["source"], request.args["id"]) or abort(404, "That stay is not in the cohort.")
+    return night().stay(request.args["source"], request.args["id"]) or abort(404, say("no_such_stay"))
 
 
 def asked_queue() -> pl.DataFrame:
-    entries = desk().open_entries(night()).filter(queue=request.args.get("queue", ""))
-    return entries.filter(department=request.args["department"]) if request.args.get("department") else entries
+    name = request.args.get("queue", "")
+    return filtered(still_open(night().entries.filter(queue=name), decided()).filter(queue=name), *FILTERS)
 
 
-def after(stay: Stay) -> str:
-    """The next stay of the queue, or at its end the list."""
-    for entry in asked_queue().filter(pl.col("row") > stay["row"]).head(1).to_dicts():
-        return stay_url(entry)
-    return url_for("pages.queue", queue=request.args["queue"], department=request.args.get("department") or None)
+def take_next(waiting: pl.DataFrame) -> str:
+    """The address of the first of these entries that no colleague has on screen, or else of the queue's list."""
+    stays = night().stays
+    keys = ((stays["source"][row], stays["stay_id"][row]) for row in waiting["row"])
+    if taken := desk().claims.take_first(keys, g.reviewer):
+        stay = night().stay(*taken) or {}
+        return stay_url(stay, field=waiting.filter(row=stay["row"])["field"][0])
+    return queue_url()
+
+
+def listed(rows: pl.DataFrame) -> list[Row]:
+    """Entries or stays, as they are with today's decisions."""
+    stays, decisions = night().stays[rows["row"]].to_dicts(), decided().join(rows, on="row", how="semi").to_dicts()
+    values = [
+        values_of(findings_of(stay, night(), [each for each in decisions if each["row"] == stay["row"]]))
+        for stay in stays
+    ]
+    colleagues = desk().claims.of_colleagues(g.reviewer)
+    return [
+        row
+        | stay
+        | {
+            "url": stay_url(stay, field=row.get("field")),
+            "discharged": stay["discharge_date"] or stay["period_window"],
+            "person": person(value),
+            "score": points["computed_score"],
+            "colleague": colleagues.get((stay["source"], stay["stay_id"])),
+        }
+        for row, stay, value, points in zip(rows.to_dicts(), stays, values, points_of(values), strict=True)
+    ]
+
+
+@pages.app_template_global()
+def person(values: dict[str, str | None]) -> str:
+    known = [name for name in ("sex", "age") if values[name] not in (None, "none")]
+    return ", ".join(words().answer(name, values[name]) for name in known)
 
 
 @pages.get("/")
 def home() -> str:
-    counts = desk().open_entries(night()).group_by("queue").agg(pl.col("row").n_unique())
-    return render_template("home.html", counts=dict(counts.iter_rows()))
+    counts = still_open(night().entries, decided()).group_by("queue").agg(pl.col("row").n_unique())
+    return render_template("home.html", counts=dict(counts.iter_rows()), status=current_status(desk().workspace))
 
 
 @pages.get("/queue")
 def queue() -> str:
     name = request.args["queue"]
     if name not in QUEUES:
-        abort(404, "There is no such queue.")
-    entries = asked_queue().unique("row", keep="first", maintain_order=True)
-    last_page = max(1, -(-entries.height // PAGE_ROWS))
-    page = min(max(1, request.args.get("page", 1, type=int)), last_page)
-    shown = entries.slice((page - 1) * PAGE_ROWS, PAGE_ROWS)
-    departments = desk().open_entries(night()).filter(queue=name)["department"].drop_nulls().unique().sort()
+        abort(404, say("no_such_page"))
+    everything = still_open(night().entries.filter(queue=name), decided()).filter(queue=name)
+    page = Page.asked(filtered(everything, *FILTERS).unique("row", keep="first", maintain_order=True))
+    rows = page.rows
+    if name == "codes":
+        codes = night().entries.filter(queue=name).select("row", "present", "suggested")
+        rows = rows.join(codes, on="row", maintain_order="left")
+    choices = filter_choices(everything, *FILTERS)
     return render_template(
-        "queue.html",
-        name=name,
-        stays=night().stays[shown["row"]].with_columns(shown["reason"]).to_dicts(),
-        count=entries.height,
-        page=page,
-        last_page=last_page,
-        departments=departments.to_list(),
+        "queue.html", name=name, page=page, rows=listed(rows), choices=choices, handed_on=HANDED_ON.get(name)
     )
+
+
+@pages.get("/next")
+def next_stay() -> ResponseReturnValue:
+    """From the queue's start, or after the stay that is named."""
+    waiting = asked_queue()
+    if "id" in request.args:
+        return redirect(take_next(waiting.filter(pl.col("row") > asked_stay()["row"])))
+    if (address := take_next(waiting)) == queue_url() and waiting.height:
+        notify(say("all_taken"), is_warning=True)
+    return redirect(address)
 
 
 @pages.get("/find")
 def find() -> ResponseReturnValue:
-    stays = night().find(request.args.get("id", "")).sort("row").to_dicts()
-    return redirect(stay_url(stays[0])) if len(stays) == 1 else render_template("found.html", stays=stays)
-
-
-@pages.get("/stay")
-def stay() -> str:
-    stay, workspace = asked_stay(), desk().workspace
-    history = desk().reviews.history(stay["source"], stay["stay_id"])
-    findings, letters = findings_of(stay, history, night()), desk().letters(night(), stay)
-    models = explainable_models(workspace, letters)
-    model = models.get(request.args.get("model", ""))
-    marked = with_evidence(desk(), stay, letters)
-    entries = desk().open_entries(night()).filter(row=stay["row"])
-    asked = [request.args.get("field"), *asked_queue().filter(row=stay["row"])["field"], *entries["field"], "af"]
-    return render_template(
-        "stay.html",
-        stay=stay,
-        findings=findings,
-        points=points_of(stay, findings),
-        letters=with_weights(workspace, letters, model) if model else marked,
-        in_letters={mark.field for letter in marked for mark in letter.marks if not mark.doubt},
-        models=models,
-        model=model,
-        history=history.reverse().to_dicts(),
-        open_reasons=entries["reason"].unique(maintain_order=True).to_list(),
-        selected=next(field for field in asked if field in DECIDED),
-        left=asked_queue()["row"].n_unique(),
-        next_url=after(stay) if request.args.get("queue") in QUEUES else None,
-    )
-
-
-@pages.post("/decide")
-def decide() -> ResponseReturnValue:
-    stay, field, value = asked_stay(), request.form["field"], request.form["value"]
-    if field not in DECIDED or value not in (*DECIDED[field].choices, as_answer(stay[f"{field}_unreviewed"])):
-        abort(400, "Nothing was saved: choose one of the answers.")
-    if request.form["letters_hash"] != stay["letters_hash"]:
-        abort(409, LETTERS_CHANGED)
-    open_before = asked_queue().filter(row=stay["row"]).height
-    made = Decision(stay["source"], stay["stay_id"], stay["patient_id"], field, value, stay["letters_hash"], g.reviewer)
-    decision = desk().decide(night(), stay, made)
-    question = DECIDED[field]
-    text = f"Saved for stay {stay['stay_id']}. {question.title}: {question.choices.get(value, value)}."
-    undo, back = stay_url(stay, "pages.undo", decision=decision, field=field), stay_url(stay, field=field)
-    open_now = asked_queue().filter(row=stay["row"]).height
-    if open_now == open_before:  # Not what the queue asked about: the reviewer stays where they are.
-        notify(text, undo=undo)
-        return redirect(back, 303)
-    notify(text, undo=undo, back=back)
-    return redirect(stay_url(stay) if open_now else after(stay), 303)
-
-
-@pages.post("/undo")
-def undo() -> ResponseReturnValue:
-    stay, decision = asked_stay(), request.args.get("decision", 0, type=int)
-    if decision not in desk().reviews.history(stay["source"], stay["stay_id"])["id"].to_list():
-        abort(404, "This stay has no such decision.")
-    desk().reviews.undo(decision, g.reviewer)
-    notify("The decision is undone.")
-    return redirect(stay_url(stay, field=request.args.get("field")), 303)
+    typed = request.args.get("id", "")
+    files = night().documents.filter(note_id=typed.strip())["document"].to_list()
+    if "patient" in request.args:
+        stays = night().stays.filter(patient_id=request.args["patient"], source=request.args["source"])
+    elif (stays := night().find(typed)).height == 1 and not files:
+        return redirect(stay_url(stays.row(0, named=True)))
+    page = Page.asked(stays)
+    return render_template("found.html", page=page, rows=listed(page.rows), files=files)

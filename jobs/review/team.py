@@ -1,9 +1,12 @@
-"""What the `review` commands do beside serving the page: tokens and draws."""
+"""What the `review` commands do beside serving the page: tokens, draws and the log."""
 
 from getpass import getuser
 
 from etl.errors import UserError
 from etl.progress import log
+from etl.publish.table_file import without_formulas
+from etl.store.audits import Audits
+from etl.store.openings import Openings
 from etl.store.reviewers import Reviewers
 from etl.store.snapshot import Snapshot
 from etl.validation.sampling import draw_audit
@@ -29,7 +32,25 @@ def list_reviewers(workspace: Workspace) -> str:
     return "\n".join(lines) or "Nobody has a token. Give one with `afqi review add NAME`."
 
 
+def list_openings(workspace: Workspace, patient_id: str | None) -> str:
+    openings = Openings(workspace).all()
+    wanted = openings.filter(patient_id=patient_id) if patient_id else openings
+    return without_formulas(wanted).write_csv(datetime_format="%F %T").rstrip()
+
+
 def draw_sample(workspace: Workspace, source: str | None, size: int, seed: int | None) -> str:
+    source = audited_source(workspace, source)
+    drawn = draw_audit(workspace, source, size, getuser(), seed)
+    return f"{source}: drew {drawn:,} stays. Reviewers answer them under Audit, on the page of `afqi review`."
+
+
+def withdraw_sample(workspace: Workspace, source: str | None) -> str:
+    source, audits = audited_source(workspace, source), Audits(workspace)
+    withdrawn = sum(audits.withdraw(draw) for draw in audits.draws().filter(source=source)["draw"].tail(1))
+    return f"{source}: withdrew {withdrawn:,} unread stays of the last draw."
+
+
+def audited_source(workspace: Workspace, source: str | None) -> str:
     stays = Snapshot(workspace).scan("stay_summary").filter("has_note")
     sources = stays.select("source").unique().sort("source").collect()["source"].to_list()
     if not sources:
@@ -38,5 +59,4 @@ def draw_sample(workspace: Workspace, source: str | None, size: int, seed: int |
         source = sources[0]
     if source is None or source not in sources:
         raise UserError(f"Name the source to audit with --source. These have letters: {', '.join(sources)}.")
-    drawn = draw_audit(workspace, source, size, getuser(), seed)
-    return f"{source}: drew {drawn:,} stays. Reviewers answer them under Audit, on the page of `afqi review`."
+    return source

@@ -4,15 +4,15 @@ import socket
 import pytest
 
 from etl.store.reviews import Reviews
-from jobs.review.app import create_app
+from jobs.review.access import OPEN_TO_ALL
 
 STAY, DECIDE = "/stay?source=ward&id=gap0", "/decide?source=ward&id=gap0"
 
 
 def test_every_page_needs_a_token(app):
     client = app.test_client()
-    closed = [rule for rule in app.url_map.iter_rules() if rule.endpoint not in ("static", "access.sign_in")]
-    assert len(closed) > 8
+    closed = [rule for rule in app.url_map.iter_rules() if rule.endpoint not in OPEN_TO_ALL]
+    assert len(closed) == len(list(app.url_map.iter_rules())) - 3
     for rule in closed:
         for method in rule.methods & {"GET", "POST"}:
             response = client.open(re.sub("<.*>", "1", rule.rule), method=method)
@@ -22,15 +22,16 @@ def test_every_page_needs_a_token(app):
 def test_a_wrong_token_is_refused(reviewer):
     reviewer.submit("/", "/sign-out")
     for token in ("", "wrong", "é"):
-        assert reviewer.submit("/sign-in", "/sign-in", token=token).status_code == 403
+        assert reviewer.client.post("/sign-in", data={"token": token}).status_code == 403
     assert reviewer.get(STAY).request.path == "/sign-in"
 
 
 def test_revoking_ends_an_open_session_and_keeps_the_decisions(reviewer, hospital):
     reviewer.decide("gap0", "af", "true")
     assert "Coder" in hospital.afqi("review", "reviewers").stdout
+    form = reviewer.hidden(STAY, "af") | {"field": "af", "value": "false"}
     hospital.afqi("review", "revoke", "coder")
-    assert "was not saved" in reviewer.decide("gap1", "af", "true").text
+    assert "was not saved" in reviewer.client.post(DECIDE, data=form, follow_redirects=True).text
     assert Reviews(hospital.workspace).decisions().select("stay_id", "reviewer").rows() == [("gap0", "Coder")]
     assert "No reviewer named" in hospital.afqi("review", "revoke", "Coder", exit_code=1).output
 
@@ -45,7 +46,7 @@ def test_revoking_ends_an_open_session_and_keeps_the_decisions(reviewer, hospita
     ],
 )
 def test_a_form_from_another_site_saves_nothing(reviewer, hospital, headers, form):
-    form = reviewer.hidden(STAY) | {"field": "af", "value": "false"} | form
+    form = reviewer.hidden(STAY, "af") | {"field": "af", "value": "false"} | form
     assert reviewer.client.post(DECIDE, data=form, headers=headers).status_code == 403
     assert Reviews(hospital.workspace).decisions().is_empty()
 
@@ -61,16 +62,38 @@ def test_letters_are_neither_cached_nor_framed(reviewer):
     assert "frame-ancestors 'none'" in headers["Content-Security-Policy"]
 
 
-def test_behind_a_proxy_links_and_cookies_follow_its_address(hospital):
+def test_a_copy_of_the_cookie_dies_with_signing_out(app, reviewer):
+    copy, name = app.test_client(), app.config["SESSION_COOKIE_NAME"]
+    copy.set_cookie(name, reviewer.client.get_cookie(name).value)
+    assert copy.get(STAY).status_code == 200
+    reviewer.submit("/", "/sign-out")
+    assert copy.get(STAY).status_code == 303
+
+
+def test_a_session_lasts_while_it_is_used_and_no_longer(wait, reviewer):
+    for minutes, path in ((59, "/stay"), (59, "/stay"), (61, "/sign-in")):
+        wait(minutes)
+        assert reviewer.get(STAY).request.path == path
+
+
+@pytest.mark.parametrize("wanted", ["https://elsewhere.example", "//elsewhere.example", "/\\x.example", "/\t/x"])
+def test_signing_in_leads_to_no_other_site(app, hospital, wanted):
     token = hospital.afqi("review", "add", "Coder").stdout
-    url = "https://afqi.example/review"
-    client = create_app(hospital.workspace, url).test_client()
-    assert client.get(STAY, base_url=url).location == "/review/sign-in"
-    key = re.search(r'name="form_key" value="(\w+)"', client.get("/sign-in", base_url=url).text)[1]
-    form = {"token": token, "form_key": key}
-    response = client.post("/sign-in", base_url=url, data=form, headers={"Origin": "https://afqi.example"})
-    assert response.location == f"/review{STAY}"
-    assert {"Secure", "HttpOnly", "Path=/review"} <= set(response.headers["Set-Cookie"].split("; "))
+    assert app.test_client().post("/sign-in", query_string={"next": wanted}, data={"token": token}).location == "/"
+
+
+def test_the_log_names_who_opened_a_stay_until_its_patient_is_forgotten(reviewer, hospital):
+    for stay in ("gap0", "gap0", "gap1"):
+        reviewer.decide(stay, "anticoagulant", "false")
+    rows = [line.split(",")[1:] for line in hospital.afqi("review", "log").stdout.splitlines()[1:]]
+    assert rows == [["Coder", "ward", "gap0", "p-gap0"], ["Coder", "ward", "gap1", "p-gap1"]]
+    assert "gap1" not in hospital.afqi("review", "log", "--patient", "p-gap0").stdout
+    reviewer.get("/find", id="gap2")
+    for patient in ("p-gap0", "p-gap2"):
+        hospital.afqi("forget", "--source", "ward", "--patient", patient)
+    stored = hospital.workspace.reviews.read_bytes()
+    assert b"gap1" in stored and b"gap0" not in stored and b"gap2" not in stored
+    assert reviewer.get(STAY).status_code == 404
 
 
 def test_serving_is_refused_with_the_cure(hospital, afqi_at, tmp_path):

@@ -7,13 +7,12 @@ from etl.store.audits import Audits
 from etl.store.reviews import Reviews
 
 INDICATOR = "anticoagulated_score_2_or_more"
-SILENT = {"af_type": "unspecified", "va": "none", "no_anticoagulant_reason": "none"}
 
 
 def answer_all(reviewer, hospital):
     """As if the machine had missed AF, untreated and with a score, in every letter that it found none in."""
     for item, stay in Audits(hospital.workspace).items().select("item", "stay_id").iter_rows():
-        answers = {"af": "true", "score": "4", "anticoagulant": str("treated" in stay).lower(), **SILENT}
+        answers = {"af": "true", "score": "4", "anticoagulant": str("treated" in stay).lower()}
         assert reviewer.submit(f"/audit/{item}", f"/audit/{item}", **answers).status_code == 200
 
 
@@ -38,10 +37,68 @@ def test_items_look_alike_but_for_the_letter_and_colleagues_get_different_ones(s
         "/audit/1",
     ]
     pages = [first.get(f"/audit/{item}").text for item in range(1, 7)]
-    varying = r'(?s)<div class="text".*?</div>|Audit item \d|"letters_hash" value="\w+"'
+    varying = (
+        r'(?s)<div class="text".*?</div>|Item \d|First \d|"letters_hash" \S+|<p class="warning">.*?</p>|\s|audit/\d'
+    )
     assert len({re.sub(varying, "", page) for page in pages}) == 1
     assert not any("<mark" in page for page in pages)
-    assert first.submit("/audit/1", "/audit/1", af="true", **SILENT).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("answers", "fault"),
+    [
+        ({"af": "true"}, "Answer “Oral anticoagulant at discharge”"),
+        ({"af": "false", "af_type": "permanent", "anticoagulant": "false"}, "“Type of AF” applies only if"),
+        ({"af": "true", "anticoagulant": "true", "no_anticoagulant_reason": "refusal"}, "“Reason for no anticoag"),
+        ({"af": "true", "anticoagulant": "true", "creatinine": "133"}, "a number from 0.1 to 25"),
+    ],
+)
+def test_a_faulty_form_comes_back_with_its_entries(reviewer, hospital, answers, fault):
+    hospital.afqi("review", "audit", "--size", 1)
+    page = reviewer.submit("/audit/1", "/audit/1", **answers, stroke="on").text
+    assert fault in page and 'name="stroke" checked' in page
+    assert Audits(hospital.workspace).items()["answered_at"].count() == 0
+
+
+def test_the_unread_part_of_a_draw_can_be_withdrawn(reviewer, hospital):
+    reviewer.submit("/audit", "/audit/draw", source="ward", size=2000)
+    reviewer.submit("/audit/2", "/audit/2", af="true", anticoagulant="true")
+    assert "Withdraw the 34 unread" in reviewer.get("/audit").text
+    reviewer.submit("/audit", "/audit/withdraw/1")
+    assert Reviews(hospital.workspace).audit_patients().height == 2
+    hospital.afqi("review", "audit", "--size", 10)
+    assert "withdrew 10" in hospital.afqi("review", "audit", "--withdraw").stdout
+    assert Audits(hospital.workspace).items()["item"].to_list() == [1, 2]
+
+
+def test_a_new_draw_does_not_wait_for_the_old_one(reviewer, hospital):
+    hospital.afqi("review", "audit", "--size", 20, "--seed", 1)
+    reviewer.submit("/audit/1", "/audit/1", af="true", anticoagulant="true")
+    hospital.stays |= {f"treated-late{n}": hospital.stays["treated0"] for n in range(10)}
+    hospital.run()
+    hospital.afqi("review", "audit", "--size", 3, "--seed", 1)
+    assert reviewer.get("/audit/next", source="ward").request.path == "/audit/21"
+    reviewer.submit("/audit/21", "/audit/21", af="true", anticoagulant="true")
+    hospital.run()
+    row = hospital.published("qi_corrected", indicator=INDICATOR).row(0, named=True)
+    assert (row["audited"], row["unanswered"], row["stays_not_covered"]) == (2, 0, 0)
+    assert "<small>item" not in reviewer.get("/audit").text
+
+
+def test_the_audit_corrects_the_dose_but_not_by_answers_that_were_never_asked_it(reviewer, hospital):
+    hospital.afqi("review", "audit", "--size", 36)
+    audits, dose = Audits(hospital.workspace), {"indicator": "doac_dose_as_labelled"}
+    item = audits.items().filter(stay_id="treated0")["item"].item()
+    older = {"af": "true", "af_type": "unspecified", "score": "4", "va": "none", "anticoagulant": "true"}
+    older |= {"no_anticoagulant_reason": "none", "antiarrhythmic": "false", "class_ic": "false"}
+    audits.answer(item, older, reviewer.hidden(f"/audit/{item}")["letters_hash"], "Coder")
+    hospital.run()
+    assert hospital.published("qi_corrected", **dose).is_empty() and hospital.published("qi_corrected").height
+    regimen = {"anticoagulant_drug": "apixaban", "anticoagulant_daily_mg": "20", "weight_kg": "80", "creatinine": "1,0"}
+    reviewer.submit(f"/audit/{item}", f"/audit/{item}", af="true", anticoagulant="true", score="4", **regimen)
+    hospital.run()
+    row = hospital.published("qi_corrected", **dose).row(0, named=True)
+    assert (row["proportion"], row["disagreements"], row["audited"]) == (0, 1, 1)
 
 
 def test_without_an_audit_the_tables_are_empty(hospital):
@@ -69,7 +126,9 @@ def test_the_correction_is_weighted_moves_the_denominator_and_says_what_it_lacks
     assert dict(strokes["measure", "estimate"].rows()) == dict.fromkeys(["sensitivity", "ppv", "kappa"])
     assert reviewer.get("/audit/next", source="ward").request.path == f"/audit/{changed['item']}"
     overview = reviewer.get("/audit").text
-    assert "25.0%" in overview and "10 newer stays" in overview
+    assert "10 newer stays" in overview and "more letters are needed" in overview
+    assert "too early to say" in overview and "25%" not in overview
+    assert re.search(r"(?s)Stroke, TIA or embolism</th>.{200,300}no cases yet", overview)
 
     hospital.afqi("review", "audit", "--size", 5, "--seed", 1)
     answer_all(reviewer, hospital)
@@ -79,3 +138,6 @@ def test_the_correction_is_weighted_moves_the_denominator_and_says_what_it_lacks
     assert later["ci_high"] - later["proportion"] < row["ci_high"] - row["proportion"] - 0.1
     drugs = hospital.published("validation", finding="anticoagulant")
     assert (drugs["estimate"] == 1).all() and (drugs["ci_low"] < 0.95).all()
+    missed = Audits(hospital.workspace).items().filter(pl.col("stay_id").str.contains("sinus"))["item"].to_list()
+    about_af = re.search(r"(?s)<th>AF</th>.*?</tr>", reviewer.get("/audit").text)[0]
+    assert list(map(int, re.findall(r'href="/audit/(\d+)"', about_af))) == missed

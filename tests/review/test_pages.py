@@ -7,15 +7,11 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from polars.testing import assert_frame_equal
 
-import sql
-from etl.store.reviews import Decision, Reviews
+from etl.keys import workspace_key
+from etl.store.pseudonyms import pseudonym
 from etl.store.snapshot import Snapshot
-from etl.validation.questions import DECIDED
-from jobs.review.findings import as_answer
 from jobs.review.highlights import Mark, pieces
-from jobs.review.queues import REASONS
 
 ODD = "a/b?&<i>"
 
@@ -25,18 +21,47 @@ def computed_score(page):
 
 
 def test_each_queue_holds_its_stays(reviewer):
-    assert reviewer.queue("gaps") == [ODD, "gap0", "gap1", "gap2"]
-    assert reviewer.queue("doubts") == ["suspected"]
+    assert reviewer.queue("gaps") == [ODD, "gap0", "gap1", "gap2", "low"]
+    assert reviewer.queue("gaps", reason="dose_too_low") == ["low"]
+    assert reviewer.queue("doubts", reason="af_uncertain") == ["suspected"]
     assert reviewer.queue("conflicts") == ["conflict"]
-    assert reviewer.queue("codes") == [ODD, "uncoded"]
+    assert reviewer.queue("codes") == [ODD, "conflict", "uncoded", "unsupported"]
     assert reviewer.queue("changed") == []
-    assert "gap0" not in reviewer.get("/queue", queue="gaps", department="<b>Ward</b>").text
+    assert reviewer.queue("gaps", department="=1+<b>") == [ODD]
 
 
-def test_every_reason_that_a_run_can_give_has_a_queue():
-    queries = sql.query("findings/review_reasons") + sql.query("findings/coding_audit")
-    given = {*re.findall(r"(?:THEN|\d,|weight,) '(\w+_\w+)'", queries)}
-    assert given == REASONS.keys() - {"treatment_gap"}
+def test_a_finished_department_stays_chosen(reviewer):
+    reviewer.decide("low", "gap_dose_too_low", "true")
+    assert '<option value="Neurology" selected>' in reviewer.get("/queue", queue="gaps", department="Neurology").text
+
+
+def test_the_start_page_shows_a_failed_night(reviewer, hospital):
+    assert "failed" not in reviewer.get("/").text
+    hospital.workspace.settings_file.write_text("[", encoding="utf-8")
+    hospital.afqi("run", exit_code=1)
+    assert "The last run failed" in reviewer.get("/").text
+
+
+def test_a_file_is_found_by_its_name_and_its_pseudonym_is_looked_up(reviewer, hospital, tmp_path):
+    (folder := tmp_path / "letters" / "2024").mkdir(parents=True)
+    (folder / "Reiger J.txt").write_text("A man of 70 with atrial fibrillation.", encoding="utf-8")
+    (folder / "Ooievaar.pdf").write_bytes(b"%PDF-1.4 damaged")
+    for number in range(20):
+        (folder / f"{number}.txt").write_text(f"Admitted on day {number} with a cough.", encoding="utf-8")
+    hospital.afqi("build-cohort", "--source", "notes", "--language", "en", "--input", folder.parent)
+    for typed in ("reiger j", "Reiger J.txt", "2024\\Reiger J.txt"):
+        assert re.search(r"(?s)<h1>Stay file-\w+</h1>.*2024/Reiger J.txt", reviewer.get("/find", id=typed).text)
+    unreadable = pseudonym(workspace_key(hospital.workspace), "notes", "2024/Ooievaar.pdf")
+    assert "2024/Ooievaar.pdf" in reviewer.get("/find", id=unreadable).text
+
+
+def test_the_patient_link_keeps_to_its_source(reviewer, hospital):
+    shutil.copy(hospital.workspace.home / "letters.csv", other := hospital.workspace.home / "other.csv")
+    hospital.afqi("build-cohort", "--source", "notes", "--language", "en", "--input", other)
+    assert reviewer.listed("/find", id="p-gap0") == ["gap0", "gap0"]
+    assert 'class="patient_id">p-gap0<' in reviewer.get("/find", id="p-gap0").text
+    link = re.search(r'href="([^"]*patient=[^"]*)"', reviewer.get("/stay", source="ward", id="gap0").text)[1]
+    assert reviewer.listed(html.unescape(link)) == ["gap0"]
 
 
 @pytest.mark.parametrize("typed", ["uncoded", " P-Uncoded ", "n-uncoded"])
@@ -53,9 +78,10 @@ def test_a_stay_shows_its_evidence_and_its_points(reviewer):
         ("factor doubt", "stroke"),
         ("anticoagulant", "warfarin"),
     ]
-    assert "Code I10" in page.text
+    assert "Codes I10" in page.text
     assert computed_score(page) == "4"
     assert computed_score(reviewer.decide("uncoded", "stroke", "true")) == "6"
+    assert 'class="score">6<' in reviewer.get("/find", source="ward", patient="p-uncoded").text
 
 
 def test_letters_and_ids_stay_text(reviewer, hospital):
@@ -77,63 +103,13 @@ def test_overlapping_marks_lose_no_text_and_cover_their_spans(text, spans):
         assert "".join(piece.text for piece in cut if mark in piece.marks) == text[mark.start : mark.end]
 
 
-def test_a_gap_is_settled_by_the_drug_a_reason_or_no_af_but_by_nothing_else(reviewer):
-    reviewer.decide("gap0", "diabetes", "true")
-    reviewer.decide("gap0", "no_anticoagulant_reason", "none")
-    reviewer.decide("gap1", "no_anticoagulant_reason", "refusal")
-    reviewer.decide("gap2", "af", "false")
-    assert reviewer.queue("gaps") == [ODD, "gap0"]
-
-
-def test_a_wrong_answer_or_one_about_other_letters_is_not_saved(reviewer, hospital):
-    assert reviewer.decide("gap0", "score", "12").status_code == 400
-    assert reviewer.decide("gap0", "age", "50").status_code == 400
-    assert reviewer.decide("gap0", "af", "false", letters_hash="older").status_code == 409
-    assert Reviews(hospital.workspace).decisions().is_empty()
-
-
-def test_decisions_outlive_the_warehouse_and_the_rules_but_not_the_letter(reviewer, hospital):
-    for stay in ("gap0", "gap1"):
-        reviewer.decide(stay, "anticoagulant", "true")
-    reviewer.decide("conflict", "score", "<2")
-    reviewer.decide("va", "score", "none")
-    hospital.workspace.warehouse.unlink()
-    shutil.rmtree(hospital.workspace.notes)
-    hospital.workspace.rules.mkdir()
-    (hospital.workspace.rules / "en.toml").write_text("# Other rules.\n", encoding="utf-8")
-    hospital.add_to_letter("gap1", "\nmetoprolol 50 mg")
-    hospital.run()
-    assert hospital.treated_share() == 10 / 12
-    assert hospital.published("scores", stay_id="conflict").select("score_min", "score_max").row(0) == (0, 1)
-    assert hospital.published("qi_stays", stay_id="va", indicator="score_documented")["met"].item() is False
-    assert reviewer.queue("changed") == ["gap1"]
-    page = reviewer.get("/find", id="gap1").text
-    assert "metoprolol" in page and "before the letters changed" in page
-    reviewer.decide("gap1", "anticoagulant", "false")
-    assert reviewer.queue("changed") == []
-
-
-def test_confirming_every_finding_moves_no_figure(hospital):
-    before = hospital.published("qi_stays").select("stay_id", "indicator", "met", "exclusion")
-    stays = Snapshot(hospital.workspace).unreviewed(*DECIDED).filter(~pl.col("stay_id").str.contains("[1-9]"))
-    for stay in stays.collect().to_dicts():
-        for field in DECIDED:
-            answer = as_answer(stay[f"{field}_unreviewed"])
-            assert answer in DECIDED[field].choices
-            Reviews(hospital.workspace).decide(
-                Decision("ward", stay["stay_id"], stay["patient_id"], field, answer, stay["letters_hash"], "Coder")
-            )
-    hospital.run()
-    assert hospital.published("af_flags", stay_id="va")["basis"].item() == "review"
-    assert_frame_equal(hospital.published("qi_stays").select(before.columns), before, check_row_order=False)
-
-
 def test_the_page_works_while_a_run_holds_the_workspace(reviewer, hospital):
     with hospital.workspace.locked():
         assert "Saved for stay gap0" in reviewer.decide("gap0", "anticoagulant", "true").text
 
 
 def test_half_of_a_new_night_is_never_shown(reviewer, hospital):
+    reviewer.get("/")
     path = hospital.workspace.snapshot / "stay_summary.parquet"
     pl.read_parquet(path.read_bytes()).with_columns(pl.col("run_id") + 1, age=50).write_parquet(path)
     assert "Man, 80" in reviewer.get("/find", id="gap0").text

@@ -8,6 +8,7 @@ import pytest
 
 from etl.errors import UserError
 from etl.store.audits import Audits
+from etl.store.review_file import AnsweredMeanwhile
 from etl.store.reviewers import Reviewers, hash_of
 from etl.store.reviews import Decision, Reviews
 from etl.workspace import Workspace
@@ -36,6 +37,13 @@ def test_the_last_decision_holds_and_undo_brings_back_the_one_before(reviews):
     reviews.undo(first, "first")
     assert reviews.decisions().is_empty()
     assert reviews.history("jessa", "s1").select("value", "undone_by").rows() == [("true", "first"), ("false", "third")]
+
+
+def test_only_an_answer_that_was_seen_can_be_overruled(reviews):
+    first = reviews.decide(YES, seen=0)
+    with pytest.raises(AnsweredMeanwhile):
+        reviews.decide(NO, seen=0)
+    assert reviews.decide(NO, seen=first) == first + 1
 
 
 def test_the_version_follows_decisions_but_not_tokens_or_double_clicks(reviews):
