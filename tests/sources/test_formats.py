@@ -128,6 +128,16 @@ def test_a_pdf_with_a_struck_word_an_underlined_one_and_a_broken_one():
     )
 
 
+def test_a_pdfs_wrapped_lines_are_joined_and_its_short_ones_are_not():
+    letter = "Er waren geen tekens van hartfalen bij de opname " * 11 + "zelf\nGeen koorts\nhypertensie"
+    assert read_bytes(as_pdf(letter)).text == letter
+
+
+def test_a_pdfs_columns_stay_apart():
+    row = b"BT /F 10 Tf 50 700 Td (Eliquis 5 mg) Tj 200 0 Td (stop) Tj ET"
+    assert read_bytes(pdf_of([row])).text == "Eliquis 5 mg\tstop"
+
+
 def test_a_scan_attached_to_a_letter_does_not_spoil_it():
     typed = b"BT /F 10 Tf 12 TL 50 700 Td " + b"(Opname voor voorkamerfibrillatie.) Tj T* " * 30 + b"ET"
     assert read_bytes(pdf_of([typed, SCANNED_PAGE])).unreadable is None

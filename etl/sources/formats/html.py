@@ -17,6 +17,7 @@ UNSHOWN_STYLE = re.compile(r"line-through|display\s*:\s*none", re.IGNORECASE)
 KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 HAS_BLOCKS = re.compile(r"<(?:p|div|li|tr|pre|paragraph)[\s>]", re.IGNORECASE)
 BLOCK_EDGE, LINE_END = "\ue001", "\ue002"
+COLUMN_GAP = re.compile(r"(?<=[^\s\ue001])(?:\t|  )[ \t]*(?=[^\s\ue001])")  # Typed, though no browser shows it.
 
 
 def html_text(markup: str) -> str:
@@ -32,7 +33,10 @@ def html_text(markup: str) -> str:
     for element in [*styled(page, KEEPS_LINES), *page.iter("pre", "textarea")]:
         keep_lines(element)
     mark_layout(page)
-    text = re.sub(r"[ \t\r\n]+", " ", etree.tostring(page, method="text", encoding=str))
+    text = COLUMN_GAP.sub(
+        lambda gap: gap[0].expandtabs().replace(" ", "\xa0"), etree.tostring(page, method="text", encoding=str)
+    )
+    text = re.sub(r"[ \t\r\n]+", " ", text)
     text = re.sub(f"{LINE_END}? ?{BLOCK_EDGE}[ {BLOCK_EDGE}]*", "\n", text)
     return re.sub(f"{LINE_END} ?", "\n", text)
 

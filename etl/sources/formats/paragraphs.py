@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 PARAGRAPH_GAP = 1.45  # Times the usual distance between lines.
 NARROWEST_TEXT = 0.75  # Of the page. Where no line reaches that far, none was wrapped.
+RAGGED_LETTERS = 16  # Text that was wrapped by counting letters ends this far from the margin.
 NEW_ITEM = re.compile(r"\s*(?:[-•·*\uf000-\uf0ff]\s|1[.)]\s|\d+\)\s|[A-ZÀ-Ý][\w /'()-]{0,40}:)")
 
 
@@ -43,7 +44,13 @@ def as_paragraphs(lines: list[Line], page_width: float) -> str:
 def is_wrapped(above: Line, below: Line, margin: float) -> bool:
     """The next word would not have fitted, and does not look like the start of a line."""
     text = below.text.strip()
-    if not text or NEW_ITEM.match(text) or (not text[0].islower() and above.text.rstrip().endswith((".", ":"))):
+    if (
+        not text
+        or "\t" in above.text + text
+        or NEW_ITEM.match(text)
+        or (not text[0].islower() and above.text.rstrip().endswith((".", ":")))
+    ):
         return False
     letter = (below.right - below.left) / len(text)
-    return above.right + (len(text.split()[0]) + 4) * letter > margin
+    slack = RAGGED_LETTERS if not text[0].isupper() and not above.text.rstrip().endswith(".") else 2
+    return above.right + (len(text.split()[0]) + slack) * letter > margin

@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from etl.sources.formats.limits import MOST_BYTES_UNPACKED, MOST_PAGES, Unreadable
+from etl.sources.formats.mending import whole_words
 from etl.sources.formats.paragraphs import Line, as_paragraphs
 
 Box = tuple[float, float, float, float]  # Left, bottom, right and top, in points.
@@ -16,7 +17,9 @@ LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 MOST_DEFLATION = 1032
 STAMP_CHARACTERS = 300  # A scanned page may carry this much text: a header, or a fax's stamp.
 THICKEST_STROKE = 3
-BROKEN_LINE = "[\x02\ufffe]"  # How PDFium gives a hyphen at a line's end, with the next line joined to it.
+BROKEN_LINE = "\x02\ufffe"  # How PDFium gives a hyphen at a line's end, with the next line joined to it.
+LINE = re.compile(f"[^\n{BROKEN_LINE}]+.?|.", re.DOTALL)
+LONG_LINE, SPARSE_LINE = 40, 1.2  # In characters; times the width that these have in the densest line.
 
 
 def pdf_text(data: bytes) -> str:
@@ -55,28 +58,37 @@ def page_text(page: pdfium.PdfPage) -> str | None:
     words = page.get_textpage()
     if words.count_chars() < STAMP_CHARACTERS and is_picture(page):
         return None
-    characters = list(words.get_text_range())
-    if len(characters) != words.count_chars():  # Then a character's place in the text is not its number on the page.
-        characters = [chr(raw.FPDFText_GetUnicode(words, at)) for at in range(words.count_chars())]
-    starts = [0, *(end.end() for end in re.finditer(f"\n|{BROKEN_LINE}", "".join(characters)))]
-    lines = [
-        range(start, end) for start, end in zip(starts, [*starts[1:], len(characters)], strict=True) if end > start
-    ]
-    boxes = [words.get_charbox(line[0], loose=True) for line in lines]
-    whole = ["".join(characters[line.start : line.stop]) for line in lines]
+    text = words.get_text_range()
+    if len(text) != words.count_chars():  # Then a character's place in the text is not its number on the page.
+        text = "".join(chr(raw.FPDFText_GetUnicode(words, at)) for at in range(words.count_chars()))
+    spans = [range(*line.span()) for line in LINE.finditer(text)]
+    boxes = [line_box(words, text, span) for span in spans]
+    characters = list(text)
+    mark_columns(words, characters, spans, boxes)
     for stroke in strokes(page):
-        for line, box in zip(lines, boxes, strict=True):
+        for span, box in zip(spans, boxes, strict=True):
             if crosses(stroke, box):
-                strike(words, characters, line, stroke)
-    texts = ["".join(characters[line.start : line.stop]) for line in lines]
-    rights = [
-        words.get_charbox(line.start + max(0, len(text.rstrip()) - 1))[2]
-        for line, text in zip(lines, whole, strict=True)
-    ]
-    page_lines = [
-        Line(text, box[0], box[1], right, box[3]) for text, box, right in zip(texts, boxes, rights, strict=True)
-    ]
-    return re.sub(BROKEN_LINE, "-\n", as_paragraphs(page_lines, page.get_width()))
+                strike(words, characters, span, stroke)
+    lines = [Line("".join(characters[span.start : span.stop]), *box) for span, box in zip(spans, boxes, strict=True)]
+    joined = whole_words(re.sub(f"[{BROKEN_LINE}]", "-\n", as_paragraphs(lines, page.get_width())))
+    return re.sub(r"(?<=\w)-\n(?=\w)", "-", joined)
+
+
+def line_box(words: pdfium.PdfTextPage, text: str, span: range) -> Box:
+    left, bottom, _, top = words.get_charbox(span.start, loose=True)
+    last = span.start + max(0, len(text[span.start : span.stop].rstrip()) - 1)
+    return left, bottom, words.get_charbox(last)[2], top
+
+
+def mark_columns(words: pdfium.PdfTextPage, characters: list[str], spans: list[range], boxes: list[Box]) -> None:
+    """PDFium gives any gap as one space. Measuring is slow, so only lines that are wide for their text are."""
+    widths = [(box[2] - box[0]) / max(1, len(span) - 2) for span, box in zip(spans, boxes, strict=True)]
+    usual = min((width for width, span in zip(widths, spans, strict=True) if len(span) > LONG_LINE), default=0)
+    for span, box, width in zip(spans, boxes, widths, strict=True):
+        for at in span[1:-1] if width > SPARSE_LINE * usual else ():
+            if characters[at] == " " and not characters[at + 1].isspace():
+                gap = words.get_charbox(at + 1, loose=True)[0] - words.get_charbox(at - 1, loose=True)[2]
+                characters[at] = "\t" if gap > box[3] - box[1] else " "
 
 
 def is_picture(page: pdfium.PdfPage) -> bool:
