@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import polars as pl
 
@@ -60,8 +60,9 @@ class MixedRules(Rules):
     @cached_property
     def cue_table(self) -> CueTable:
         tables = [part.cue_table for part in self.parts]
-        sets = tuple(dict.fromkeys(roles for table in tables for roles in table.role_sets))
-        places = (pl.Series(list(map(sets.index, table.role_sets)), dtype=pl.UInt32) for table in tables)
+        sets = pl.concat([table.role_sets for table in tables], rechunk=True)
+        starts = accumulate((table.role_sets.len() for table in tables), initial=0)
+        places = (pl.int_range(start, end, dtype=pl.UInt32, eager=True) for start, end in pairwise(starts))
         by_node = (
             table.by_node.with_columns(roles=new.gather(table.by_node["roles"]))
             for table, new in zip(tables, places, strict=True)
