@@ -114,15 +114,12 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     }
     before = {name: history.last_totals(con, name) for name in loads}
     for name, source in settings.sources.items():
-        models = ", ".join(
-            f"{model.task}: {model.name}" for model in readers.models if model.language == source.language
-        )
         run.sources[name] = history.totals(con, name) | {
             "files_read": loads[name].files_read,
             "notes_read": 0,
             "af_stays": before[name].get("af_stays"),
             "rule_version": readers.rule_version(source.language),
-            "models": models or None,
+            "models": None,
         }
     inputs = inputs_version(readers)
     changed = any(load.changed for load in loads.values()) or get_meta(con, "mart_inputs") != inputs
@@ -137,6 +134,10 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     else:
         log.info("nothing has changed since the last run")
         run.checks = history.standing_checks(con)
+    for name, totals in run.sources.items():
+        languages = scalar(con, "SELECT list(DISTINCT letter_language) FROM mart.stay_notes WHERE source = ?", name)
+        used = (f"{model.task}: {model.name}" for model in readers.models if model.language in (languages or ()))
+        totals["models"] = ", ".join(used) or None
     run.checks += [
         check_freshness(source, run.sources[name]["newest_data_at"]) for name, source in settings.sources.items()
     ]
