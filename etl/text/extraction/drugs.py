@@ -7,7 +7,7 @@ from etl.text.assertion.distances import word_number
 from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.scopes import answer, decide
 from etl.text.extraction.doses import with_doses
-from etl.text.extraction.drug_lines import BY_PLACE, line_rules, listed, overrule, says, with_bounds, with_lines
+from etl.text.extraction.drug_lines import BY_PLACE, line_rules, listed, overrule, says, taken, with_bounds, with_lines
 from etl.text.folding import cut
 from etl.text.layout.labels import SECTION
 from etl.text.matching.cues import Cues
@@ -75,6 +75,7 @@ def inherit_from_class(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def weight() -> pl.Expr:
     by_section = pl.lit(pl.Series([WEIGHTS.get(name, DURING_STAY) for name in SECTION.categories]))
     by_section = by_section.gather(section.to_physical())
+    goes_on = taken | said.is_in(["paused", "resumed"])
     prescribed = (word_number() <= 2) & pl.col("dosed") & section.is_in(["other", "conclusion"])
     return (
         pl.when(said == "harmed")
@@ -83,7 +84,7 @@ def weight() -> pl.Expr:
         .then(ON_LIST)
         .when(section.is_in(["home_drugs", "drugs"]) & (said == "stopped"))
         .then(DURING_STAY)  # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
-        .when(by_section.is_between(DURING_STAY, AT_DISCHARGE) & (prescribed | pl.col("at_discharge")))
+        .when(by_section.is_between(DURING_STAY, AT_DISCHARGE) & (prescribed | pl.col("at_discharge")) & goes_on)
         .then(AT_DISCHARGE)
         .when((section == "conclusion") & (said.is_null() | (said == "described")))
         .then(DURING_STAY)  # `AF on warfarin` among the diagnoses tells how the patient came in.
