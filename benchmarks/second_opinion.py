@@ -3,7 +3,7 @@
     python -m benchmarks.second_opinion
 
 Run it after a change to the cues or the labelled texts. It learns from benchmarks/reading_sets,
-benchmarks/labelled_mentions and tests/text/cases, which are all the project's own, and model-labelled.
+benchmarks/tuning_letters and tests/text/cases, which are all the project's own, and model-labelled.
 """
 
 import json
@@ -25,7 +25,8 @@ from etl.text.rules import load_rules
 from etl.text.stages import parse
 
 HERE = Path(__file__).parent
-CASES = (HERE / "labelled_mentions", HERE.parent / "tests" / "text" / "cases")
+SETS = ("reading_sets/*/*.jsonl", "tuning_letters/*.jsonl")
+CASES = HERE.parent / "tests" / "text" / "cases"
 MARK = re.compile(r"\[([^\[\]]+):([a-z0-9_.<> -]+)\]")
 HOLDS_NOT = {"absent", "uncertain", "hypothetical", "other", "none"}
 HOLDS_NOT |= {"stopped", "dropped", "refused", "not_given", "considered", "earlier", "allergy", "vascular_dose"}
@@ -38,11 +39,11 @@ Case = dict[str, Any]
 
 def labelled_texts() -> Iterator[Case]:
     """`marks` say whether the mention at an offset holds; `expect` says it of a whole field."""
-    for path in sorted(HERE.glob("reading_sets/*/*.jsonl")):
+    for path in sorted(path for pattern in SETS for path in HERE.glob(pattern)):
         for case in map(json.loads, path.read_bytes().splitlines()):
             marked = {"marks": {case["start"]: case["expect"]["affirmed"]}, "expect": {}} if "start" in case else {}
             yield {"marks": {}} | case | marked
-    for path in sorted(path for folder in CASES for path in folder.glob("*.txt")):
+    for path in sorted(CASES.glob("*.txt")):
         for line in path.read_text(encoding="utf-8").splitlines():
             if line and not line.startswith("//"):
                 yield {"language": path.name[:2]} | one_line_case(line.replace("\\n", "\n"))
