@@ -37,6 +37,9 @@ WordList = Literal[
     "heading_drugs", "heading_leaving", "heading_arrival", "heading_stay", "heading_new", "heading_changed",
     "heading_continued", "heading_paused", "heading_stopped", "heading_others", "heading_fillers",
     "end_columns", "start_columns", "discharge_date", "answer_yes", "answer_no", "institutions",
+    # Measured values.
+    "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
+    "after_what", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",

@@ -56,7 +56,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         .pipe(refused_afterwards, about("refusal"))
         .pipe(settle, drug_lists, facts.filter(concept="all_drugs_stopped"), facts.filter(concept="died"))
     )
-    labs = read_labs(about(*lab_tests()), lower, rules)
+    labs = read_labs(about(*lab_tests()), sentences, lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
@@ -78,5 +78,5 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:
     """Such a value is also a mention of heart failure, so that the score's point can be traced to it."""
-    low = (pl.col("concept") == "lvef") & (pl.col("number") <= REDUCED_LVEF) & pl.col("value").ne_missing(">")
+    low = (pl.col("concept") == "lvef") & (pl.col("lowest") <= REDUCED_LVEF)
     return labs.filter(low).with_columns(concept=pl.lit("heart_failure", labs["concept"].dtype), value=pl.lit("lvef"))

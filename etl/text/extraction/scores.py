@@ -3,8 +3,8 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.values import table_cells
 from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
+from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
@@ -23,7 +23,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
     scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1"))
-    scores = table_cells(scores, lower)
+    scores = table_cells(scores, lower, rules)
     scores = share_values(
         scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules
     )

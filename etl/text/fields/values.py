@@ -2,14 +2,30 @@
 
 import polars as pl
 
-from etl.text.fields.notes import Notes, about, currency, presence, value
+from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, UNDATED
+from etl.text.extraction.values import VALUES
+from etl.text.fields.notes import Notes, about, presence, section, value
 
-VALUES = ("lvef", "la_size", "creatinine", "hba1c")
+DAILY = ("creatinine", "weight_kg")  # Beside a diagnosis, these are as often the worst value as the last.
 
 
 def value_fields(notes: Notes) -> pl.DataFrame:
     has_number, real = pl.col("number").is_not_null(), presence != "hypothetical"
     flags = notes.having(creatinine_measured=about("creatinine", "egfr") & (has_number | value.is_not_null()) & real)
-    measured = notes.mentions.filter(about(*VALUES), has_number, real).sort(currency())
+    measured = notes.mentions.filter(about(*VALUES), has_number, real)
+    measured = measured.sort(recency(), pl.col("year").forward_fill().over("note", "concept"), "start")
     latest = {name: pl.col("number").filter(about(name)).last() for name in VALUES}
     return flags.hstack(notes.aligned(measured.group_by("note").agg(**latest)))
+
+
+def recency() -> pl.Expr:
+    """The moment that a value's own words give it, but no later than its section allows."""
+    concluded = (section == "conclusion") & ~about(*DAILY)
+    moment = pl.col("moment").fill_null(pl.when(concluded).then(LATEST).otherwise(UNDATED))
+    limit = (
+        pl.when((section == "history") | pl.col("placed_in_past"))
+        .then(HISTORY)
+        .when(section == "complaint")
+        .then(EARLIER)
+    )
+    return pl.when(moment == LEAVING).then(moment).otherwise(pl.min_horizontal(moment, limit))

@@ -1,0 +1,34 @@
+"""When a value was measured, as far as the words beside it say: `2.1 on admission`, `discharge weight`."""
+
+import polars as pl
+
+from etl.text.folding import across_lines
+from etl.text.names import WordList
+from etl.text.rules import Rules, any_of
+
+# Of a note's values, the one with the highest of these holds.
+PAST, HISTORY, EARLIER, UNDATED, LATEST, LEAVING = range(6)
+MOMENTS: dict[WordList, int] = {"on_leaving": LEAVING, "in_the_past": PAST, "earlier_on": EARLIER, "latest": LATEST}
+YEAR = "yyyy"  # Stands for a year without a day, which is rarely this year.
+
+
+def has(text: pl.Expr, pattern: str) -> pl.Expr:
+    return text.str.contains(across_lines(pattern)).fill_null(False)
+
+
+def says(text: pl.Expr, rules: Rules, *lists: WordList) -> pl.Expr:
+    return has(text, rf"\b{any_of(map(rules.words, lists))}\b")
+
+
+def moment_of(text: pl.Expr, rules: Rules) -> pl.Expr:
+    dated = text.str.contains(YEAR, literal=True)
+    text = pl.when(says(text, rules, *MOMENTS) | dated).then(text)
+    said = [pl.when(says(text, rules, words)).then(moment) for words, moment in MOMENTS.items()]
+    return pl.coalesce(*said[:2], pl.when(dated).then(HISTORY), *said[2:])
+
+
+def moment_before(leading: pl.Expr, rules: Rules) -> pl.Expr:
+    """That of the name's own clause, or else of the sentence's opening: `Labs at discharge: Hb 9, creatinine`."""
+    clause = leading.str.extract(r"(?:[a-z-]+[^a-z0-9,;)]*){0,5}$", 0)
+    opening = leading.str.extract(r"^[^0-9:,;]*(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
+    return pl.coalesce(moment_of(clause, rules), moment_of(opening, rules))

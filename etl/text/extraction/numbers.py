@@ -1,0 +1,116 @@
+"""The numbers in a piece of text, each with its unit, its sign, and the words that lead and trail it."""
+
+import polars as pl
+
+from etl.text.dates.phrases import wording
+from etl.text.extraction.moments import MOMENTS, YEAR, has, says
+from etl.text.extraction.units import UNIT, as_number
+from etl.text.folding import AT_LEAST, AT_MOST, across_lines, for_folded_text
+from etl.text.rules import Rules, any_of
+
+NUMBER = r"\d+(?:[.,]\d+)?"
+DAY = "ddmm"  # Stands for a date.
+ORDINAL = "(?:st|nd|rd|th|e|de|ste|er|eme)"
+ARROW = r"-+>|=>"
+
+gap, lead, trail, place = pl.col("gap"), pl.col("lead"), pl.col("trail"), pl.col("place")
+first, unit = place == 0, pl.col("unit")
+
+
+def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
+    """Less the numbers that measure nothing: dates, times, days of the stay, and those in a method's name."""
+    months = any_of(wording(rules.language)["months"])
+    in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?[.-]\d\d?[.-]\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
+    dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}})?"
+    times = rf"\d\d?:\d\d|(?:12|24|36|48|72) ?[hu]|\d+ ?{rules.words('durations')}"
+    others = rf"{times}|\d+{ORDINAL}|{rules.words('day_number')} ?#?\d\d?|[234]-?d|a[24]c"
+    noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
+    years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
+    text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
+    return text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
+
+
+def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """A row for each number, with the `gap` before it, and the text `after` it up to the next."""
+    other_unit = rf"[/:]\d+|\+|x|{rules.words('not_units')}\b"
+    value = rf"(?P<digits>{NUMBER})(?: ?%? ?- ?(?P<upper>{NUMBER}))? ?(?P<unit>{UNIT}|{other_unit})?"
+    pieces = pl.col("window").str.extract_all(
+        across_lines(rf"\D*{NUMBER}(?: ?%? ?- ?{NUMBER})?(?: ?(?:{UNIT}|{other_unit}))?|\D+")
+    )
+    values = windows.select("row", "test", piece=pieces).explode("piece")
+    opens = pl.col("row").ne_missing(pl.col("row").shift())
+    at = pl.int_range(pl.len())
+    values = values.with_columns(
+        place=at - pl.when(opens).then(at).forward_fill(),
+        gap=pl.col("piece").str.extract(r"^[^0-9]*", 0),
+    )
+    numbered = pl.col("piece").str.len_bytes() > gap.str.len_bytes()
+    values = values.with_columns(
+        after=pl.when(~opens.shift(-1)).then(gap.shift(-1)).fill_null(""),
+        last=~(numbered & ~opens).shift(-1, fill_value=False),
+    )
+    parts = pl.col("piece").str.slice(gap.str.len_bytes()).str.extract_groups(across_lines(f"^{value}"))
+    return values.filter(numbered).with_columns(parts.struct.unnest()).drop("piece")
+
+
+def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """The words between two numbers: a `trail` of the first up to a pause, and from there a `lead` of the second."""
+    after, words = pl.col("after"), rules.words
+    pause = rf"^((?:[^,;(>]|\([^()]*\))*?)(?:[,;>]|{ARROW}|\([^)]*$|\b(?:{rules.conjunctions}|{words('pauses')})\b)"
+    own = pl.coalesce(
+        after.str.extract(for_folded_text(pause)),
+        pl.when("last").then(after),
+        after.str.extract(across_lines(rf"^((?:\W*[a-z]+){{0,4}}?\W*)\b{words('to')} ?$")),
+    )
+    values = values.with_columns(trail=own)
+    # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.
+    trails = says(pl.when("last", ~first).then(trail), rules, *MOMENTS).any().over("row")
+    values = values.with_columns(trail=trail.fill_null(pl.when(trails).then(after).otherwise(pl.lit(""))))
+    depth = gap.str.count_matches("(", literal=True).cast(pl.Int32) - gap.str.count_matches(")", literal=True)
+    values = values.with_columns(
+        lead=pl.when(first).then(gap).otherwise(gap.str.slice(trail.shift().str.len_bytes())),
+        bracketed=depth.cum_sum().over("row") > 0,
+        unit=pl.coalesce(
+            "unit",
+            pl.when(first).then(gap).str.extract(for_folded_text(rf"(?:^|[\s(\[])({UNIT})")).forward_fill().over("row"),
+        ),
+    )
+    arrow = ~first & has(gap, rf"(?:{ARROW}|^>|(?:^|\S) > |\s>\s) ?$")
+    above = (
+        has(lead, rf"(?:>=?|{AT_LEAST}|\b(?:{words('above')}|{words('at_least')})) ?$")
+        & ~arrow
+        & ~has(lead, f"(?:{ARROW}) ?$")
+    )
+    below = has(lead, rf"(?:<=?|{AT_MOST}|\b(?:{words('below')}|{words('at_most')})) ?$")
+    above |= has(after, rf"^ ?{words('or_more')}\b")
+    below |= has(after, rf"^ ?{words('or_less')}\b")
+    return values.with_columns(
+        lead=pl.when(first)
+        .then(lead.str.replace(for_folded_text(rf"(?:^|[\s(\[])(?:{UNIT})[)\]]?"), " "))
+        .otherwise(lead),
+        sign=pl.when(above).then(pl.lit(">")).when(below).then(pl.lit("<")),
+    )
+
+
+def join_ranges(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Adds `amount`: the middle of `50-55` or `50 to 55`. `From 30 to 45` is a change."""
+    low, upper = as_number(pl.col("digits")), as_number(pl.col("upper"))
+    values = values.with_columns(amount=pl.when(upper.is_between(low, 2 * low)).then((low + upper) / 2).otherwise(low))
+    amount, before = pl.col("amount"), pl.col("amount").shift()
+    changes = says(lead.shift(), rules, "changes")
+    a_step = (
+        (pl.col("test") == "lvef")
+        & (amount - before == 5)
+        & has(gap, rf"^ (?:{rules.words('to')}|{rules.conjunctions}) $")
+    )
+    spans = has(gap, rf"^ {rules.words('to')} $") & ~has(lead.shift(), rf"\b{rules.words('from')} ?$")
+    joins = (~first & ~changes & (a_step | spans) & amount.is_between(before, 2 * before)).fill_null(False)
+    values = values.with_columns(joins=joins)
+    joined = pl.col("joins").shift(-1)
+    return (
+        values.with_columns(
+            pl.when(joined).then(pl.col(name).shift(-1)).otherwise(name).alias(name) for name in ("trail", "unit")
+        )
+        .with_columns(amount=pl.when(joined).then((amount + amount.shift(-1)) / 2).otherwise(amount))
+        .filter(~pl.col("joins"))
+    )

@@ -1,0 +1,91 @@
+"""The numbers that follow a test's name, and the one that holds: `2.1 on admission, 1.3 at discharge (0.6-1.2)`."""
+
+import polars as pl
+
+from etl.text.extraction.moments import EARLIER, LATEST, MOMENTS, UNDATED, YEAR, has, moment_of, says
+from etl.text.extraction.numbers import ARROW, DAY, first, gap, join_ranges, lead, split_gaps, split_values, trail, unit
+from etl.text.extraction.units import in_canonical_unit
+from etl.text.folding import across_lines
+from etl.text.rules import Rules, any_of
+
+NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
+
+
+def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """From `row`, `test` and `window`, each number that is a value of the test, with its `sign` and `moment`."""
+    values = split_values(windows, rules).pipe(split_gaps, rules).pipe(join_ranges, rules)
+    values = values.with_columns(moment=moment_of(lead + " " + trail, rules))
+    values = values.with_columns(in_canonical_unit(values, rules))
+    bounded, is_range = pl.col("sign").is_not_null(), pl.col("upper").is_not_null()
+    plain = (~bounded & ~is_range & pl.col("number").is_not_null()).any().over("row")
+    bare = ~has(lead, f"[a-z]|{ARROW}")
+    reference = (bounded | is_range) & bare & plain & (~first | (pl.col("test") != "lvef"))
+    not_measured = pl.any_horizontal(
+        reference,
+        bounded & pl.col("test").is_in(NEVER_BOUNDED),
+        says(lead, rules, "targets"),
+        has(lead, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,2}}\W*$")
+        & ~has(lead, rf"\b{rules.words('to')} ?$"),
+        has(trail, rf"^ ?(?:[a-z]+ ){{0,2}}{rules.words('differences')}\b") & (pl.col("test") == "weight_kg"),
+    )
+    values = values.with_columns(
+        measured=~not_measured, own=pl.when(first).then(is_near(rules)).otherwise(goes_on(rules))
+    )
+    # Another thing's number ends the series, unless it stands in brackets.
+    foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
+    ended = (foreign & ~pl.col("bracketed") & pl.col("measured")).cum_max().over("row")
+    values = values.filter("own", "measured", ~ended, pl.col("number").is_not_null())
+    aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct()
+    came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
+    moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
+    return values.select(
+        "row", "number", "sign", moment=moment, first=first, in_cells=~first & has(gap, r"^[\s|*hl()]*$")
+    )
+
+
+def links(rules: Rules) -> str:
+    """A pattern for words that name nothing else that could be measured."""
+    word = any_of(
+        map(
+            rules.words,
+            ("value_leads", "value_links", "changes", "pauses", "from", "to", "targets", "above", "below", *MOMENTS),
+        )
+    )
+    after_something = rf"{rules.words('after_what')} [a-z]+(?: [a-z]+)?"
+    clause = rf"{after_something}|{rules.words('changes')}(?: [a-z]+){{0,5}} {rules.words('to')}"
+    return rf"\W*(?:\b(?:{word}|{rules.conjunctions}|{clause}|{YEAR}|{DAY}|[hl])\b\W*)*"
+
+
+def is_near(rules: Rules) -> pl.Expr:
+    """With other words before it, a first number needs a unit or a verb: not so in `EF reduced (TAPSE 10)`."""
+    words = rules.words
+    direct = lead.str.replace(across_lines(rf",[^,]*, ({words('value_leads')})\b"), " $1")
+    announced = rf"(?:^[^a-z]*(?:\([a-z ]+\))?|^[^:(]*(?:[:=]|\b(?:{words('value_leads')}|{words('from')})))[^a-z]*$"
+    has_unit = pl.col("unit").is_not_null()
+    loose = (has_unit | (has(direct, announced) & (pl.col("test") != "weight_kg"))) & ~has(direct, r"\w.*[,;]|[,;].*\w")
+    only_links = has(direct, f"^{links(rules)}$") & (has_unit | ~has(direct, r"\w.*[,;]"))
+    other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
+    other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
+    return (only_links | loose) & ~other_subject & ~has(gap, "[a-z]$")
+
+
+def goes_on(rules: Rules) -> pl.Expr:
+    """After a comma, a number needs a time or a verb: not so in `EF 55%, 70% stenosis`."""
+    later = pl.when(~first).then(lead)
+    tied = pl.col("moment").is_not_null() | says(later, rules, "changes", "to", "from", "after_what")
+    tied |= has(pl.when(~first).then(lead + trail), DAY)
+    tied |= has(later, rf"(?:{ARROW}|>|^[\s|*:)hl(]*)$|> $") | pl.col("bracketed")
+    return has(later, f"^{links(rules)}$") & tied & ~has(gap, "[a-z]$")
+
+
+def holding(values: pl.DataFrame) -> pl.DataFrame:
+    """For each `row`, the value of the latest moment, and of those the last: the first where `newest_first`."""
+    order = pl.int_range(pl.len()) * pl.when("newest_first").then(-1).otherwise(1)
+    values = values.with_columns(
+        lowest=pl.when(pl.col("sign").ne_missing(">")).then("number").min().over("row"),
+        trend=(pl.col("moment").is_null() | (pl.col("moment") == EARLIER)).sum().over("row") > 1,
+    )
+    best = values.sort("row", pl.col("moment").fill_null(UNDATED), order).filter(pl.col("row").is_last_distinct())
+    return best.select(
+        "row", "number", "sign", "lowest", "first", moment=pl.coalesce("moment", pl.when("trend").then(LATEST))
+    )

@@ -1,0 +1,51 @@
+"""Tables of results, with a column for each day or a column for each test."""
+
+import polars as pl
+
+from etl.text.folding import cut, for_folded_text
+from etl.text.layout.lines import GAP
+from etl.text.layout.tables import DATE, days_between, in_figures
+from etl.text.rules import Rules
+
+LONGEST_TABLE = 1500
+COLUMN_DATE = rf"{DATE}|(?-u:\b)[0-3][0-9]\.[01][0-9](?-u:\b)"
+FIGURES = r"[ \t|]*[0-9][0-9 \t|.,/:*<>hliv-]*(?:\r?\n|$)"
+CELL = r"[^ \t|\r]+"
+
+
+def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Series:
+    """Whether the header above each of these rows has falling dates, or ends with a column of earlier results."""
+    if rows.is_empty():
+        return pl.Series(dtype=pl.Boolean)
+    above = cut(lower, (pl.col("start") - LONGEST_TABLE).clip(0), pl.col("start"))
+    table = in_figures(above.str.split(r"\n[ \t\r]*\n", literal=False).list.last(), rules)
+    dated = table.str.extract_all(rf"(?:(?:{COLUMN_DATE})/?(?: [0-9:]{{4,5}})?[ \t|]*){{2,}}").list.first()
+    earlier = f"(?:{rules.words('earlier_on')}|{rules.words('in_the_past')})"
+    later = f"(?:{rules.words('on_leaving')}|{rules.words('latest')}|{rules.words('result_columns')})"
+    headers = rows.select(
+        dates=dated.str.extract_all(COLUMN_DATE),
+        worded=table.str.contains(for_folded_text(rf"\b{later}\b[^\n]*{GAP}[a-z ]*\b{earlier}\b")),
+    )
+    ends = headers.with_columns(left=pl.col("dates").list.first(), right=pl.col("dates").list.last())
+    return ends.select((days_between("left", "right") < 0).fill_null(pl.col("worded"))).to_series()
+
+
+def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Under a line of names, the `window` is the cell of the newest row. Cells count from the right."""
+    lines = cut(lower, pl.col("end"), pl.col("end") + LONGEST_TABLE)
+    rows = names.select("note", "end").with_row_index("row")
+    rows = rows.filter(lines.str.contains(rf"^(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{FIGURES}"))
+    if rows.is_empty():
+        return names
+    body = lines.str.extract(rf"\n((?:{FIGURES})+)").str.strip_chars().str.split("\n")
+    rows = rows.select(
+        "row", header=lines.str.split_exact("\n", 1).struct[0], top=body.list.first(), bottom=body.list.last()
+    )
+    rows = rows.with_columns(pl.col("top", "bottom").str.extract(rf"^[ \t|]*({COLUMN_DATE})").name.suffix("_date"))
+    newest = pl.when(days_between("top_date", "bottom_date") < 0).then("top").otherwise("bottom")
+    to_the_right = (
+        pl.col("header").str.extract_all(CELL).list.eval(pl.element().filter(~pl.element().str.contains("^[(]|/")))
+    )
+    cell = newest.str.extract_all(CELL).list.get(-1 - to_the_right.list.len().cast(pl.Int32), null_on_oob=True)
+    rows = rows.select("row", cell=cell).drop_nulls()
+    return names.with_columns(names["window"].clone().scatter(rows["row"], rows["cell"]))
