@@ -60,7 +60,9 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         )
     )
     line = own_line(line).str.replace(for_folded_text(REPEATED), "$1")
-    line = line.str.replace(r"R +S[^SO]*O|C +R +S[0-9.]+", "C").str.replace(r"(?s)^.*C[^S]*?((?:F[0-9][ D]*)?S)", "$1")
+    line = line.str.replace(r"R[ FD0-9]+S[^SO]*O|C +R[ FD0-9]+S[0-9.]+", "C").str.replace(
+        r"(?s)^.*C[^S]*?((?:F[0-9][ D]*)?S)", "$1"
+    )
     lines = lines.with_columns(line=line.str.replace(for_folded_text(NEXT_DRUG), "$1"))
 
     def number(pattern: str) -> pl.Expr:
