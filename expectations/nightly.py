@@ -34,8 +34,8 @@ def fall(now: float, usual: float | None) -> float | None:
     return 1 - now / usual if usual and usual >= FEWEST_ROWS_FOR_A_FALL else None
 
 
-def is_whole(before: int, after: int) -> bool:
-    return after > 0 and (before - after < FEWEST_ROWS_LOST or after >= before * (1 - LARGEST_FALL))
+def is_whole(before: int, after: int, left: int) -> bool:
+    return after > 0 and (before - left < FEWEST_ROWS_LOST or left >= before * (1 - LARGEST_FALL))
 
 
 def usual_new_letters(con: Connection, source: str, now: Totals) -> float | None:
@@ -54,8 +54,8 @@ def check_loaded(
         list(load.columns_kept.items()), {"file": pl.String, "kept": pl.Boolean}, orient="row"
     )
     tables["tables"] = pl.DataFrame(
-        [(role, *rows, is_whole(*rows)) for role, rows in load.rows.items() if rows[0]],
-        {"file": pl.String, "before": pl.Int64, "after": pl.Int64, "is_whole": pl.Boolean},
+        [(role, rows.before, rows.left, is_whole(*rows)) for role, rows in load.rows.items() if rows.before],
+        {"file": pl.String, "before": pl.Int64, "left": pl.Int64, "is_whole": pl.Boolean},
         orient="row",
     )
     tables["files"] = pl.DataFrame(

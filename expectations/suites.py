@@ -98,7 +98,7 @@ LOADED = (
           f"letters, set mirror = false under [sources.{{source}}] in afqi.toml, and never reuse a note_id. {ACCEPT}",
           *between("share_removed", None, LARGEST_FALL)),
     Check("table_volume", "tables", BLOCK,
-          "this table fell from {before:,} to {after:,} rows that afqi uses. Check that the export is whole. "
+          "{left:,} are left of the {before:,} rows that afqi used. Check that the export is whole. "
           f"{ACCEPT}", *always("is_whole")),
     no_fall("stays"),
     no_fall("notes"),

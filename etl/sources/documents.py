@@ -1,5 +1,6 @@
 """Letters whose text is in a document: those of a folder, and those that a `file` column names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,16 +13,26 @@ from etl.progress import track
 from etl.sources.changes import describe
 from etl.sources.conversions import Converter
 from etl.sources.headers import folded
+from etl.sources.inputs import is_document
 from etl.sources.unfinished import is_open_for_writing
 from etl.store.warehouse import Connection, registered
 
 DOCUMENTS_PER_BATCH = 1000
+LONGEST_PATH = 250
 TAKE_TEXTS = """
     UPDATE loaded.letters AS letters SET
         text_hash = texts.text_hash, delivered_hash = texts.delivered_hash, format = texts.format,
         unreadable = texts.unreadable, document_stamp = texts.document_stamp, delivered_length = NULL
     FROM texts
     WHERE source = getvariable('source') AND NOT retired AND letters.document = texts.document
+"""
+# A document that a table now names is no longer a letter of its own.
+DROP_TWINS = """
+    DELETE FROM loaded.letters
+    WHERE source = getvariable('source') AND retired AND file = note_id AND delivered_hash IN (
+        SELECT delivered_hash FROM loaded.letters
+        WHERE source = getvariable('source') AND file <> note_id AND document_stamp IS NOT NULL
+    )
 """
 MARK_MISSING = """
     UPDATE loaded.letters SET unreadable = 'missing_file'
@@ -39,8 +50,9 @@ class Link:
 class Documents:
     """Only files inside the folder can be named, so that a cell cannot make afqi open any other."""
 
-    def __init__(self, paths: Mapping[str, Path], version: str = "") -> None:
-        self.paths, self.version = paths, version
+    def __init__(self, paths: Mapping[str, Path], version: str = "", folder: Path | None = None) -> None:
+        """`folder` is that of a table which was named by itself. It is not listed, as it may hold anything."""
+        self.paths, self.version, self.folder = paths, version, folder
         self.by_file_name: dict[str, list[tuple[list[str], Path]]] = defaultdict(list)
         for name, path in paths.items():
             self.by_file_name[steps(name)[0]].append((steps(name), path))
@@ -49,6 +61,8 @@ class Documents:
         """One path must end in the other: D:\\out\\2024\\a.pdf and a.pdf can be 2024/a.pdf, but 2023/a.pdf cannot."""
         if path := self.paths.get(name.replace("\\", "/")):
             return path
+        if self.folder:
+            return beside(self.folder, name)
         named = steps(name)
         fitting = [
             (min(len(own), len(named)), path)
@@ -65,6 +79,14 @@ class Documents:
         )
         found = {name: self.find(name) for (name,) in con.execute(query).fetchall()}
         return {name: Link(path, describe(path, name, self.version).signature) for name, path in found.items() if path}
+
+
+def beside(folder: Path, name: str) -> Path | None:
+    """Of a full path, which may be another server's, the longest ending that is in the folder."""
+    parts = [part for part in re.split(r"[/\\:]", name[-LONGEST_PATH:]) if part.strip(". ")]
+    firsts = range(len(parts)) if re.match(r"[/\\]|\w:", name) else [0]
+    endings = (folder.joinpath(*parts[first:]) for first in firsts)
+    return next((path for path in endings if is_document(path) and path.is_file()), None)
 
 
 def steps(name: str) -> list[str]:
@@ -98,5 +120,5 @@ def attach_documents(con: Connection, converter: Converter, links: Mapping[str, 
     converter.flush()
     with registered(con, "texts", pl.concat(texts, how="diagonal")):
         con.execute(TAKE_TEXTS)
-    con.execute(MARK_MISSING)
+    con.execute(MARK_MISSING + ";" + DROP_TWINS)
     return len(names)

@@ -87,6 +87,8 @@ class Export:
                 if missing.column in named
                 else f'Name it in afqi.toml, under {setting}: {missing.column} = "its header"'
             )
+            if missing.column == "text" and "text" not in named:
+                cure += "\nOr link documents with a `file` column. Another table has its own option, such as --stays."
             raise UserError(f"{missing.cause}\n{cure}") from None
 
 

@@ -18,38 +18,43 @@ Named = dict[str, Path]
 @dataclass(frozen=True)
 class Inputs:
     tables: dict[str, Named]  # By role. Without a table of letters, `letters` has the documents, by pseudonym.
-    documents: Named
+    documents: Named  # All that a `file` column could name.
     others: list[Path]
     letters_are_documents: bool
 
 
-def find_inputs(workspace: Workspace, source: Source, adapter: Adapter) -> Inputs:
-    roots = adapter.paths() | {"documents": source.documents}
-    found = {
-        role: files_of(root, [path for path in roots.values() if path]) if root else {} for role, root in roots.items()
-    }
-    documents = found.pop("documents") if source.documents else found.pop("documents") | found["letters"]
-    documents = {
-        name: path for name, path in documents.items() if is_document(path) and not is_given_as_table(path, roots)
-    }
+def find_inputs(workspace: Workspace, source: Source, adapter: Adapter, had_tables: bool) -> Inputs:
+    """Documents whose table has gone, as after a clean-up, do not become letters of their own."""
+    roots = adapter.paths()
+    every_root = [path for path in (*roots.values(), source.documents) if path]
+    found = {role: files_of(root, every_root) if root else {} for role, root in roots.items()}
     tables = {
-        role: {name: path for name, path in files.items() if is_table(path) or is_given_as_table(path, roots)}
+        role: {name: path for name, path in files.items() if is_table(path) or is_given_as_table(path, roots[role])}
         for role, files in found.items()
     }
-    every_file = {path for files in found.values() for path in files.values()}
-    others = every_file - {path for files in (documents, *tables.values()) for path in files.values()}
-    are_documents = bool(documents) and not tables["letters"] and not source.documents
-    if are_documents:
-        key, forgotten = workspace_key(workspace), read_forgotten(workspace)
-        documents = {  # Format 1 knew an erased letter by its file's name.
-            name: path
-            for name, path in documents.items()
-            if not any(
-                forgotten.holds(source.name, "patient_id", id) for id in (name, pseudonym(key, source.name, name))
-            )
-        }
-        tables["letters"] = {pseudonym(key, source.name, name): path for name, path in documents.items()}
+    every_table = {path for files in tables.values() for path in files.values()}
+    near = files_of(source.documents, every_root) if source.documents else found["letters"]
+    documents = {name: path for name, path in near.items() if path not in every_table}
+    letters = {name: path for name, path in documents.items() if is_document(path)}
+    are_documents = bool(letters) and not tables["letters"] and not source.documents
+    if are_documents and tables.get("stays"):  # Its `file` column links them.
+        tables["letters"], are_documents = tables["stays"], False
+    elif are_documents := are_documents and not had_tables:
+        tables["letters"] = by_pseudonym(workspace, source, letters)
+    used = every_table | set(documents.values())
+    others = {path for files in found.values() for path in files.values()} - used
     return Inputs(tables, documents, sorted(others), are_documents)
+
+
+def by_pseudonym(workspace: Workspace, source: Source, letters: Named) -> Named:
+    """Without those of erased patients, whom format 1 knew by the file's name."""
+    key, forgotten = workspace_key(workspace), read_forgotten(workspace)
+    pseudonyms = {name: pseudonym(key, source.name, name) for name in letters}
+    return {
+        hidden: letters[name]
+        for name, hidden in pseudonyms.items()
+        if not any(forgotten.holds(source.name, "patient_id", each) for each in (name, hidden))
+    }
 
 
 def files_of(root: Path, roots: list[Path]) -> Named:
@@ -66,6 +71,6 @@ def is_document(path: Path) -> bool:
     return path.suffix.lower() in DOCUMENT_SUFFIXES
 
 
-def is_given_as_table(path: Path, roots: dict[str, Path | None]) -> bool:
+def is_given_as_table(path: Path, root: Path | None) -> bool:
     """A file that is named by itself is a table whatever it is called, such as export.txt."""
-    return path in roots.values() and (path.suffix.lower() == ".txt" or not is_document(path))
+    return path == root and (path.suffix.lower() == ".txt" or not is_document(path))

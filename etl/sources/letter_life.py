@@ -13,9 +13,10 @@ from etl.sources.headers import folded
 # The first that matches wins: "consultatie na ontslag" is a consultation, and "niet gevalideerd" a draft.
 TYPES = {
     "addendum": r"addend|adenda|aanvull|erratum|complement|^ad$",
-    "consultation": r"consult|raadpleg|\bpoli|ambula|out.?patient|\bclinic\b|office visit"
-    r"|follow.?up|controle|telef|teleph",
-    "discharge": r"ontslag|discharge|sortie|\balta\b|hospitali|opname|epicris|^ds$|18842-5",
+    "consultation": r"^(?!ontslag|discharge|lettre de sortie|informe de alta).*(?:consult|raadpleg"
+    r"|\bpoli|ambula|out.?patient|\bclinic\b|office visit"
+    r"|follow.?up|\bcontrole|telef|teleph)",
+    "discharge": r"ontslag|discharge|sortie|\balta\b|hospitali|opnameverslag|epicris|^ds$|18842-5",
 }
 DRAFT = r"voorlopig|concept|ontwerp|\bklad|draft|prelim|provisi|provisoi|brouillon|borrador"
 NOT_YET = (
@@ -24,8 +25,9 @@ NOT_YET = (
 )
 STATUSES = {
     "cancelled": r"annul|anula|cancel|ingetrokken|verwijderd|vervallen|geschrapt|ongeldig|retract|withdraw|delet|\bvoid"
-    r"|in.error|supprim|retir|elimina|^(?:ca|x)$",
-    "draft": rf"{DRAFT}|{NOT_YET}|pending|pendiente|in.progress|en cours|in bewerking|dict|^p$",
+    r"|in.error|supprim|retir|elimina|invalid|^ca$",
+    "draft": rf"{DRAFT}|{NOT_YET}|pending|pendiente|in.progress|en cours|in bewerking|dict|^p$"
+    "|vervangen|supersed|replaced|remplac|obsol",
     "final": r"definit|final|valid|getekend|ondertekend|goedgekeurd|verzonden|verstuurd|sign|firmad|authent|complete"
     r"|amended|correct|corrig|corregid|^(?:f|c|au|la)$",
 }

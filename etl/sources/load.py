@@ -26,7 +26,7 @@ from etl.sources.long_tables import AMONG_DIAGNOSES
 from etl.sources.queries import fetched_queries
 from etl.sources.stay_facts import GROUP
 from etl.sources.unfinished import refuse_stump, refuse_unfinished
-from etl.sources.volume import TABLES, columns_kept, rows_by_role
+from etl.sources.volume import TABLES, Volume, columns_kept, rows_by_owner, volume
 from etl.store.erasure import erase_forgotten
 from etl.store.pseudonyms import rename_in_reviews
 from etl.store.warehouse import Connection, get_meta, registered, scalar, set_meta, set_variables
@@ -46,7 +46,7 @@ class Load:
     files_read: int = 0
     share_removed: float | None = None
     columns_kept: dict[str, bool] = field(default_factory=dict)
-    rows: dict[str, tuple[int, int]] = field(default_factory=dict)  # Of each table, before and after.
+    rows: dict[str, Volume] = field(default_factory=dict)  # Of each table that had a file changed or removed.
 
 
 def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
@@ -57,23 +57,27 @@ def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
 def load_changes(con: Connection, workspace: Workspace, source: Source, fetched: dict[Path, str]) -> Load:
     set_variables(con, source=source.name, language=source.language)
     adapter = adapter_for(source)
-    inputs = find_inputs(workspace, source, adapter)
+    had_tables = scalar(con, "SELECT count(*) FROM loaded.letters WHERE source = ? AND file <> note_id", source.name)
+    inputs = find_inputs(workspace, source, adapter, bool(had_tables))
     changes = {
         role: find_changes(con, source.name, role, paths, how_read(workspace, source, role) if paths else "", fetched)
         for role, paths in inputs.tables.items()
     }
-    documents = Documents(inputs.documents, converter_version(source))
+    is_one_table = (
+        source.input in inputs.tables["letters"].values() and not source.documents and source.input not in fetched
+    )
+    documents = Documents(inputs.documents, converter_version(source), source.input.parent if is_one_table else None)
     last_signature = scalar(con, "SELECT max(coalesce(signature, '')) FROM state.sources WHERE source = ?", source.name)
     if last_signature is None and not any(
         changes[role].present for role in changes if role in ("letters", "stays", "admissions")
     ):
-        found = f" It has {counted(by_type(inputs.others))}." if inputs.others else ""
+        found = f" It has {counted(unused(inputs, {}))}." if unused(inputs, {}) else ""
         raise UserError(
             f"{source.feed}: this folder has no table (CSV, xlsx, Parquet) or documents.{found} Check the path."
         )
     if not any(changes.values()) and last_signature == signature(source, inputs, documents.links(con)):
         return Load()
-    rows_before = rows_by_role(con)
+    rows_before = {role: rows_by_owner(con, role) for role in changes if role != "letters" and changes[role].outdated}
     load_files(con, workspace, source, adapter, inputs, changes, documents)
     refuse_other_feed(con, workspace, source)
     for each in filter(None, changes.values()):
@@ -94,7 +98,7 @@ def load_changes(con: Connection, workspace: Workspace, source: Source, fetched:
         for each in changes.values()
         for column, is_kept in columns_kept(con, source.name, each, afresh=last_signature is None).items()
     }
-    rows = {role: (rows_before[role], count) for role, count in rows_by_role(con).items()}
+    rows = {role: volume(before, rows_by_owner(con, role)) for role, before in rows_before.items()}
     return Load(True, files_read, share_removed, kept, rows)
 
 

@@ -1,5 +1,9 @@
 """What a load takes away: rows of a table, or a column that used to be filled."""
 
+from typing import NamedTuple
+
+import polars as pl
+
 from etl.sources.changes import Changes
 from etl.store.warehouse import Connection, get_meta, set_meta
 
@@ -24,14 +28,23 @@ WATCHED = {
 FEWEST_ROWS_TO_MISS_A_COLUMN = 20
 
 
-def rows_by_role(con: Connection) -> dict[str, int]:
-    """The rows that were kept of each table's files, so that a renamed test counts as a lost one."""
-    counts = (
-        f"SELECT '{role}', count(*) FROM {table} WHERE source = getvariable('source') AND file IN "
-        f"(SELECT file FROM state.files WHERE source = getvariable('source') AND role = '{role}')"
-        for role, table in TABLES.items()
-    )
-    return dict(con.execute(" UNION ALL ".join(counts)).fetchall())
+class Volume(NamedTuple):
+    before: int
+    after: int
+    left: int  # Of those before. A file that holds only the latest results is as long as ever.
+
+
+def rows_by_owner(con: Connection, role: str) -> pl.DataFrame:
+    """How many rows were kept for each stay or patient, so that a renamed test counts as a lost one."""
+    owner = "patient_id" if role == "patients" else "coalesce(stay_id, patient_id)"
+    files = "SELECT file FROM state.files WHERE source = getvariable('source') AND role = ?"
+    query = f"SELECT {owner} AS owner, count(*) AS size FROM {TABLES[role]} WHERE source = getvariable('source')"
+    return con.sql(f"{query} AND file IN ({files}) GROUP BY ALL", params=[role]).pl()
+
+
+def volume(before: pl.DataFrame, after: pl.DataFrame) -> Volume:
+    left = before.join(after, on="owner", nulls_equal=True).select(pl.min_horizontal("size", "size_right").sum())
+    return Volume(int(before["size"].sum()), int(after["size"].sum()), left.item())
 
 
 def columns_kept(con: Connection, source: str, changes: Changes, afresh: bool) -> dict[str, bool]:

@@ -5,6 +5,7 @@ the next run; text that no loaded row refers to is swept away later.
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -117,6 +118,9 @@ def sweep(workspace: Workspace, index: pl.DataFrame, in_use: pl.DataFrame, dead_
 def remove_texts(workspace: Workspace, part: str, hashes: Collection[str], whole: bool) -> None:
     # Letters go before their caches: a cache may know more texts than its part, but never fewer.
     letters = letters_path(workspace, part)
+    for path in workspace.notes.glob("conversions/*.parquet"):
+        with suppress(pl.exceptions.PolarsError):  # A damaged one is made again.
+            write_part(path, pl.read_parquet(path, glob=False).filter(~pl.col("text_hash").is_in(hashes)))
     for path in (letters, *workspace.notes.glob(f"*/{part}.*.parquet")):
         if whole:
             path.unlink()

@@ -41,7 +41,7 @@ FAULTY = {
     "procedures": {"is_icd": [False]},
     "long_tables": {"unknown_rows": [1], "rows_outside": 8, "rows_in_all": 9, "falls_in_stays": False},
     "files": {"is_used": [False], "count": 2},
-    "tables": {"is_whole": [False], "before": 9, "after": 0},
+    "tables": {"is_whole": [False], "before": 9, "left": 0},
     "tables_read": {"is_used": [False]},
     "labs": {"has_values": [False]},
     "columns": {"kept": [False]},

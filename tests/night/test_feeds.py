@@ -2,8 +2,10 @@
 
 import shutil
 
+import polars as pl
 import pytest
 
+from tests.night.traces import MARKER, holding
 from tests.support import by_stay, configure_export, letters, published, total, write_rows
 
 STAY = {"admission_date": "2024-03-01", "discharge_date": "2024-03-05", "age": 80, "sex": "F"}
@@ -21,10 +23,42 @@ def test_a_table_that_shrinks_blocks_the_night(afqi, home, tmp_path, left):
     afqi("run")
     write_rows(labs, creatinines(left)) if left else labs.unlink()
     said = afqi("run", exit_code=1).stderr
-    assert "table_volume failed: labs" in said and f"from 20 to {left} rows" in said
+    assert "table_volume failed: labs" in said and f"{left} are left of the 20 rows" in said
     assert total(home, "creatinine_measured")["numerator"] == 20
     afqi("run", "--accept-volume")
     assert total(home, "creatinine_measured")["numerator"] == left
+
+
+def test_a_table_of_only_the_latest_rows_blocks_the_night(afqi, home, tmp_path):
+    labs = write_rows(tmp_path / "labs.csv", creatinines(10))
+    afqi(*BUILD, "--input", write_rows(tmp_path / "a.csv", letters(20)), "--labs", labs)
+    write_rows(labs, creatinines(20)[10:])
+    assert "0 are left of the 10 rows" in afqi("run", exit_code=1).stderr
+
+
+def test_forget_reaches_every_table(afqi, home, tmp_path):
+    theirs, other = {"stay_id": f"{MARKER}-stay"}, {"stay_id": "other"}
+    tables = {
+        "--stays": [theirs | {"patient_id": MARKER, "arts": "A", "gewicht": 70}, other | {"patient_id": "p"}],
+        "--input": [
+            theirs | {"file": f"{MARKER}.html"},
+            theirs | {"text": MARKER, "type": "consult"},
+            other | {"text": "VKF"},
+        ],
+        "--procedures": [theirs | {"code": "02L73DK"}],
+        "--discharge-medications": [theirs | {"drug": "Eliquis"}],
+    }
+    (tmp_path / f"{MARKER}.html").write_text(f"<p>VKF bij {MARKER}</p>", encoding="utf-8")
+    configure_export(home, tmp_path / "input.csv", "groups = ['arts']")
+    options = [
+        each for option, rows in tables.items() for each in (option, write_rows(tmp_path / f"{option[2:]}.csv", rows))
+    ]
+    assert "AF stays: by text only (2)" in afqi(*BUILD, *options).stdout
+    afqi("forget", "--source", "jessa", "--patient", MARKER)
+    assert holding(home, MARKER) == set()
+    afqi("run", "--reload")
+    assert holding(home, MARKER) == set() and list(by_stay(home, "cohort", "has_note")) == ["other"]
+    assert pl.read_parquet(home / "notes" / "conversions" / "jessa.parquet").filter(format="html").is_empty()
 
 
 def test_another_input_is_refused_until_it_replaces_the_old_or_continues_it(afqi, home, tmp_path):

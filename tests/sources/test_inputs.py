@@ -132,3 +132,25 @@ def test_a_stump_does_not_replace_its_letter(feed, tmp_path, key):
         feed.load(write(tmp_path / "a.csv", f"{key},text\n1,VKF. Eliquis"))
     feed.load(write(tmp_path / "a.csv", f"{key},text\n1,Geen VKF."))
     assert texts(feed) == {"1": "Geen VKF."}
+
+
+def test_documents_beside_one_table_or_named_by_the_stays(feed, tmp_path):
+    write(tmp_path / "in" / "2024" / "a.txt", "VKF")
+    write(tmp_path / "outside.txt", "not ours")
+    files = {"a": "2024/a.txt", "b": r"D:\out\2024\a.txt", "c": "../outside.txt"}
+    table = write_rows(tmp_path / "in" / "stays.csv", [{"stay_id": stay, "file": name} for stay, name in files.items()])
+    expected = {"a": "VKF", "b": "VKF", "c": "missing_file"}
+    feed.load(table)
+    assert texts(feed) == expected
+    feed.load(tmp_path / "in", f"stays = '{table}'")
+    assert texts(feed) == expected
+
+
+def test_a_document_counts_once_when_its_table_comes_or_goes(feed, tmp_path):
+    feed.load(write(tmp_path / "in" / "a.txt", "VKF").parent)
+    table = write_rows(tmp_path / "in" / "index.csv", [{"note_id": "n", "file": "a.txt"}])
+    feed.load(tmp_path / "in")
+    assert texts(feed) == {"n": "VKF"}
+    table.unlink()
+    feed.load(tmp_path / "in")
+    assert texts(feed) == {"n": "VKF"}
