@@ -59,7 +59,7 @@ CREATE TABLE loaded.letters (
     note_id VARCHAR, stay_id VARCHAR, patient_id VARCHAR, admitted_at TIMESTAMP, discharged_at TIMESTAMP,
     written_at TIMESTAMP, sequence BIGINT, age INTEGER, sex VARCHAR, department VARCHAR, died BOOLEAN,
     af_label BOOLEAN, icd_codes VARCHAR, text_hash VARCHAR, procedure_codes VARCHAR, died_on DATE, weight_kg DOUBLE,
-    groups STRUCT (name VARCHAR, value VARCHAR)[], note_type VARCHAR, note_status VARCHAR, version DOUBLE,
+    groups STRUCT(name VARCHAR, value VARCHAR)[], note_type VARCHAR, note_status VARCHAR, version DOUBLE,
     delivery VARCHAR, delivered_hash VARCHAR, format VARCHAR, unreadable VARCHAR, delivered_length INTEGER,
     document VARCHAR, document_stamp VARCHAR
 );
@@ -68,7 +68,7 @@ CREATE TABLE loaded.stays (
     source VARCHAR, file VARCHAR, row_number BIGINT, stay_id VARCHAR, patient_id VARCHAR, admitted_at TIMESTAMP,
     discharged_at TIMESTAMP, age INTEGER, sex VARCHAR, department VARCHAR, died BOOLEAN, af_label BOOLEAN,
     icd_codes VARCHAR, procedure_codes VARCHAR, died_on DATE, weight_kg DOUBLE,
-    groups STRUCT (name VARCHAR, value VARCHAR)[]
+    groups STRUCT(name VARCHAR, value VARCHAR)[]
 );
 
 CREATE TABLE loaded.admissions (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, SupportsInt
 
 import polars as pl
 
@@ -20,8 +20,8 @@ class Understood:
     cells_unread: dict[str, int] = field(default_factory=dict)  # By column, in rows that were used.
     unknown_names: dict[str, int] = field(default_factory=dict)  # The commonest tests or drugs that we do not know.
 
-    def leave_out(self, reason: str, rows: float) -> None:
-        if rows:
+    def leave_out(self, reason: str, rows: SupportsInt) -> None:
+        if int(rows):
             self.unused[reason] = self.unused.get(reason, 0) + int(rows)
 
     @property

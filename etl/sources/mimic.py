@@ -104,14 +104,14 @@ class Mimic:
             f"{name if name in columns else f'NULL::{kind}'} AS {OUR_NAMES.get(name, name)}"
             for name, kind in table.columns.items()
         )
-        rows = drugs_query(role) if role == "medications" else sql.query(f"sources/{table.query}")
+        select = drugs_query(role) if role == "medications" else sql.query(f"sources/{table.query}")
         query = f"""
             WITH file_rows AS (
                 SELECT {", ".join(cells)}
                 FROM read_csv($path, columns = $columns, skip = $title_rows, header = true, auto_detect = false,
                               delim = ',', quote = '"', escape = '"', hive_partitioning = false)
                 WHERE {table.condition}
-            ) FROM ({rows})
+            ) FROM ({select})
         """
         literal_path = re.sub(r"([\[*?])", r"[\1]", str(path))
         try:

@@ -3,13 +3,13 @@
 WITH records AS (
     SELECT source, file, patient_id, stay_id, recorded_at, false AS needs_a_stay FROM core.diagnoses
     UNION ALL
-    SELECT source, file, patient_id, stay_id, recorded_at, false FROM core.procedures
+    SELECT source, file, patient_id, stay_id, recorded_at, false AS needs_a_stay FROM core.procedures
     UNION ALL
-    SELECT source, file, patient_id, stay_id, recorded_at, false FROM core.labs
+    SELECT source, file, patient_id, stay_id, recorded_at, false AS needs_a_stay FROM core.labs
     UNION ALL
-    SELECT source, file, patient_id, stay_id, recorded_at, false FROM core.medications
+    SELECT source, file, patient_id, stay_id, recorded_at, false AS needs_a_stay FROM core.medications
     UNION ALL
-    SELECT source, file, patient_id, stay_id, recorded_at, true FROM core.discharge_medications
+    SELECT source, file, patient_id, stay_id, recorded_at, true AS needs_a_stay FROM core.discharge_medications
 ),
 
 keys AS (

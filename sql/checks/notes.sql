@@ -2,9 +2,9 @@ SELECT
     conflicting,
     stays.stay_id IS NOT NULL OR (is_contact AND notes.patient_id IS NOT NULL) AS has_stay,
     coalesce(unreadable IN ('empty', 'null_marker'), true) AS is_readable,
-    doubt IS DISTINCT FROM 'order' AS order_known,
-    doubt IS DISTINCT FROM 'correction' AS corrections_known,
-    doubt IS DISTINCT FROM 'status' AS status_known,
+    coalesce(doubt, '') <> 'order' AS order_known,
+    coalesce(doubt, '') <> 'correction' AS corrections_known,
+    coalesce(doubt, '') <> 'status' AS status_known,
     unreadable,
     notes.file,
     notes.row_number

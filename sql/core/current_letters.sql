@@ -37,6 +37,13 @@ followed AS (
     GROUP BY old.note_id
 ),
 
+guessed AS (
+    SELECT episode
+    FROM live
+    INNER JOIN followed USING (note_id)
+    WHERE has_higher_version IS NOT true AND NOT is_draft
+),
+
 -- Of letters that name nothing, one in a later file may correct any earlier one.
 nameless AS (
     SELECT note_id
@@ -50,7 +57,7 @@ patients_of_stays AS (
         stay_id AS named_stay,
         min(patient_id) AS stay_patient
     FROM live
-    WHERE stay_id IN (SELECT named_stay FROM live WHERE is_contact AND patient_id IS NULL)
+    WHERE stay_id IN (SELECT named_stay FROM placed_letters WHERE is_contact AND patient_id IS NULL)
     GROUP BY stay_id
 )
 
@@ -64,11 +71,8 @@ SELECT
     CASE
         WHEN order_is_doubtful THEN 'order'
         WHEN left_out IS NOT NULL THEN NULL
-        WHEN note_id IN (SELECT note_id FROM nameless) OR episode IN (
-            SELECT episode FROM live
-            INNER JOIN followed USING (note_id)
-            WHERE has_higher_version IS NOT true AND NOT is_draft
-        ) THEN 'correction'
+        WHEN note_id IN (SELECT note_id FROM nameless) OR episode IN (SELECT episode FROM guessed)
+            THEN 'correction'
         WHEN note_status = 'unknown' THEN 'status'
     END AS doubt
 FROM placed_letters

@@ -1,5 +1,5 @@
--- A stay takes each fact from the first row in precedence that gives it. A missing patient is the stay itself, unless that is
--- another patient's number. Cardiologie and CARDIOLOGIE are one department, under its commonest spelling.
+-- A stay takes each fact from the first row in precedence that gives it. A missing patient is the stay itself,
+-- unless that is another patient's number. Cardiologie and CARDIOLOGIE are one department, as mostly spelt.
 WITH spellings AS (
     SELECT
         department,

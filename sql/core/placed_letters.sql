@@ -53,7 +53,7 @@ typed AS (
         *,
         coalesce(note_type = 'consultation' OR (
             note_type = 'other' AND written_at::DATE > stay_end::DATE
-            AND episode IN (SELECT episode FROM episodes WHERE note_type = 'discharge')
+            AND episode IN (SELECT episode FROM episodes AS beside WHERE beside.note_type = 'discharge')
         ), false) AS is_contact
     FROM episodes
 )

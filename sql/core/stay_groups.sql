@@ -3,7 +3,8 @@ WITH cells AS (
     SELECT
         stay_id,
         precedence,
-        unnest(groups, recursive := true)
+        unnest(groups).name AS name,
+        unnest(groups).value AS value
     FROM stay_rows
 ),
 

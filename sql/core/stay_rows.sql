@@ -11,7 +11,9 @@ WITH from_letters AS (
         AND (NOT getvariable('lists_stays') OR letters.stay_id IN (SELECT stay_id FROM listed_stays))
         AND (left_out IS NULL OR (
             left_out = 'cancelled' AND named_stay IS NOT NULL AND NOT getvariable('lists_stays')
-            AND letters.stay_id NOT IN (SELECT stay_id FROM current_letters WHERE left_out IS NULL AND stay_id IS NOT NULL)
+            AND letters.stay_id NOT IN (
+                SELECT stay_id FROM current_letters WHERE left_out IS NULL AND stay_id IS NOT NULL
+            )
         ))
 )
 

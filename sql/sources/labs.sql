@@ -37,5 +37,6 @@ SELECT
     in_our_unit AS value
 FROM results
 LEFT JOIN converted
-    ON results.test = converted.test AND results.value = converted.value
-    AND results.unit IS NOT DISTINCT FROM converted.unit
+    ON
+        results.test = converted.test AND results.value = converted.value
+        AND results.unit IS NOT DISTINCT FROM converted.unit

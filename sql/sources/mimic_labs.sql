@@ -14,7 +14,8 @@ results AS (
         recorded_at,
         test,
         coalesce(valuenum, try_cast(regexp_extract(
-            concat(nullif(file_rows.value, '___'), ' ', comments), '(?i)^ ?(?:[<>]=?|(?:less|greater) than) ?(\d*\.?\d+)', 1
+            concat(nullif(file_rows.value, '___'), ' ', comments),
+            '(?i)^ ?(?:[<>]=?|(?:less|greater) than) ?(\d*\.?\d+)', 1
         ) AS DOUBLE)) AS number
     FROM file_rows
     INNER JOIN items USING (itemid)
