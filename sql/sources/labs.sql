@@ -1,11 +1,13 @@
 -- A hospital's results in our units. A result without a unit has a value only if a single unit makes it possible:
 -- creatinine 88 is µmol/L, but haemoglobin 8.5 may be g/dL or mmol/L. Without a value the test still counts as done.
+-- A unit of one country, such as the pound, is considered only in a source of its language.
 WITH units AS (
     SELECT
         test,
         lower(list_lab_units.unit) AS unit,
         factor::DOUBLE AS factor,
         "offset"::DOUBLE AS shift,
+        coalesce(unstated_only_in = getvariable('language'), true) AS may_be_unstated,
         low::DOUBLE AS low,
         high::DOUBLE AS high
     FROM list_lab_units
@@ -25,7 +27,7 @@ converted AS (
     INNER JOIN units USING (test)
     WHERE
         value * factor + shift BETWEEN low AND high
-        AND coalesce(written.unit = units.unit, units.unit <> 'lb' OR getvariable('language') = 'en')
+        AND coalesce(written.unit = units.unit, may_be_unstated)
     GROUP BY written.test, written.value, written.unit
 )
 
