@@ -40,6 +40,8 @@ WordList = Literal[
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
+    # Scores and persons.
+    "total", "titles", "sexless",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",

@@ -9,7 +9,7 @@ from etl.text.assertion.events import read_states
 from etl.text.extraction.af import attach_af_types, take_back_af
 from etl.text.extraction.discharge import complete_lists, settle
 from etl.text.extraction.drugs import drug_classes, read_records
-from etl.text.extraction.person import read_ages, sex_by_pronouns
+from etl.text.extraction.person import read_ages, read_sexes
 from etl.text.extraction.reasons import reasons_against, refused_afterwards
 from etl.text.extraction.scores import read_scores
 from etl.text.extraction.surgery import with_postoperative_af
@@ -20,7 +20,7 @@ from etl.text.matching.cues import Cues, pick_cues
 from etl.text.matching.terms import pick_terms
 from etl.text.rules import SCALES, Rules, lab_tests
 
-READ_APART = ("age", "contraindication", "refusal", "unchanged_drugs", "all_drugs_stopped")
+READ_APART = ("age", "sex", "contraindication", "refusal", "unchanged_drugs", "all_drugs_stopped")
 REDUCED_LVEF = 40
 
 
@@ -67,7 +67,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         reasons_against(about("contraindication"), drugs),
         read_scores(about(*SCALES), lower, rules),
         read_ages(about("age"), lower, rules),
-        sex_by_pronouns(sentences, about("sex"), rules),
+        read_sexes(about("sex"), sentences, cased, rules),
         labs,
         reduced_ejection_fraction(labs),
     )

@@ -18,7 +18,7 @@ NEARBY = 300
 MARKS = (
     rf"[\[\t|?{BOXES}]|\([ x-]?\)|   |\.\.\.",
     r"[^0-9.,]0(?:[^0-9.,/]|[.,]? *$|[.,] )",
-    r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z] ?- ?(?:[,;.\r\n]|$)|^- .*\+",
+    r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;.\r\n]|$)|^- .*\+",
 )
 
 before, after, is_drug = pl.col("before"), pl.col("after"), pl.col("is_drug")
@@ -85,7 +85,7 @@ def has_minus() -> pl.Expr:
     among_pluses = has(after, r"[ ,]\+ ?[a-z]") | has(before, r"\+[a-z].* -$")
     return pl.any_horizontal(
         has(before, r"(?:[,:] ?-|\([ -]\)) ?$"),
-        has(after, r"^ ?- ?(?:[,;.\r]|$)"),
+        has(after, r"^ ?[:|\t]? *- ?(?:[,;.\r]|$)"),
         has(before, r"(?:^- ?| -)$") & among_pluses,
         has(before, r"^\s*- ?(?:[a-z/]+ ?){0,3}$") & (pl.col("group") == "stopped"),
     )

@@ -9,7 +9,8 @@ from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
 OLDEST = 120
-WINDOW = 30
+WINDOW = 60
+UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
 PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
 
 
@@ -36,6 +37,7 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
         .otherwise(pl.coalesce(in_digits, in_words(pl.when(in_digits.is_null()).then(leading), rules)))
     )
     unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
+    unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | pl.col("rule").is_in(UNANSWERED).fill_null(False)
     return (
         ages.filter(~unlikely)
         .with_columns(number=years)
@@ -54,13 +56,34 @@ def in_words(text: pl.Expr, rules: Rules) -> pl.Expr:
     return 10 * parts.struct[1].replace_strict(tens, default=None, return_dtype=pl.Float64) + units
 
 
+def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+    """A title may be a surgeon's, so it counts only where no noun or pronoun does. `mRS 2` and `MR scan` are none."""
+    start, end = pl.col("start"), pl.col("end")
+    stated = stated.filter(
+        ~pl.col("section").is_in(["signature", "leaflet"]), ~pl.col("rule").is_in(UNANSWERED).fill_null(False)
+    )
+    is_title = cut(cased, start, end).str.contains(f"(?i)^{rules.words('titles')}$")
+    is_title &= (end - start > 1) | (cut(cased, end, end + 1) == ".")
+    as_written = cut(cased, start, end + 3).str.contains(
+        r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\))|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
+    )
+    nouns, titles = stated.filter(~is_title), stated.filter(is_title, as_written)
+    pronouns = sex_by_pronouns(sentences, nouns, rules)
+    known = pl.concat([nouns.filter(subject="patient")["note"], pronouns["note"]])
+    return pl.concat([nouns, pronouns, titles.filter(~is_among(titles["note"], known))], how="diagonal")
+
+
 def sex_by_pronouns(sentences: pl.DataFrame, stated: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """For a note that states no sex: its first pronoun, if those of one sex outnumber the others two to one."""
     known = stated.filter(pl.col("subject") == "patient")["note"]
     sentences = sentences.with_row_index("sentence").filter(~is_among(sentences["note"], known))
     text = pl.col("text")
     patterns = {sex: for_folded_text(rf"\b{rules.words(words)}\b") for sex, words in PRONOUNS.items()}
-    counted = sentences.with_columns(text.str.count_matches(pattern).alias(sex) for sex, pattern in patterns.items())
+    sentences = sentences.filter(text.str.contains(any_of(patterns.values())))
+    agreeing = text.str.replace_all(for_folded_text(rf"\b{rules.words('sexless')}"), "")
+    counted = sentences.with_columns(
+        agreeing.str.count_matches(pattern).alias(sex) for sex, pattern in patterns.items()
+    )
     votes = counted.filter(pl.sum_horizontal(*PRONOUNS) > 0)
     found = []
     for sex, other in (("F", "M"), ("M", "F")):

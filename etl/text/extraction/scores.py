@@ -3,7 +3,8 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.folding import AT_LEAST, AT_MOST, cut, for_folded_text
+from etl.text.extraction.score_wordings import form_totals, later_value, stated_value, value_text
+from etl.text.folding import cut, for_folded_text
 from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
@@ -12,6 +13,7 @@ WINDOW = 130
 SENTENCES_ON = 3
 # As in `CHADS2VASC2: 4`.
 TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
+NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|\((?:0 ?- ?|max\.? ?|/)9\)"  # A date, or the range of the scale.
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
@@ -22,10 +24,13 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
-    scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1"))
-    scores = table_cells(scores, lower, rules)
+    scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1").str.replace_all(NO_VALUE, ""))
+    scores = table_cells(scores, lower, rules).pipe(form_totals, lower, rules)
     scores = share_values(
         scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules
+    )
+    scores = scores.with_columns(later=later_value(rules)).with_columns(
+        pl.coalesce("later", "window").alias("window"), pl.col("placed_in_past") & pl.col("later").is_null()
     )
     parts = scores.select(value_text(rules).str.extract_groups(stated_value(rules))).unnest("window")
     digits = {word: str(number) for word, number in rules.counted("digits", 0).items()}
@@ -65,7 +70,9 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         .otherwise(pl.format("{}-{}", low, high))
     )
     # A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule.
-    supposed = pl.col("supposed") | (pl.col("general") & (pl.col("low") != pl.col("high")))
+    supposed = (
+        pl.col("supposed") | (pl.col("section") == "leaflet") | (pl.col("general") & (pl.col("low") != pl.col("high")))
+    )
     presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(answer("hypothetical"))
     rule = (
         pl.when(pl.col("value").is_null())
@@ -74,7 +81,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         .then(pl.lit("threshold"))
         .otherwise(pl.lit("stated"))
     )
-    scores = scores.drop("window", "leading").with_columns(
+    scores = scores.drop("window", "leading", "later").with_columns(
         bounds.select(
             low=pl.when(valid).then(low),
             high=pl.when(valid).then(high),
@@ -89,51 +96,6 @@ def follows_its_name() -> pl.Expr:
     """A plain `the score` is the scale that was named just before."""
     same = (pl.col("concept") == pl.col("concept").shift()) & (pl.col("note") == pl.col("note").shift())
     return same & (pl.col("sentence") - pl.col("sentence").shift() <= SENTENCES_ON)
-
-
-def value_text(rules: Rules) -> pl.Expr:
-    """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
-    change = for_folded_text(rf"\b{rules.words('from')} \d {rules.words('to')} (\d)")
-    now = for_folded_text(
-        rf"^(?:[^\d.]|\d{{4}})*\d\)?,? (?:[a-z]+ ){{0,3}}{rules.words('now')} (?:{rules.words('score_links')} )*(\d)\b"
-    )
-    window = pl.col("window").str.replace(change, "= $1")
-    counts_something = window.str.contains(rf"{now} {rules.words('not_units')}(?-u:\b)")
-    window = pl.when(counts_something).then(window).otherwise(window.str.replace(now, "= $1"))
-    names = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
-    sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{names}).*", "")
-    total, loose_total = (
-        sentence.str.extract(for_folded_text(rf"^[\s:=(]*{terms}\s*(=\s*\d\W*(?:[a-z][^=]*)?)$"))
-        for terms in (r"\d(?:\s?\+\s?\d)+", r"[a-z-][^=]*\d\)?")
-    )
-    leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
-    later = sentence.str.extract(
-        for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
-    )
-    marked = sentence.str.extract(
-        for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
-    )
-    direct = pl.when(window.str.contains(stated_value(rules))).then(window)
-    return pl.coalesce(total, direct, loose_total, later, marked).alias("window")
-
-
-def stated_value(rules: Rules) -> str:
-    words = rules.words
-    digit = rf"(?:\d+|{any_of(rules.counted('digits', 0))}\b)"
-    # Brackets before the value hold its breakdown, as in `CHA2DS2-VASc (age 2, hypertension 1) = 3`.
-    links = rf"(?:[ \t:=(\[~*'\x22-]|,[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
-    signs = (
-        rf"(?P<at_least>>\s*/?\s*=|=>|{AT_LEAST}|{words('at_least')})|(?P<at_most><\s*/?\s*=|{AT_MOST}|{words('at_most')})"
-        rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"
-    )
-    tails = (
-        rf"(?P<not_a_score>[.,]\d|(?:x|dd|e|de|ste|st|nd|rd|th)\d?\b|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
-        rf"|\s*(?:-+>|=>|>)\s*(?P<new>\d)\b|(?:-|\s+{words('to')}\s+)(?P<upper>\d)\b"
-        rf"|\s*(?:/\s*9\s*)?(?:(?P<or_more>\+(?:\s*[^\s\d]|\s*$)|{words('or_more')})|(?P<or_less>{words('or_less')}))"
-    )
-    return for_folded_text(
-        rf"^{links}(?:(?:{signs})\s*)?(?:(?P<blank>__+|\[\*\*|\[[a-z]+\])|(?P<digit>{digit})(?:{tails})?)"
-    )
 
 
 def share_values(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -19,8 +19,11 @@ def score_fields(notes: Notes) -> pl.DataFrame:
 
 
 def stated_values(mentions: pl.DataFrame) -> pl.DataFrame:
-    stated = mentions.filter(affirmed & pl.col("low").is_not_null()).sort(currency())
+    stated = mentions.filter(affirmed & pl.col("low").is_not_null())
     low, high, score = pl.col("low"), pl.col("high"), about("score")
+    # Beside the patient's own 4, `2 or more` is the guideline's threshold.
+    exact = pl.when(low == high, ~pl.col("placed_in_past")).then(low).max().over("note", "concept")
+    stated = stated.filter((low == high) | ~exact.is_between(low, high).fill_null(False)).sort(currency())
     current = score & ~pl.col("placed_in_past")
     return stated.group_by("note").agg(
         score_min=low.filter(score).last(),

@@ -97,7 +97,7 @@ def drop_subheadings(headings: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
     """A table's header row opens no section, nor does `As needed:` in a list of drugs, or anything in a leaflet."""
     same_note = pl.col("note") == pl.col("note").shift()
     beneath = same_note & (row.diff() == 1) & alone.shift() & heading.shift().is_in(["other", "title"]).not_()
-    major = pl.when(~heading.is_in(["other", "drugs"])).then(heading)
+    major = pl.when(~heading.is_in(["other", "drugs"]), (heading != "title") | pl.col("opens_paragraph")).then(heading)
     around = pl.when(same_note).then(major.shift().forward_fill().over("note"))
     headings = headings.with_columns(around=around, beneath=beneath)
     in_list = pl.col("around").is_in(DRUG_LISTS)
@@ -106,6 +106,7 @@ def drop_subheadings(headings: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
         pl.col("beneath") & (pl.col("cell") | ((heading == "drugs") & in_list)),
         (heading == "drugs") & (pl.col("around") == "discharge_drugs"),
         (heading == "other") & (pl.col("around") == "leaflet"),
+        heading.is_in(["other", "title"]) & (pl.col("around") == "signature") & ~pl.col("opens_paragraph"),
         alone & next_line.str.contains(DRUG_LINE),
     )
     return headings.with_columns(heading=pl.when(~subheading.fill_null(False)).then(heading))

@@ -1,0 +1,92 @@
+"""The ways in which a score's value follows its name: at once, after a sum, as a form's total, or as an update."""
+
+import polars as pl
+
+from etl.text.folding import AT_LEAST, AT_MOST, TICKED, cut, for_folded_text
+from etl.text.layout.lines import GAP
+from etl.text.rules import Rules, any_of
+
+OTHER_SCALES = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
+ITEMS = r"^[0-2]\)?[,;] [a-z /]+\(?[0-2](?:[,;.)]|$)"  # As in `hypertension 1, age 2`.
+LONGEST_FORM = 1200
+
+
+def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Where items with their points follow a name, its `window` becomes their total."""
+    end, form, total = pl.col("end"), pl.col("form"), rules.words("total")
+    other_scale = (pl.col("note") == pl.col("note").shift(-1)) & (pl.col("concept") != pl.col("concept").shift(-1))
+    stop = pl.min_horizontal(end + LONGEST_FORM, pl.when(other_scale).then(pl.col("start").shift(-1)))
+    forms = scores.with_row_index("row").with_columns(form=cut(lower, end, stop))
+    forms = forms.filter(~pl.col("window").str.contains(r"^[^a-z\n]*(?:scores?[^a-z\n]*)?[0-9]"))
+    answer = rf"[0-2]\)?|{rules.words('answer_yes')}|{rules.words('answer_no')}"
+    item = rf"\b(?:{answer})[ |]*(?:{rules.words('points')} *)?[\r\n,;]|\n\W*[0-2]\b|\[x\]|{TICKED}"
+    cells = rf"[^\d\n,;.]{{0,40}}?\.*[ (]*(?:\d{GAP})?"
+    last_row = (
+        rf"[\n,;][^\w\n]*{total}\b{cells}(\d)(?: ?/ ?9)? *(?:{rules.words('points')} *)?(?:$|[\r\n;()|*]|[.,-]\D|\.$)"
+    )
+    totals = (form.str.extract(for_folded_text(each)) for each in (last_row, rf"\n\W*(\d) +{total}\s*(?:\n|$)"))
+    before_total = form.str.head(form.str.find(for_folded_text(rf"{last_row}|\n\W*\d +{total}")) + 1)
+    is_form = before_total.str.contains(for_folded_text(item)) & ~before_total.str.contains(r"[a-z]\.\s+(?:[a-z]+ ){3}")
+    forms = forms.filter(form.str.contains(for_folded_text(rf"[\n,;]\W*(?:\d +)?{total}\b")))
+    found = forms.filter(is_form).select("row", total=pl.coalesce(totals)).drop_nulls()
+    return scores.with_columns(scores["window"].clone().scatter(found["row"], found["total"]))
+
+
+def later_value(rules: Rules) -> pl.Expr:
+    """The second value in `from 3 to 5`, `3 in 2019, now 5` and `3 on admission and 5 at discharge`."""
+    words = rules.words
+    window = pl.col("window").str.replace(f"(?:{OTHER_SCALES}).*", "")
+    window = pl.when(window.str.contains("[0-9].*[0-9]")).then(window)
+    then, now = (any_of(map(words, lists)) for lists in (("in_the_past", "earlier_on"), ("now", "on_leaving")))
+    few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
+    old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
+    wordings = (
+        rf"\b{words('from')} \d {words('to')} (\d.*)",
+        rf"{old}[,;]? (?:[a-z]+ ){{0,3}}{now} {links}(\d\b.*)",
+        rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
+    )
+    later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
+    return pl.when(~later.str.contains(for_folded_text(rf"^\d {words('not_units')}\b"))).then(later)
+
+
+def value_text(rules: Rules) -> pl.Expr:
+    """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
+    window = pl.col("window")
+    sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{OTHER_SCALES}).*", "")
+    total, loose_total = (
+        sentence.str.extract(for_folded_text(rf"^[\s:=(]*{terms}\s*(=\s*\d\W*(?:[a-z][^=]*)?)$"))
+        for terms in (r"\d(?:\s?\+\s?\d)+", r"[a-z-][^=]*\d\)?")
+    )
+    leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
+    later = sentence.str.extract(
+        for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
+    )
+    marked = sentence.str.extract(
+        for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
+    )
+    counts = window.str.contains(for_folded_text(r"^, \d [a-z]+ [a-z]")) & ~window.str.contains(
+        for_folded_text(rf"^, \d {rules.words('points')}\b")
+    )
+    direct = pl.when(window.str.contains(stated_value(rules)), ~counts).then(window)
+    return pl.coalesce(total, direct, loose_total, pl.when(~later.str.contains(ITEMS)).then(later), marked).alias(
+        "window"
+    )
+
+
+def stated_value(rules: Rules) -> str:
+    words = rules.words
+    digit = rf"(?:\d+|{any_of(rules.counted('digits', 0))}\b)"
+    # Brackets before the value hold its breakdown, as in `CHA2DS2-VASc (age 2, hypertension 1) = 3`.
+    links = rf"(?:[ \t:=(\[~*|'\x22-]|\(\)|,[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
+    signs = (
+        rf"(?P<at_least>>\s*/?\s*=|=>|{AT_LEAST}|{words('at_least')})|(?P<at_most><\s*/?\s*=|{AT_MOST}|{words('at_most')})"
+        rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"
+    )
+    tails = (
+        rf"(?P<not_a_score>[.,]\d|(?:x|dd|e|de|ste|st|nd|rd|th)\d?\b|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
+        rf"|\s*(?:-+>|=>|>)\s*(?P<new>\d)\b|(?:-|\s+{words('to')}\s+)(?P<upper>\d)\b"
+        rf"|\s*(?:/\s*9\s*)?(?:(?P<or_more>\+(?:\s*[^\s\d]|\s*$)|{words('or_more')})|(?P<or_less>{words('or_less')}))"
+    )
+    return for_folded_text(
+        rf"^{links}(?:(?:{signs})\s*)?(?:(?P<blank>__+|\[\*\*|\[[a-z]+\])|(?P<digit>{digit})(?:{tails})?)"
+    )
