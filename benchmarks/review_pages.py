@@ -45,7 +45,7 @@ class Borrowed(Workspace):
 def add_earlier_work(workspace: Workspace, stays: pl.DataFrame) -> None:
     decided = stays.sample(fraction=DECIDED_SHARE, seed=0).select("source", "stay_id", "patient_id", "letters_hash")
     with writing(workspace) as con:
-        insert = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, 'diabetes', 'true', ?, 'benchmark', datetime())"
+        insert = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, 'diabetes', 'true', ?, 'benchmark', datetime(), NULL)"
         con.executemany(insert, decided.iter_rows())
     draw_audit(workspace, stays["source"][0], 200, "benchmark", seed=0)
 
@@ -72,7 +72,8 @@ def measure(page: Page, workspace: Workspace) -> None:
     url = f"http://127.0.0.1:{server.effective_port}"
     page.goto(url)
     page.get_by_label("Your token").fill(desk.reviewers.issue("benchmark"))
-    page.get_by_role("button").click()
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url(f"{url}/")
     times: dict[str, list[list[float]]] = {}
     for turn, stay in enumerate(stays.sample(REPEATS, seed=0).to_dicts(), 1):
         for name, path in {
@@ -81,6 +82,8 @@ def measure(page: Page, workspace: Workspace) -> None:
             "stay": "/stay?" + urlencode({"source": stay["source"], "id": stay["stay_id"]}),
             "audit": "/audit",
             "audit item": f"/audit/{turn}",
+            "confirmed gaps": "/list/care_gaps",
+            "own decisions": "/list/decisions",
             "queue": "/queue?queue=gaps",
         }.items():
             assert (response := page.goto(url + path)) and response.ok, name

@@ -127,7 +127,7 @@ def test_the_correction_is_weighted_moves_the_denominator_and_says_what_it_lacks
     assert reviewer.get("/audit/next", source="ward").request.path == f"/audit/{changed['item']}"
     overview = reviewer.get("/audit").text
     assert "10 newer stays" in overview and "more letters are needed" in overview
-    assert "too early to say" in overview and "25%" not in overview
+    assert "too uncertain" in overview and "25%" not in overview
     assert re.search(r"(?s)Stroke, TIA or embolism</th>.{200,300}no cases yet", overview)
 
     hospital.afqi("review", "audit", "--size", 5, "--seed", 1)

@@ -91,6 +91,13 @@ def click(page, name):
         page.get_by_text(re.compile(name)).first.click()
 
 
+def save(page):
+    """The first Enter brings the rest of the audit's form into sight."""
+    page.get_by_text("Type of AF").first.scroll_into_view_if_needed()
+    page.keyboard.press("Enter")
+    press(page, "Enter")
+
+
 def heading(page):
     return page.get_by_role("heading", level=1).inner_text()
 
@@ -116,7 +123,7 @@ def test_a_nurse_works_the_gaps_by_keyboard_and_hands_on_a_list(open_as, hospita
     press(page, "c")
     press(page, "ArrowRight")
     assert (heading(page), chosen(page)) == ("Stay low", "gap_dose_too_low")
-    press(page, "y")
+    press(page, "c")
     assert hospital.decisions() == [
         ("gap0", "anticoagulant", "true", "Nurse"),
         ("gap1", "score", "5", "Nurse"),
@@ -191,7 +198,7 @@ def test_an_auditors_entries_outlive_every_slip(wait, open_as, hospital, server)
     click(page, "Draw a sample")
     click(page, "Read the next letter")
     page.keyboard.type("nn")
-    press(page, "Enter")
+    save(page)
     assert heading(page) == "Item 2"
     page.get_by_label("Diabetes", exact=True).check()
     score = page.locator("select[name=score]")
@@ -203,7 +210,7 @@ def test_an_auditors_entries_outlive_every_slip(wait, open_as, hospital, server)
     page.go_back()
 
     wait(61)
-    press(page, "Enter")
+    save(page)
     expect(page.get_by_role("alert")).to_contain_text("not saved")
     server.app = create_app(hospital.workspace)  # A restart, while the form for the token is open.
     sign_in(page)
@@ -211,7 +218,7 @@ def test_an_auditors_entries_outlive_every_slip(wait, open_as, hospital, server)
     click(page, "I cannot tell")
     page.evaluate("sessionStorage.clear()")
     press(page, "ArrowLeft")
-    press(page, "Enter")
+    save(page)
     answers = json.loads(Audits(hospital.workspace).items()["answers"][1])
     assert [answers[name] for name in ("af", "score", "anticoagulant", "diabetes")] == ["true", "4", "false", "true"]
 
@@ -223,7 +230,7 @@ def test_two_auditors_do_not_both_answer_the_last_item(open_as, hospital):
     second.goto("/audit/1")
     for page, keys in ((first, "yy"), (second, "yn")):
         page.keyboard.type(keys)
-        press(page, "Enter")
+        save(page)
     expect(second.get_by_text("First has answered")).to_contain_text("Oral anticoagulant at discharge: Yes")
     expect(second.locator("[name=anticoagulant][value=false]")).to_be_checked()
     assert Audits(hospital.workspace).items()["reviewer"].to_list() == ["First"]

@@ -46,9 +46,10 @@ function isInSight(control) {
   return top >= Math.max(frame.top, 0) - 1 && bottom <= Math.min(frame.bottom, innerHeight) + 1;
 }
 
+// A key that would save what is out of sight only brings it into sight.
 function press(control) {
-  const finding = control.closest("details");
-  if (finding && !isInSight(control)) finding.scrollIntoView({ block: "nearest" });
+  const isHidden = control.matches("aside button") && !isInSight(control);
+  if (isHidden) [control.closest("details"), control].forEach((each) => each?.scrollIntoView({ block: "nearest" }));
   else control.click();
   if (control.type === "radio") control.scrollIntoView({ block: "center" });
 }
@@ -66,8 +67,8 @@ function control(key) {
 document.addEventListener("keydown", (event) => {
   const typed = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const key = SAME_AS[typed] ?? typed;
-  // In an audit's list, N would choose "Not stated".
-  const isAnswer = ["y", "n"].includes(key) && event.target.matches(".audit select");
+  // In an audit's lists and boxes these keep their meaning: N would choose "Not stated".
+  const isAnswer = ["y", "n", "Enter"].includes(key) && event.target.matches(".audit :is(select, .number)");
   const typing = !isAnswer && event.target.matches("select, input:not([type=radio], [type=checkbox])");
   const ownKey =
     (key === "Enter" && event.target.matches("a, button, summary")) ||
