@@ -34,7 +34,7 @@ def filtered(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
 
 def filter_choices(rows: pl.DataFrame, *columns: str) -> dict[str, list[str]]:
     """What was chosen stays a choice when no row has it any more."""
-    choices = {column: {*rows[column].unique(), request.args.get(column)} - {None, ""} for column in columns}
+    choices = {column: {*rows[column].drop_nulls().unique(), request.args.get(column, "")} - {""} for column in columns}
     return {column: sorted(each) for column, each in choices.items() if len(each) > 1 or request.args.get(column)}
 
 

@@ -31,4 +31,6 @@ WITH derived AS (
 
 SELECT source, stay_id, finding, value
 FROM derived
-WHERE value <> 'false' AND finding NOT IN reviewed AND coalesce(said[finding] IN ('false', 'uncertain', 'hypothetical'), true)
+WHERE
+    value <> 'false' AND finding NOT IN reviewed
+    AND coalesce(said[finding] IN ('false', 'uncertain', 'hypothetical'), true)
