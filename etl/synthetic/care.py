@@ -5,6 +5,7 @@ import polars as pl
 from polars import col
 
 from etl.synthetic.chance import Chance
+from etl.synthetic.gaps import add_gaps
 from etl.synthetic.stays import DEPARTMENTS, RISK_FACTORS
 
 DOACS = {"apixaban": 42, "rivaroxaban": 24, "edoxaban": 14, "dabigatran": 8}
@@ -15,7 +16,8 @@ HABIT = col("department").replace_strict({name: department.habit for name, depar
 def add_care(stays: pl.DataFrame, vka: str, blanks: bool, rng: np.random.Generator) -> pl.DataFrame:
     """`vka` is the country's vitamin K antagonist; with `blanks`, some scores are blanked out, as in MIMIC."""
     chance = Chance(rng, stays.height)
-    return stays.with_columns(true_score=_true_score()).pipe(_add_scores, blanks, chance).pipe(_add_drugs, vka, chance)
+    stays = stays.with_columns(true_score=_true_score()).pipe(_add_scores, blanks, chance).pipe(_add_drugs, vka, chance)
+    return add_gaps(stays, vka == "warfarin", Chance(rng.spawn(1)[0], stays.height))
 
 
 def _true_score() -> pl.Expr:

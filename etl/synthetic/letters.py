@@ -90,7 +90,7 @@ def _add_manner(letters: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame
         outcome=pl.when("died").then(pl.lit("died")).when("hospice").then(pl.lit("hospice")),
         treatment=pl.when(treated).then(pl.lit("treated")).otherwise("no_anticoagulant_reason"),
         # A letter without a drug list names the drugs in its conclusion.
-        drugs_listed=~col("died") & (col("antiarrhythmic") | chance.of(0.9)),
+        drugs_listed=~col("died") & (col("antiarrhythmic") | col("antiplatelet") | chance.of(0.9)),
     )
 
 

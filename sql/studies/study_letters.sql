@@ -22,8 +22,9 @@ WITH letters AS (
         coalesce(admitted_at::DATE, written_on) AS visit_on,
         if(admitted_at IS NULL, written_on, least(written_on, discharged_at::DATE)) AS seen_on
     FROM onsets
-    INNER JOIN stay_summary AS stays ON stays.source = getvariable('source') AND onsets.patient_id = stays.patient_id
-    LEFT JOIN stay_notes AS notes ON stays.source = notes.source AND stays.stay_id = notes.stay_id
+    INNER JOIN mart.stay_summary AS stays
+        ON stays.source = getvariable('source') AND onsets.patient_id = stays.patient_id
+    LEFT JOIN mart.stay_notes AS notes ON stays.source = notes.source AND stays.stay_id = notes.stay_id
     WHERE exclusion IS NULL
 )
 
