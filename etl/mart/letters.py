@@ -22,14 +22,22 @@ STATED_IF = {
 }
 # Made from other findings, so they are derived again after reviewers have had their say.
 DERIVED = (
-    *("set_aside", "score_stated", "score_min", "score_max", "va_documented", "structural_heart_disease"),
-    *("other_anticoagulant_indication", "^.*_addressed$", "needs_review", "review_reasons"),
+    *(
+        "set_aside",
+        "language",
+        "score_stated",
+        "score_min",
+        "score_max",
+        "va_documented",
+    ),
+    *("structural_heart_disease", "other_anticoagulant_indication", "^.*_addressed$", "needs_review", "review_reasons"),
 )
 SHOWN_BY = {
     **dict.fromkeys(["af_type", "af_subtype", "af_postoperative", "af_uncertain", "af_conflict"], "af"),
     **dict.fromkeys(["anticoagulant_drug", "anticoagulant_daily_mg"], "anticoagulant"),
     **{"stated_va": "va", "creatinine_measured": "creatinine", "bleeding_risk_documented": "has_bled"},
 }
+LEFT_OFF_THE_LIST = ("antiarrhythmic", "class_ic", "antiplatelet")  # Worth a row only to overrule an earlier letter.
 ONLY_AS_FIELDS = ("va", "af_type", "score")
 NOT_ABOUT_NOW = ("considered", "earlier", "allergy")
 KEY = ["note_id", "finding"]
@@ -37,20 +45,23 @@ finding, concept, value, number, status = map(col, ("finding", "concept", "value
 
 
 def letter_findings(reading: Reading, library: Library, circumstances: pl.DataFrame) -> pl.DataFrame:
-    """`note_id`, `finding`, `value`, `number`, `weight`, the passage, and for a drug's rows `drug` and `drug_class`."""
+    """`note_id`, `finding`, `value`, `number`, `weight`, the passage, and for a drug's rows `drug` and `drug_class`.
+
+    A finding has a row for each drug that gives it. `is_first` marks the one that speaks for the letter.
+    """
     names = [*reading.notes.columns, *ONLY_AS_FIELDS]
     fields, mentioned = field_rows(reading.notes), mention_rows(reading.mentions, library, names)
     concepts = mentioned.unique([*KEY, "drug"], keep="first").drop("said")
     # A named drug outlasts a later letter that stops another, but only where the reader counts it in its own.
     named_drugs = concepts.filter(weight=STRONG).join(fields, on=[*KEY, "value"], how="semi")
-    others = concepts.filter(~finding.is_in(names) | (finding.is_in(RISK_FACTORS) & (value == "false"))).join(
-        fields, on=KEY, how="anti"
-    )
+    is_denial = finding.is_in(RISK_FACTORS) & (value == "false")
+    others = concepts.filter(~finding.is_in(names) | is_denial).join(fields, on=KEY, how="anti")
     drug_of_dose = reading.notes.select("note_id", finding=pl.lit("anticoagulant_daily_mg"), code="anticoagulant_drug")
     fields = with_passages(fields, mentioned).join(drug_of_dose, on=KEY, how="left")
-    return pl.concat(
-        [fields, named_drugs, others, doubt_rows(reading.notes), circumstances], how="diagonal"
-    ).with_columns(col("weight").fill_null(USUAL))
+    rows = pl.concat([fields, named_drugs, others, doubt_rows(reading.notes), circumstances], how="diagonal")
+    rows = rows.with_columns(col("weight").fill_null(USUAL)).sort("weight", descending=True, maintain_order=True)
+    only_unlisted = finding.is_in(LEFT_OFF_THE_LIST) & (value == "false") & col("start").is_null()
+    return rows.with_columns(is_first=pl.struct(KEY).is_first_distinct() & ~only_unlisted)
 
 
 def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
@@ -86,10 +97,8 @@ def doubt_rows(notes: pl.DataFrame) -> pl.DataFrame:
 
 def mention_rows(mentions: pl.DataFrame, library: Library, fields: list[str]) -> pl.DataFrame:
     """Lab values and the drugs of other diseases are many, so only a letter about AF or its drugs keeps them."""
-    is_drug, about_af = (
-        concept.is_in(library.drug_classes),
-        concept.is_in(["af", *ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS]),
-    )
+    is_drug = concept.is_in(library.drug_classes)
+    about_af = concept.is_in(["af", *ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS]) & (col("presence") != "absent")
     own = mentions.filter(~is_drug | ~status.is_in(NOT_ABOUT_NOW), subject="patient")
     in_af_letter = col("note_id").is_in(own.filter(about_af)["note_id"].implode())
     own = own.filter(in_af_letter | concept.is_in(fields) | ~(is_drug | number.is_not_null()))

@@ -46,9 +46,15 @@ def _add_doses(stays: pl.DataFrame, us_label: bool, chance: Chance) -> pl.DataFr
         "dabigatran": (age >= 80) & (not us_label),
     }
     reduce = pl.coalesce(*(pl.when(drug == name).then(test) for name, test in by_drug.items()), False)
-    errs = drug.is_in(["apixaban", "edoxaban"]) & CLEARANCE.is_not_null() & chance.of(pl.when(reduce).then(0.25).otherwise(0.15))
+    errs = (
+        drug.is_in(["apixaban", "edoxaban"])
+        & CLEARANCE.is_not_null()
+        & chance.of(pl.when(reduce).then(0.25).otherwise(0.15))
+    )
     full, reduced, times = (
-        drug.replace_strict({name: float(dose[at]) for name, dose in DOSES.items()}, default=None, return_dtype=pl.Float64)
+        drug.replace_strict(
+            {name: float(dose[at]) for name, dose in DOSES.items()}, default=None, return_dtype=pl.Float64
+        )
         for at in range(3)
     )
     dose = pl.when(reduce ^ errs.fill_null(False)).then(reduced).otherwise(full)

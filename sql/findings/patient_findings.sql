@@ -4,18 +4,31 @@
 -- inputs: timeline, list_drug_groups, core.stays
 -- columns: source, patient_id, ended_at, has, said, reviewed, own, doses, coronary_event_on, drugs_at, drugs_in,
 --   stated_at, last_af_stay, has_note, ever, before, age, sex, died, icd_version, af_type
-WITH events AS (
+WITH moments AS (
     SELECT
-        *,
-        finding IN (SELECT unnest(groups) FROM list_drug_groups) OR starts_with(finding, 'anticoagulant_d') AS is_drug,
-        max(known_at) FILTER (finding = 'discharge_drugs_listed') OVER patient AS listed_at,
-        max(known_at) FILTER (finding = 'anticoagulant' AND value = 'true' AND counts) OVER patient AS treated_at
+        source, patient_id,
+        max(known_at) FILTER (finding = 'discharge_drugs_listed') AS listed_at,
+        max(known_at) FILTER (finding = 'anticoagulant' AND value = 'true' AND counts) AS treated_at
     FROM timeline
-    WINDOW patient AS (PARTITION BY source, patient_id)
+    WHERE finding IN ('discharge_drugs_listed', 'anticoagulant')
+    GROUP BY source, patient_id
+),
+
+events AS NOT MATERIALIZED (
+    SELECT
+        *, finding IN (SELECT unnest(groups) FROM list_drug_groups) OR starts_with(finding, 'anticoagulant_d') AS is_drug
+    FROM timeline
+    LEFT JOIN moments USING (source, patient_id)
 ),
 
 latest AS (
-    SELECT * FROM events
+    SELECT
+        source, patient_id, finding, treated_at,
+        unnest(arg_max(
+            { 'known_at': known_at, 'value': value, 'origin': origin, 'stay_id': stay_id },
+            (finding = 'died' AND value = 'true', known_at, value = 'true', coalesce(stay_id, ''), value)
+        ))
+    FROM events
     WHERE
         counts
         AND (NOT is_drug OR listed_at IS NULL OR known_at >= listed_at)
@@ -25,12 +38,9 @@ latest AS (
             OR value NOT IN ('false', 'uncertain', 'hypothetical', 'unspecified')
         )
         -- A reviewer's "no AF" is about one stay, and a later stay's code only repeats an earlier one.
-        AND (finding, value) <> ('af', 'false') AND finding <> 'af_in_earlier_stay'
+        AND NOT (finding = 'af' AND value = 'false') AND finding <> 'af_in_earlier_stay'
         AND (origin <> 'code' OR coded_in IS NULL OR coded_in = stay_id)
-    QUALIFY row_number() OVER (
-        PARTITION BY source, patient_id, finding
-        ORDER BY finding = 'died' AND value = 'true' DESC, known_at DESC, value = 'true' DESC, stay_id DESC, value ASC
-    ) = 1
+    GROUP BY source, patient_id, finding, treated_at
 ),
 
 states AS (

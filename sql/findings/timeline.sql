@@ -1,6 +1,7 @@
 -- All that is known of each patient with AF, and from when: the findings of every stay, with or without AF, and the
 -- letters, prescriptions and results between stays. A stay without a date goes before all others.
--- inputs: findings, stay_summary, af_patients, core.notes, sources, readings, letter_findings, prescribed, measured
+-- inputs: findings, stay_summary, af_patients, core.notes, sources, readings, letter_findings, prescribed, measured,
+--   list_labs
 -- columns: source, patient_id, stay_id, known_at, finding, value, number, origin, counts, precedence, code, coded_in,
 --   note_id
 WITH contacts AS (
@@ -29,6 +30,7 @@ SELECT
 FROM findings
 INNER JOIN stay_summary USING (source, stay_id)
 SEMI JOIN af_patients USING (source, patient_id)
+WHERE number IS NULL OR finding NOT IN (SELECT test FROM list_labs WHERE test NOT IN ('creatinine', 'weight_kg'))
 UNION ALL BY NAME
 SELECT between_stays.*, true AS counts, 1 AS precedence FROM between_stays
 SEMI JOIN af_patients USING (source, patient_id)

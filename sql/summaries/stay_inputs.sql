@@ -1,5 +1,5 @@
 -- For each stay, hashes of what its answers rest on, so that tomorrow's run can tell why one changed.
--- inputs: stay_summary, timeline, headline_populations, sources
+-- inputs: stay_summary, findings, af_patients, headline_populations, sources
 -- columns: source, stay_id, patient_id, in_headline, letters_hash, coding, decisions, model, codes, records,
 --   rule_version, model_version, settings_version
 WITH hashes AS (
@@ -9,7 +9,8 @@ WITH hashes AS (
         coalesce(bit_xor(hash(finding, value, precedence)) FILTER (origin = 'model'), 0) AS model,
         coalesce(bit_xor(hash(finding, code)) FILTER (coded_in = stay_id), 0) AS codes,
         coalesce(bit_xor(hash(finding, value)) FILTER (origin IN ('record', 'lab', 'prescription')), 0) AS records
-    FROM timeline
+    FROM findings
+    SEMI JOIN (SELECT * FROM stay_summary SEMI JOIN af_patients USING (source, patient_id)) USING (source, stay_id)
     GROUP BY source, stay_id
 )
 

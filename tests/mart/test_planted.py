@@ -21,7 +21,10 @@ def night(tmp_path_factory, afqi_at):
         hospital = make_hospital(1500, language, seed=5, tidy=True, without_letter=0)
         write(hospital, root / name)
         truths.append(hospital.stays.with_columns(source=pl.lit(source)))
-    sources = (f"[sources.{source}]\ninput = '{root / name}'\nlanguage = '{language}'" for source, (language, _, name) in HOSPITALS.items())
+    sources = (
+        f"[sources.{source}]\ninput = '{root / name}'\nlanguage = '{language}'"
+        for source, (language, _, name) in HOSPITALS.items()
+    )
     configure(root / "home", "\n".join(sources))
     afqi_at(root / "home", "run")
     return root / "home", pl.concat(truths).filter(col("age") >= 18)
@@ -57,11 +60,15 @@ def test_antiplatelets_are_needless_unless_a_stent_is_recent(night):
     assert len(wanted) > 20 and len(found ^ wanted) <= len(wanted) // 10
 
 
-@pytest.mark.parametrize(("indicator", "event"), [("stroke_within_year", "acute_stroke"), ("bleeding_within_year", "acute_bleeding")])
+@pytest.mark.parametrize(
+    ("indicator", "event"), [("stroke_within_year", "acute_stroke"), ("bleeding_within_year", "acute_bleeding")]
+)
 def test_outcomes(night, indicator, event):
     home, truth = night
     events = truth.filter(event, "coded").select("source", "patient_id", on="admission_date")
-    wanted = stays(truth.join(events, on=["source", "patient_id"]).filter(col("on").is_between("discharge_date", YEAR_LATER)))
+    wanted = stays(
+        truth.join(events, on=["source", "patient_id"]).filter(col("on").is_between("discharge_date", YEAR_LATER))
+    )
     answers = published(home, "qi_stays").filter(indicator=indicator).drop_nulls("met")
     found, counted = stays(answers.filter("met")), stays(answers)
     # Coders miss one in eight.
@@ -77,7 +84,10 @@ def test_each_kind_of_gap_is_open_where_the_last_stay_left_it(night):
     planted = {
         "untreated": untreated & never_excused,
         "doac_with_valve": VALVE & ON_DOAC,
-        "needless_antiplatelet": col("anticoagulant") & col("antiplatelet") & ~col("recent_stent") & (col("visit") == 0),
+        "needless_antiplatelet": col("anticoagulant")
+        & col("antiplatelet")
+        & ~col("recent_stent")
+        & (col("visit") == 0),
         **{error: col("dose_error") == error for error in ("dose_too_low", "dose_too_high")},
     }
     for gap, test in planted.items():
