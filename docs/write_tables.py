@@ -20,20 +20,22 @@ Every table has `source` and `run_id`. These columns mean the same wherever they
 """
 
 
-def column_table(columns):
-    return ["| Column | Meaning |", "|---|---|", *(f"| `{name}` | {text} |" for name, text in columns.items()), ""]
+def names(columns):
+    return ", ".join(f"`{name}`" for name in columns)
+
+
+def column_list(columns):
+    """Columns that mean the same share a line."""
+    by_meaning = {text: [name for name in columns if columns[name] == text] for text in columns.values()}
+    return [*(f"- {names(alike)}: {text}" for text, alike in by_meaning.items()), ""] if columns else []
 
 
 def reference():
     catalogue = tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
-    lines = [INTRODUCTION, *column_table(catalogue["shared"])]
+    lines = [INTRODUCTION, *column_list(catalogue["shared"])]
     for name, table in catalogue["tables"].items():
-        lines += [f"## `{name}`", "", table["about"], ""]
-        for label, part in (("Key", "key"), ("Shared columns", "shared")):
-            if part in table:
-                lines += [f"{label}: {', '.join(f'`{column}`' for column in table[part])}.", ""]
-        if "columns" in table:
-            lines += column_table(table["columns"])
+        parts = (f"{part.title()}: {names(table[part])}." for part in ("key", "shared") if part in table)
+        lines += [f"## `{name}`", "", " ".join([table["about"], *parts]), "", *column_list(table.get("columns", {}))]
     return "\n".join(lines)
 
 

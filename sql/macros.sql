@@ -2,7 +2,11 @@
 
 -- What gave a finding; NULL when nothing did.
 CREATE OR REPLACE TEMP MACRO basis(reviewed, coded, written) AS
-CASE WHEN reviewed THEN 'review' WHEN coded AND written THEN 'both' WHEN coded THEN 'codes' WHEN written THEN 'text' END;
+CASE
+    WHEN reviewed THEN 'review'
+    WHEN coded THEN if(written, 'both', 'codes')
+    WHEN written THEN 'text'
+END;
 
 -- A finding that nobody gives is false where there was something to look in, and otherwise unknown.
 CREATE OR REPLACE TEMP MACRO shows(answer, looked) AS coalesce(answer = 'true', CASE WHEN looked THEN false END);
@@ -27,8 +31,8 @@ CREATE OR REPLACE TEMP MACRO twelve_months(last_day, months_back) AS
 CASE
     WHEN months_back BETWEEN 0 AND 23
         THEN
-            strftime(last_day - to_months((months_back // 12 * 12 + 11)::INTEGER), '%Y-%m/')
-            || strftime(last_day - to_months((months_back // 12 * 12)::INTEGER), '%Y-%m')
+            strftime(last_day - to_months((months_back // 12 * 12 + 11)::integer), '%Y-%m/')
+            || strftime(last_day - to_months((months_back // 12 * 12)::integer), '%Y-%m')
 END;
 
 -- The reporting periods that a stay lies in. Undated, it lies only in 'all'.
@@ -48,19 +52,19 @@ CREATE OR REPLACE TEMP MACRO unless_indicated(indicated) AS
 CASE indicated WHEN true THEN NULL WHEN false THEN 'below_threshold' ELSE 'score_unknown' END;
 
 -- True, unknown and false, as numbers of which the greatest can be taken.
-CREATE OR REPLACE TEMP MACRO certainty(holds) AS coalesce(holds::INTEGER, 0.5);
+CREATE OR REPLACE TEMP MACRO certainty(holds) AS coalesce(holds::integer, 0.5);
 
 -- The day of an acute coronary syndrome or stent that a finding gives, if it gives one.
 CREATE OR REPLACE TEMP MACRO coronary_day(finding, given, known_at, coded_here) AS
 CASE
-    WHEN finding = 'coronary_event' AND coded_here THEN known_at::DATE
-    WHEN finding = 'coronary_event_on' THEN try_cast(given AS DATE)
-    WHEN finding = 'coronary_event_days_ago' THEN known_at::DATE - try_cast(given AS INTEGER)
+    WHEN finding = 'coronary_event' AND coded_here THEN known_at::date
+    WHEN finding = 'coronary_event_on' THEN try_cast(given AS date)
+    WHEN finding = 'coronary_event_days_ago' THEN known_at::date - try_cast(given AS integer)
 END;
 
 -- Shifted dates, as MIMIC's are, and the stand-in for a missing one are not published.
 CREATE OR REPLACE TEMP MACRO true_date(moment, data_through) AS
-CASE WHEN data_through IS NOT NULL AND year(moment) > 1 THEN moment::DATE END;
+CASE WHEN data_through IS NOT NULL AND year(moment) > 1 THEN moment::date END;
 
 CREATE OR REPLACE TEMP MACRO bleeding_item(item, known, grounds) AS
 {

@@ -23,7 +23,8 @@ def kept(*ways: str) -> list[str]:
 
 def concept_lists(library: Library) -> dict[str, pl.DataFrame]:
     families = {name: library.family(name) for name in library.nightly}
-    groups = {drug: [name for name, family in families.items() if drug in family] for drug in library.drugs}
+    drugs = [*library.drugs, *library.drug_classes]  # A prescription may name only the class.
+    groups = {drug: [name for name, family in families.items() if drug in family] for drug in drugs}
     drug_groups = pl.DataFrame({"drug": list(groups), "groups": list(groups.values())})
     return {"list_codes": code_table(library), "list_scores": score_table(), "list_drug_groups": drug_groups}
 

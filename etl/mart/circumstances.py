@@ -22,7 +22,7 @@ def circumstances(reading: Reading, texts: pl.DataFrame) -> pl.DataFrame:
     affirmed = col("presence") == "present"
     is_now = affirmed & (col("time") == "current")
     reason = (concept == "af") & is_now & section.is_in(["complaint", "title"]).fill_null(True)
-    beside_reason = reason.any().over("note_id", "sentence_start") & col("cue").is_null()
+    beside_reason = reason.any().over("note_id", "sentence_start") & (col("cue").is_null() | (col("rule") == "on_it"))
     on_arrival = section.is_in(["complaint", "history", "home_drugs"]) | beside_reason
     tried = status.is_in(["earlier", "stopped", "allergy"]) | (on_arrival & status.is_in(["active", "dropped"]))
     tests = {

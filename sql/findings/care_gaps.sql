@@ -5,8 +5,8 @@
 -- kept: published
 WITH open_gaps AS (
     SELECT
-        source, patient_id, unnest(gaps) AS gap, coalesce(drugs_in, last_af_stay) AS stay_id, anticoagulant_undetermined,
-        coalesce(drugs_at, ended_at) AS shown_at
+        source, patient_id, unnest(gaps) AS gap, coalesce(drugs_in, last_af_stay) AS stay_id,
+        anticoagulant_undetermined, coalesce(drugs_at, ended_at) AS shown_at
     FROM judged_care
     WHERE judged_care.stay_id IS NULL
 ),
@@ -23,7 +23,10 @@ history AS (
 
 beginnings AS (
     SELECT source, patient_id, gap, min(known_at) AS began_at
-    FROM (SELECT *, max(known_at) FILTER (NOT is_open) OVER (PARTITION BY source, patient_id, gap) AS closed_at FROM history)
+    FROM (
+        SELECT *, max(known_at) FILTER (NOT is_open) OVER (PARTITION BY source, patient_id, gap) AS closed_at
+        FROM history
+    )
     WHERE is_open AND coalesce(known_at > closed_at, true)
     GROUP BY source, patient_id, gap
 ),

@@ -2,7 +2,8 @@
 -- One that names no stay belongs to those of its patient that it falls in; the day before admission counts for labs,
 -- which the emergency room draws. `code` is the code, test or drug. Later stays can know of it from `known_at`.
 -- inputs: core.diagnoses, core.procedures, core.labs, core.medications, core.discharge_medications, core.stays
--- columns: source, stay_id, recorded_at, kind, icd_version, code, is_principal, number, drug_class, patient_id, known_at
+-- columns: source, stay_id, recorded_at, kind, icd_version, code, is_principal, number, drug_class, patient_id,
+--   known_at
 -- kept: view
 WITH events AS NOT MATERIALIZED (
     SELECT source, patient_id, stay_id, recorded_at, 'diagnosis' AS kind, icd_version, code, is_principal
@@ -15,7 +16,8 @@ WITH events AS NOT MATERIALIZED (
     SELECT source, patient_id, stay_id, recorded_at, 'medication' AS kind, drug AS code, drug_class
     FROM core.medications
     UNION ALL BY NAME
-    SELECT source, patient_id, stay_id, recorded_at, 'prescription' AS kind, drug AS code, drug_class, daily_mg AS number
+    SELECT
+        source, patient_id, stay_id, recorded_at, 'prescription' AS kind, drug AS code, drug_class, daily_mg AS number
     FROM core.discharge_medications
 ),
 

@@ -30,7 +30,8 @@ SELECT
     CASE WHEN af_read THEN type_read END AS type_in_letter,
     array_to_string(list_sort(coded_types), ', ') AS type_in_codes,
     arg_max(code, af_subtype IS NOT NULL) AS suggested_icd10,
-    array_to_string(list_transform(af_codes, LAMBDA each: rtrim(each[:3] || '.' || each[4:], '.')), ', ') AS present_codes
+    array_to_string(list_transform(af_codes, LAMBDA each: rtrim(each[:3] || '.' || each[4:], '.')), ', ')
+        AS present_codes
 FROM audited
 LEFT JOIN list_af_codes AS codes
     ON

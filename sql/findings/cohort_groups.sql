@@ -2,8 +2,8 @@
 -- inputs: core.stay_groups, stay_summary
 -- columns: source, stay_id, dimension, dimension_value
 -- kept: published
-SELECT source, stay_id, name AS dimension, coalesce(min(value), 'unknown') AS dimension_value
+SELECT source, stay_id, name AS dimension, coalesce(min(given.value), 'unknown') AS dimension_value
 FROM stay_summary
-INNER JOIN (SELECT DISTINCT source, name FROM core.stay_groups) USING (source)
-LEFT JOIN core.stay_groups USING (source, stay_id, name)
+INNER JOIN (SELECT DISTINCT source, name FROM core.stay_groups) AS kept USING (source)
+LEFT JOIN core.stay_groups AS given USING (source, stay_id, name)
 GROUP BY source, stay_id, name

@@ -39,7 +39,7 @@ judged AS (
 SELECT
     case_id, clearance,
     CASE
-        WHEN 'venous_thromboembolism' IN own AND 'venous_thromboembolism' IN has AND 'past_venous_thromboembolism' NOT IN has
+        WHEN 'venous_thromboembolism' IN list_intersect(own, has) AND 'past_venous_thromboembolism' NOT IN has
             THEN 'other_indication'
         WHEN too_high IS NULL THEN 'drug_unknown'
         WHEN daily_mg IS NULL THEN 'dose_unknown'

@@ -26,11 +26,13 @@ dated AS (
     SELECT
         source, stays.stay_id,
         max(coronary_day(finding, value, known_at, coded_in = timeline.stay_id)) AS coronary_event_on,
-        arg_max(number, (known_at, number)) FILTER (finding = 'weight_kg' AND counts AND ended_at::DATE - known_at::DATE <= 365)
-            AS earlier_weight
+        arg_max(number, (known_at, number))
+        FILTER (finding = 'weight_kg' AND counts AND ended_at::DATE - known_at::DATE <= 365) AS earlier_weight
     FROM stays
     INNER JOIN timeline USING (source, patient_id)
-    WHERE (known_at <= ended_at OR stays.stay_id = timeline.stay_id) AND (finding = 'weight_kg' OR finding LIKE 'coronary_event%')
+    WHERE
+        (known_at <= ended_at OR stays.stay_id = timeline.stay_id)
+        AND (finding = 'weight_kg' OR finding LIKE 'coronary_event%')
     GROUP BY source, stays.stay_id
 )
 

@@ -33,7 +33,9 @@ judged AS (
 SELECT
     source, stay_id, finding, value, number, origin,
     CASE WHEN admitted THEN row_number() OVER rivals END::TINYINT AS precedence,
-    precedence IS NOT DISTINCT FROM 1 AND NOT switched_off AS counts,
+    admitted AND precedence = 1 AND NOT switched_off AS counts,
     code, coded_in, note_id, start, "end"
 FROM judged
-WINDOW rivals AS (PARTITION BY source, stay_id, finding ORDER BY admitted DESC, switched_off ASC, gives_way ASC, place ASC)
+WINDOW rivals AS (
+    PARTITION BY source, stay_id, finding ORDER BY admitted DESC, switched_off ASC, gives_way ASC, place ASC
+)

@@ -6,7 +6,7 @@
 WITH items AS (
     SELECT
         source, stay_id,
-        unnest([
+        unnest([  -- noqa: AL03
             bleeding_item(
                 'hypertension', 'systolic_pressure' IN said,
                 [if(try_cast(said['systolic_pressure'] AS DOUBLE) > 160, 'systolic_pressure', NULL)]

@@ -8,7 +8,7 @@ WITH letters AS (
         count(*) OVER (PARTITION BY source, stay_id) AS letter_count,
         text_id IN (SELECT text_id FROM letter_findings WHERE finding = 'af' AND value = 'true') AS has_af
     FROM stay_notes
-    WHERE source IN (SELECT source FROM stay_notes SEMI JOIN predictions USING (language))
+    WHERE source IN (SELECT predicted.source FROM stay_notes AS predicted SEMI JOIN predictions USING (language))
 )
 
 SELECT

@@ -1,5 +1,5 @@
 -- The latest known state of each patient with AF, shaped as an AF stay so that the same rules judge it. A condition
--- holds until a reviewer denies it. For drugs and values the last word holds, and a list of drugs ends all earlier ones.
+-- holds until a reviewer denies it. For drugs and values the last word holds, and a list of drugs ends earlier ones.
 -- `drugs_at` is when the anticoagulant was last spoken of, and `drugs_in` the stay where it was.
 -- inputs: timeline, list_drug_groups, core.stays
 -- columns: source, patient_id, ended_at, has, said, reviewed, own, doses, coronary_event_on, drugs_at, drugs_in,
@@ -16,7 +16,8 @@ WITH moments AS (
 
 events AS NOT MATERIALIZED (
     SELECT
-        *, finding IN (SELECT unnest(groups) FROM list_drug_groups) OR starts_with(finding, 'anticoagulant_d') AS is_drug
+        *,
+        finding IN (SELECT unnest(groups) FROM list_drug_groups) OR starts_with(finding, 'anticoagulant_d') AS is_drug
     FROM timeline
     LEFT JOIN moments USING (source, patient_id)
 ),
@@ -24,7 +25,7 @@ events AS NOT MATERIALIZED (
 latest AS (
     SELECT
         source, patient_id, finding, treated_at,
-        unnest(arg_max(
+        unnest(arg_max(  -- noqa: AL03
             { 'known_at': known_at, 'value': value, 'origin': origin, 'stay_id': stay_id },
             (finding = 'died' AND value = 'true', known_at, value = 'true', coalesce(stay_id, ''), value)
         ))

@@ -3,9 +3,10 @@
 -- inputs: coded_events, list_drug_groups
 -- columns: source, patient_id, stay_id, known_at, finding, value, number, code
 WITH drugs AS (
-    SELECT source, patient_id, stay_id, known_at, code, number, coalesce(groups, []) AS groups
+    SELECT
+        source, patient_id, stay_id, known_at, nullif(code, drug_class) AS code, number, coalesce(groups, []) AS groups
     FROM coded_events
-    LEFT JOIN list_drug_groups ON code = drug AND (drug = 'rivaroxaban' AND number <= 5) IS NOT true
+    LEFT JOIN list_drug_groups ON coded_events.code = drug AND (drug = 'rivaroxaban' AND number <= 5) IS NOT true
     WHERE kind = 'prescription'
 ),
 
@@ -14,7 +15,7 @@ lists AS (
         source, patient_id, stay_id, known_at,
         list_distinct(flatten(list(groups))) AS taken,
         -- Of two anticoagulants, or of two doses, it is not known which one lasts.
-        list(DISTINCT code) FILTER ('anticoagulant' IN groups) AS anticoagulants,
+        list(DISTINCT code) FILTER ('anticoagulant' IN groups AND code IS NOT NULL) AS anticoagulants,
         list(DISTINCT number) FILTER ('doac' IN groups AND number IS NOT NULL) AS doses,
         CASE WHEN len(anticoagulants) = 1 THEN anticoagulants[1] END AS drug,
         CASE WHEN len(doses) = 1 AND drug IS NOT NULL THEN doses[1] END AS daily_mg

@@ -6,19 +6,24 @@ WITH doubts AS (
     SELECT
         source, stay_id,
         list(finding) FILTER (value = 'true') AS has,
-        max(value) FILTER (finding = 'score' AND origin = 'text' AND value NOT IN ('blank', 'va')) AS rules_score,
-        -- The letter's and the prescriptions' answers on the drug or its dose differ.
-        len(list(DISTINCT finding) FILTER (is_compared)) < count(DISTINCT (finding, coalesce(number::VARCHAR, value)))
-        FILTER (is_compared) AS prescription_conflict
-    FROM (SELECT *, starts_with(finding, 'anticoagulant') AND origin IN ('text', 'prescription') AS is_compared FROM findings)
-    WHERE is_compared OR ends_with(finding, '_conflict') OR finding = 'score'
+        max(value) FILTER (finding = 'score' AND origin = 'text' AND value NOT IN ('blank', 'va')) AS rules_score
+    FROM findings
+    WHERE ends_with(finding, '_conflict') OR finding = 'score'
     GROUP BY source, stay_id
+),
+
+contradicted AS (
+    SELECT source, stay_id
+    FROM findings
+    WHERE starts_with(finding, 'anticoagulant') AND origin IN ('text', 'prescription')
+    GROUP BY source, stay_id, finding
+    HAVING count(DISTINCT coalesce(number::VARCHAR, value)) > 1
 ),
 
 reasons AS (
     SELECT
         source, stay_id,
-        unnest(list_filter([
+        unnest(list_filter([  -- noqa: AL03
             review_reason(2, 'af_conflict', 'af', 'af_conflict' IN has),
             review_reason(3, 'model_disagrees', 'af', af_model <> af_rules),
             review_reason(4, 'af_uncertain', 'af', af_uncertain),
@@ -31,6 +36,7 @@ reasons AS (
         ], LAMBDA each: each.applies), recursive := true)
     FROM stay_summary
     LEFT JOIN doubts USING (source, stay_id)
+    LEFT JOIN (SELECT DISTINCT *, true AS prescription_conflict FROM contradicted) USING (source, stay_id)
     UNION ALL
     SELECT source, stay_id, 11 AS weight, substr(finding, 7) AS reason, value AS field, true AS applies
     FROM findings
@@ -42,7 +48,8 @@ reasons AS (
 )
 
 SELECT reasons.* EXCLUDE (applies) FROM reasons
-ANTI JOIN (SELECT source, stay_id, finding AS field FROM findings WHERE origin = 'review') USING (source, stay_id, field)
+ANTI JOIN (SELECT source, stay_id, finding AS field FROM findings WHERE origin = 'review')
+    USING (source, stay_id, field)
 UNION ALL
 SELECT source, stay_id, 1 AS weight, 'letter_changed' AS reason, field
 FROM decisions

@@ -11,4 +11,8 @@ SELECT
     shows(said['diabetes'], has_record) AS diabetes,
     shows(said['stroke'], has_record) AS stroke,
     shows(said['vascular_disease'], has_record) AS vascular_disease
-FROM (SELECT * FROM af_findings UNION ALL BY NAME SELECT * FROM patient_findings)
+FROM (
+    SELECT * FROM af_findings
+    UNION ALL BY NAME
+    SELECT * FROM patient_findings
+)

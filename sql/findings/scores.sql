@@ -33,8 +33,9 @@ SELECT
     diabetes, bases['diabetes'] AS diabetes_basis,
     stroke, bases['stroke'] AS stroke_basis,
     vascular_disease, bases['vascular_disease'] AS vascular_disease_basis,
-    anticoagulant, no_anticoagulant_reason, anticoagulant_drug, daily_mg, weight_kg, creatinine, clearance, dose_verdict,
-    said['inpatient_anticoagulant'] = 'true' AS inpatient_anticoagulant, computed_has_bled, has_bled_unknown
+    anticoagulant, no_anticoagulant_reason, anticoagulant_drug, daily_mg, weight_kg, creatinine, clearance,
+    dose_verdict, said['inpatient_anticoagulant'] = 'true' AS inpatient_anticoagulant,
+    computed_has_bled, has_bled_unknown
 FROM af_stays
 INNER JOIN bleeding USING (source, stay_id)
 LEFT JOIN (SELECT source, stay_id, map(list(finding), list(ground)) AS bases FROM grounds GROUP BY ALL)

@@ -5,7 +5,8 @@
 SELECT
     source, stay_id, coalesce(said['ablation_offered'] = 'true', 'ablation' IN ever) AS met, false AS undetermined,
     CASE
-        WHEN coalesce(note_exclusion, discharge_exclusion) IS NOT NULL THEN coalesce(note_exclusion, discharge_exclusion)
+        WHEN note_exclusion IS NOT NULL THEN note_exclusion
+        WHEN discharge_exclusion IS NOT NULL THEN discharge_exclusion
         WHEN af_type NOT IN ('paroxysmal', 'persistent') THEN 'other_af_type'
         WHEN 'admitted_for_af' NOT IN has THEN 'not_admitted_for_af'
         WHEN NOT coalesce(said['antiarrhythmic_before'] = 'true', 'antiarrhythmic' IN before) THEN 'no_failed_drug'

@@ -16,7 +16,7 @@ changed AS (
     FULL JOIN answers USING (source, stay_id, indicator)
     WHERE
         (before IS DISTINCT FROM after OR in_headline_before <> in_headline_after)
-        AND source IN (SELECT source FROM sources INTERSECT SELECT source FROM state.qi_history)
+        AND source IN (SELECT source FROM sources SEMI JOIN state.qi_history USING (source))
 )
 
 SELECT

@@ -9,7 +9,7 @@ WITH stays AS (
         source,
         stay_id,
         patient_id,
-        dense_rank() OVER (ORDER BY source, cardiology, month, period_window, department, sex, age_band, groups)
+        dense_rank() OVER (ORDER BY source, cardiology, month, period_window, department, sex, age_band, splits)
             AS slice,
         count(*) OVER (PARTITION BY source, patient_id) > 1 AS has_other_stays,
         cardiology,
@@ -18,12 +18,13 @@ WITH stays AS (
         department,
         sex,
         age_band,
-        groups,
+        splits,
         data_through
     FROM (SELECT *, date_trunc('month', discharge_date) AS month FROM af_stays)
     LEFT JOIN source_dates USING (source)
     LEFT JOIN (
-        SELECT source, stay_id, list_sort(list({ 'dimension': dimension, 'dimension_value': dimension_value })) AS groups
+        SELECT
+            source, stay_id, list_sort(list({ 'dimension': dimension, 'dimension_value': dimension_value })) AS splits
         FROM cohort_groups
         SEMI JOIN af_stays USING (source, stay_id)
         GROUP BY source, stay_id
@@ -47,7 +48,7 @@ slice_cells AS (
             { 'dimension': 'department', 'dimension_value': coalesce(department, 'unknown') },
             { 'dimension': 'sex', 'dimension_value': coalesce(sex, 'unknown') },
             { 'dimension': 'age_band', 'dimension_value': coalesce(age_band, 'unknown') }
-        ], groups)) AS g (grouping)
+        ], splits)) AS g (grouping)
 ),
 
 slice_counts AS (

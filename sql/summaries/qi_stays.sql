@@ -7,4 +7,8 @@ SELECT
     CASE WHEN exclusion IS NULL THEN met END AS met,
     exclusion,
     exclusion IS NULL AND coalesce(undetermined, false) AS undetermined
-FROM (SELECT * FROM indicator_answers UNION ALL BY NAME SELECT * FROM own_answers)
+FROM (
+    SELECT * FROM indicator_answers
+    UNION ALL BY NAME
+    SELECT * FROM own_answers
+)

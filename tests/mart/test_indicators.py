@@ -220,6 +220,8 @@ SPECS = {
         (on("apixaban", 5, record=APIXABAN_PRESCRIBED), True),
         (on("apixaban", 5, record={"decided": {"anticoagulant_daily_mg": "10"}}), True),
         (on("warfarin"), "no_doac"),
+        (stay(record={"prescribed": [{"drug": "vka", "drug_class": "vka"}]}), "no_doac"),
+        (on("apixaban", 10, record={"prescribed": [{"drug": "doac", "drug_class": "doac"}]}), True),
         (treated(), "drug_unknown"),
     ],
     "doac_with_valve": [

@@ -1,6 +1,7 @@
 """Steps declare what they read and make, and versions follow what they mean."""
 
 import json
+import runpy
 import shutil
 
 import pytest
@@ -23,13 +24,16 @@ def nodes(tree):
 def test_every_step_declares_the_tables_that_it_reads():
     con = connect()
     for name, step in all_steps().items():
-        if not step.columns:
-            continue
         tree = list(nodes(json.loads(scalar(con, "SELECT json_serialize_sql(?)", step.query))))
         tables = (node for node in tree if node.get("type") == "BASE_TABLE")
         read = {".".join(filter(None, (table["schema_name"], table["table_name"]))) for table in tables}
         own = {entry["key"] for node in tree for entry in node.get("cte_map", {}).get("map", [])}
         assert read - own == set(step.inputs), name
+
+
+def test_the_lineage_in_the_docs_is_up_to_date():
+    page = runpy.run_path(fingerprint.ROOT / "docs" / "write_lineage.py")
+    assert page["page"]() == page["PAGE"].read_text(encoding="utf-8"), "Run python -m docs.write_lineage."
 
 
 def test_a_step_that_makes_other_columns_is_refused():
