@@ -8,6 +8,7 @@ from uuid import uuid4
 import polars as pl
 
 from etl.errors import NeedsAttention, UserError
+from etl.mart.build import mart_tables
 from etl.settings import Settings, load_settings
 from etl.store.warehouse import Connection, open_warehouse, registered, scalar, set_meta, transaction
 from etl.workspace import Workspace
@@ -67,4 +68,6 @@ def open_study(workspace: Workspace) -> Iterator[Study]:
         run_id = scalar(con, "SELECT max(run_id) FROM state.runs WHERE status = 'done'")
         if run_id is None:
             raise nothing_loaded
+        if "findings" not in mart_tables(con):
+            raise UserError(f"{workspace.home}: an older afqi built these results. Run `afqi run` first.")
         yield Study(con, workspace, settings, run_id)

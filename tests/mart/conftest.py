@@ -81,9 +81,7 @@ def mart():
         insert(con, "state.sources", pl.DataFrame({"source": "s", "language": "nl"} | (source or {})))
         for name in [name for name in rows if name.startswith("core.") and rows[name]]:
             insert(con, name, pl.DataFrame(rows[name], infer_schema_length=None))
-        read = pl.DataFrame(rows["readings"], schema={**notes.schema, "weight_kg": pl.Float64}).with_columns(
-            pl.col(pl.Boolean).fill_null(False)
-        )
+        read = pl.DataFrame(rows["readings"], schema=notes.schema).with_columns(pl.col(pl.Boolean).fill_null(False))
         other = pl.DataFrame(rows["found"], dict.fromkeys(["note_id", "finding", "value"], pl.String), orient="row")
         found = letter_findings(
             Reading(read, pl.DataFrame(rows["mentions"], schema=mentions.schema)), rules.library, other
