@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.folding import BOXES, TICKED, UNTICKED, cut, for_folded_text
-from etl.text.frames import spread
+from etl.text.frames import is_among, spread
 from etl.text.layout.headings import DRUG_LISTS
 from etl.text.layout.lines import GAP
 from etl.text.rules import SCALES, Rules, lab_tests
@@ -17,7 +17,7 @@ NEARBY = 300
 # Each form leaves one of these marks in its sentence.
 MARKS = (
     rf"[\[\t|?{BOXES}]|\([ x-]?\)|   |\.\.\.",
-    r"[^0-9.,]0(?:[^0-9.,/]|[.,]? *$|[.,] )",
+    r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)",
     r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;.\r\n]|$)|^- .*\+",
 )
 
@@ -29,8 +29,9 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     start, end = pl.col("start"), pl.col("end")
     asked = mentions.select("note", "sentence", "start", "end", "concept", "section", "group").with_row_index("row")
     asked = asked.filter(~pl.col("concept").is_in([*lab_tests(), *SCALES]))
-    marked = pl.lit(sentences["text"]).gather("sentence").str.contains("|".join(MARKS))
-    asked = asked.filter(marked | (pl.col("group") == "stopped")).with_columns(
+    own = asked["sentence"].unique()
+    marked = is_among(asked["sentence"], own.filter(sentences["text"].gather(own).str.contains("|".join(MARKS))))
+    asked = asked.filter(pl.lit(marked) | (pl.col("group") == "stopped")).with_columns(
         is_drug=pl.col("concept").is_in(rules.library.drug_classes),
         before=cut(lower, (start - REACH).clip(0), start).str.split("\n").list.last(),
         after=cut(lower, end, end + REACH).str.split_exact("\n", 1).struct[0],

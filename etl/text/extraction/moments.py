@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.folding import across_lines
+from etl.text.frames import only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
@@ -20,15 +21,17 @@ def says(text: pl.Expr, rules: Rules, *lists: WordList) -> pl.Expr:
     return has(text, rf"\b{any_of(map(rules.words, lists))}\b")
 
 
-def moment_of(text: pl.Expr, rules: Rules) -> pl.Expr:
-    dated = text.str.contains(YEAR, literal=True)
-    text = pl.when(says(text, rules, *MOMENTS) | dated).then(text)
+def moments(texts: pl.Series, rules: Rules) -> pl.Series:
+    """Most texts name none, which one search shows."""
+    text = pl.col("text")
+    frame = texts.to_frame("text").with_columns(dated=text.str.contains(YEAR, literal=True))
     said = [pl.when(says(text, rules, words)).then(moment) for words, moment in MOMENTS.items()]
-    return pl.coalesce(*said[:2], pl.when(dated).then(HISTORY), *said[2:])
+    moment = pl.coalesce(*said[:2], pl.when("dated").then(HISTORY), *said[2:])
+    return only_where(frame, says(text, rules, *MOMENTS) | pl.col("dated"), moment=moment)["moment"]
 
 
-def moment_before(leading: pl.Expr, rules: Rules) -> pl.Expr:
+def moments_before(leading: pl.Series, rules: Rules) -> pl.Series:
     """That of the name's own clause, or else of the sentence's opening: `Labs at discharge: Hb 9, creatinine`."""
-    clause = leading.str.extract(r"(?:[a-z-]+[^a-z0-9,;)]*){0,5}$", 0)
+    clause = leading.str.extract(r"(?:[a-z-]+[^a-z0-9,;)]+){0,4}[^ ]*(?: kgs?)?$", 0)
     opening = leading.str.extract(r"^[^0-9:,;]*(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
-    return pl.coalesce(moment_of(clause, rules), moment_of(opening, rules))
+    return moments(clause, rules).fill_null(moments(opening, rules))

@@ -33,7 +33,6 @@ def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
 def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """A row for each number, with the `gap` before it, and the text `after` it up to the next."""
     other_unit = rf"[/:]\d+|\+|x|{rules.words('not_units')}\b"
-    value = rf"(?P<digits>{NUMBER})(?: ?%? ?- ?(?P<upper>{NUMBER}))? ?(?P<unit>{UNIT}|{other_unit})?"
     pieces = pl.col("window").str.extract_all(
         across_lines(rf"\D*{NUMBER}(?: ?%? ?- ?{NUMBER})?(?: ?(?:{UNIT}|{other_unit}))?|\D+")
     )
@@ -49,8 +48,13 @@ def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         after=pl.when(~opens.shift(-1)).then(gap.shift(-1)).fill_null(""),
         last=~(numbered & ~opens).shift(-1, fill_value=False),
     )
-    parts = pl.col("piece").str.slice(gap.str.len_bytes()).str.extract_groups(across_lines(f"^{value}"))
-    return values.filter(numbered).with_columns(parts.struct.unnest()).drop("piece")
+    figures = pl.col("figures")
+    values = values.filter(numbered).with_columns(figures=pl.col("piece").str.slice(gap.str.len_bytes()))
+    values = values.with_columns(digits=figures.str.extract(for_folded_text(f"^{NUMBER}"), 0))
+    values = values.with_columns(figures.str.slice(pl.col("digits").str.len_bytes()))
+    values = values.with_columns(span=figures.str.extract(across_lines(f"^ ?%? ?- ?{NUMBER}"), 0))
+    rest = figures.str.slice(pl.col("span").str.len_bytes().fill_null(0)).str.strip_chars()
+    return values.with_columns(upper=pl.col("span").str.strip_chars(" \r\n\t%-"), unit=rest.replace("", None))
 
 
 def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -66,14 +70,12 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.
     trails = says(pl.when("last", ~first).then(trail), rules, *MOMENTS).any().over("row")
     values = values.with_columns(trail=trail.fill_null(pl.when(trails).then(after).otherwise(pl.lit(""))))
+    named_unit = gap.str.extract(for_folded_text(rf"(?:^|[\s(\[])({UNIT})"))  # As in `Weight (lb): 180`.
     depth = gap.str.count_matches("(", literal=True).cast(pl.Int32) - gap.str.count_matches(")", literal=True)
     values = values.with_columns(
         lead=pl.when(first).then(gap).otherwise(gap.str.slice(trail.shift().str.len_bytes())),
-        bracketed=depth.cum_sum().over("row") > 0,
-        unit=pl.coalesce(
-            "unit",
-            pl.when(first).then(gap).str.extract(for_folded_text(rf"(?:^|[\s(\[])({UNIT})")).forward_fill().over("row"),
-        ),
+        bracketed=depth.cum_sum() > pl.when(first).then(depth.cum_sum() - depth).forward_fill(),
+        unit=pl.coalesce("unit", pl.when(first).then(named_unit.fill_null("")).forward_fill().replace("", None)),
     )
     arrow = ~first & has(gap, rf"(?:{ARROW}|^>|(?:^|\S) > |\s>\s) ?$")
     above = (

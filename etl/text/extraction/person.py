@@ -11,6 +11,7 @@ from etl.text.rules import Rules, any_of
 OLDEST = 120
 WINDOW = 60
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
+TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\))|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
 PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
 
 
@@ -62,15 +63,16 @@ def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, 
     stated = stated.filter(
         ~pl.col("section").is_in(["signature", "leaflet"]), ~pl.col("rule").is_in(UNANSWERED).fill_null(False)
     )
-    is_title = cut(cased, start, end).str.contains(f"(?i)^{rules.words('titles')}$")
-    is_title &= (end - start > 1) | (cut(cased, end, end + 1) == ".")
-    as_written = cut(cased, start, end + 3).str.contains(
-        r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\))|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
-    )
-    nouns, titles = stated.filter(~is_title), stated.filter(is_title, as_written)
+    stated = stated.with_columns(word=cut(cased, start, end + 1).str.to_lowercase())
+    stated = stated.with_columns(title=pl.col("word").str.contains(rf"^{rules.words('titles')}(?:[^a-z]|$)"))
+    is_title = pl.col("title") & ((end - start > 1) | pl.col("word").str.ends_with("."))
+    as_written = cut(cased, start, end + 3).str.contains(TITLE)
+    nouns, titles = stated.filter(~is_title), stated.filter(is_title).filter(as_written)
     pronouns = sex_by_pronouns(sentences, nouns, rules)
     known = pl.concat([nouns.filter(subject="patient")["note"], pronouns["note"]])
-    return pl.concat([nouns, pronouns, titles.filter(~is_among(titles["note"], known))], how="diagonal")
+    return pl.concat([nouns, pronouns, titles.filter(~is_among(titles["note"], known))], how="diagonal").drop(
+        "word", "title"
+    )
 
 
 def sex_by_pronouns(sentences: pl.DataFrame, stated: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -3,8 +3,9 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.score_wordings import form_totals, later_value, stated_value, value_text
+from etl.text.extraction.score_wordings import form_totals, later_value, may_be_updated, stated_value, value_text
 from etl.text.folding import cut, for_folded_text
+from etl.text.frames import only_where
 from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
@@ -29,7 +30,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     scores = share_values(
         scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules
     )
-    scores = scores.with_columns(later=later_value(rules)).with_columns(
+    scores = only_where(scores, may_be_updated(rules), later=later_value(rules)).with_columns(
         pl.coalesce("later", "window").alias("window"), pl.col("placed_in_past") & pl.col("later").is_null()
     )
     parts = scores.select(value_text(rules).str.extract_groups(stated_value(rules))).unnest("window")

@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, LATEST, MOMENTS, UNDATED, YEAR, has, moment_of, says
+from etl.text.extraction.moments import EARLIER, LATEST, MOMENTS, UNDATED, YEAR, has, moments, says
 from etl.text.extraction.numbers import ARROW, DAY, first, gap, join_ranges, lead, split_gaps, split_values, trail, unit
 from etl.text.extraction.units import in_canonical_unit
 from etl.text.folding import across_lines
+from etl.text.frames import only_where
 from etl.text.rules import Rules, any_of
 
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
@@ -14,7 +15,7 @@ NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: 
 def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """From `row`, `test` and `window`, each number that is a value of the test, with its `sign` and `moment`."""
     values = split_values(windows, rules).pipe(split_gaps, rules).pipe(join_ranges, rules)
-    values = values.with_columns(moment=moment_of(lead + " " + trail, rules))
+    values = values.with_columns(moment=moments(values["lead"] + " " + values["trail"], rules))
     values = values.with_columns(in_canonical_unit(values, rules))
     bounded, is_range = pl.col("sign").is_not_null(), pl.col("upper").is_not_null()
     plain = (~bounded & ~is_range & pl.col("number").is_not_null()).any().over("row")
@@ -28,13 +29,17 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         & ~has(lead, rf"\b{rules.words('to')} ?$"),
         has(trail, rf"^ ?(?:[a-z]+ ){{0,2}}{rules.words('differences')}\b") & (pl.col("test") == "weight_kg"),
     )
-    values = values.with_columns(
-        measured=~not_measured, own=pl.when(first).then(is_near(rules)).otherwise(goes_on(rules))
-    )
+    values = values.with_columns(measured=~not_measured, in_a_word=has(gap, "[a-z]$"))
+    values = only_where(values, first & has(lead, "[a-z,;]"), direct=without_aside(rules))
+    values = only_where(values, pl.col("direct").is_not_null(), near=is_near(rules))
+    values = only_where(values, ~first, follows=goes_on(rules))
+    values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word"))
     # Another thing's number ends the series, unless it stands in brackets.
     foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
-    ended = (foreign & ~pl.col("bracketed") & pl.col("measured")).cum_max().over("row")
-    values = values.filter("own", "measured", ~ended, pl.col("number").is_not_null())
+    ended = pl.when(foreign, ~pl.col("bracketed"), "measured").then("row").forward_fill().eq_missing(pl.col("row"))
+    values = values.with_columns(ended=ended).filter(
+        "own", "measured", ~pl.col("ended"), pl.col("number").is_not_null()
+    )
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct()
     came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
     moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
@@ -56,26 +61,30 @@ def links(rules: Rules) -> str:
     return rf"\W*(?:\b(?:{word}|{rules.conjunctions}|{clause}|{YEAR}|{DAY}|[hl])\b\W*)*"
 
 
+def without_aside(rules: Rules) -> pl.Expr:
+    """`Her creatinine, taken last week, was`."""
+    return lead.str.replace(across_lines(rf",[^,]*, ({rules.words('value_leads')})\b"), " $1")
+
+
 def is_near(rules: Rules) -> pl.Expr:
     """With other words before it, a first number needs a unit or a verb: not so in `EF reduced (TAPSE 10)`."""
     words = rules.words
-    direct = lead.str.replace(across_lines(rf",[^,]*, ({words('value_leads')})\b"), " $1")
+    direct = pl.col("direct")
     announced = rf"(?:^[^a-z]*(?:\([a-z ]+\))?|^[^:(]*(?:[:=]|\b(?:{words('value_leads')}|{words('from')})))[^a-z]*$"
     has_unit = pl.col("unit").is_not_null()
     loose = (has_unit | (has(direct, announced) & (pl.col("test") != "weight_kg"))) & ~has(direct, r"\w.*[,;]|[,;].*\w")
     only_links = has(direct, f"^{links(rules)}$") & (has_unit | ~has(direct, r"\w.*[,;]"))
     other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
     other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
-    return (only_links | loose) & ~other_subject & ~has(gap, "[a-z]$")
+    return (only_links | loose) & ~other_subject
 
 
 def goes_on(rules: Rules) -> pl.Expr:
     """After a comma, a number needs a time or a verb: not so in `EF 55%, 70% stenosis`."""
-    later = pl.when(~first).then(lead)
-    tied = pl.col("moment").is_not_null() | says(later, rules, "changes", "to", "from", "after_what")
-    tied |= has(pl.when(~first).then(lead + trail), DAY)
-    tied |= has(later, rf"(?:{ARROW}|>|^[\s|*:)hl(]*)$|> $") | pl.col("bracketed")
-    return has(later, f"^{links(rules)}$") & tied & ~has(gap, "[a-z]$")
+    tied = pl.col("moment").is_not_null() | says(lead, rules, "changes", "to", "from", "after_what")
+    tied |= has(lead + trail, DAY)
+    tied |= has(lead, rf"(?:{ARROW}|>|^[\s|*:)hl(]*)$|> $") | pl.col("bracketed")
+    return has(lead, f"^{links(rules)}$") & tied
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:

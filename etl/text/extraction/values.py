@@ -3,13 +3,13 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, moment_before, says
+from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, moments_before, says
 from etl.text.extraction.numbers import without_dates
 from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
 from etl.text.extraction.units import as_number
 from etl.text.folding import cut, for_folded_text
-from etl.text.frames import spread
+from etl.text.frames import only_where, spread
 from etl.text.layout.results import newest_first, table_cells
 from etl.text.rules import Rules
 
@@ -17,6 +17,7 @@ VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fi
 WINDOW = 170
 LEADING = 120
 YEAR_REACH = 20
+YEARS = for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b")
 NAMES_NEED_A_VALUE = 3  # Letters. Shorter names mean too many other things.
 
 start, end, window, number = pl.col("start"), pl.col("end"), pl.col("window"), pl.col("number")
@@ -78,21 +79,20 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     label = window.str.contains(r"^ *:? *\r?\n[ \t]*$") & (
         (start == pl.col("sentence_start")) | window.str.contains(":")
     )
-    following = cut(lower, pl.when(shortened | label).then("sentence_end"), pl.col("sentence_end") + WINDOW)
+    following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + WINDOW)
     value = following.str.extract(r"^(?:\([a-z/% ]+\) *)?[0-9][^\n]*?(?:\n|\. |$)", 0)
     is_item = following.str.contains(r"^[0-9]+[.)] ")
-    return labs.with_columns(window=pl.coalesce(pl.when(~is_item).then(" " + value), window)).drop("opens")
+    labs = only_where(labs, shortened | label, next=pl.when(~is_item).then(" " + value))
+    return labs.with_columns(window=pl.coalesce("next", window)).drop("opens", "next")
 
 
 def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """What stands before the name can make a value a target, or say when it was measured."""
     leading, bounded = pl.col("leading"), pl.col("sign").is_not_null()
-    asked = pl.when(pl.col("concept").is_in(VALUES) | bounded).then(start - LEADING).clip(pl.col("sentence_start"))
-    found = found.with_columns(
-        leading=cut(lower, asked, end).str.replace_all(
-            for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b"), f" {YEAR}"
-        )
-    )
+    is_asked = pl.col("concept").is_in(VALUES) | bounded
+    others, found = found.filter(~is_asked).select("row", "number", "sign", "lowest", "moment"), found.filter(is_asked)
+    before = cut(lower, (start - LEADING).clip(pl.col("sentence_start")), end)
+    found = found.with_columns(leading=before.str.replace_all(YEARS, f" {YEAR}"))
     name = r"(?:[ :(]+[a-z']+){0,3}[ :(]*(?:[0-9][0-9.,]* ?[a-z]+)?$"
     aimed_at = has(leading, rf"\b{rules.words('targets')}\b{name}") & ~has(leading, rf"[0-9]{name}")
     aimed_at |= has(leading, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,3}} [0-9][0-9.,]* ?[a-z]+$") & ~has(
@@ -102,21 +102,23 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
         says(leading, rules, "supposing", "targets") | pl.col("section").is_in(["plan", "instructions"])
     )
     heading = pl.lit(sentences["moment"]).gather("sentence")
-    moment = pl.coalesce(
-        "moment",
-        pl.when("first").then(moment_before(leading, rules)),
-        pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER),
+    found = only_where(
+        found, says(leading, rules, "targets", "differences") | bounded, unreal=(aimed_at & pl.col("first")) | supposed
     )
-    return found.filter(~(aimed_at & pl.col("first")), ~supposed).select(
-        "row",
-        "number",
-        "sign",
-        "lowest",
-        year=cut(lower, pl.when(moment == HISTORY).then("sentence_start"), end + YEAR_REACH).str.extract(
-            r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0
-        ),
-        moment=pl.when(bounded).then(pl.min_horizontal(moment, HISTORY + 1)).otherwise(moment),
+    found = found.filter(~pl.col("unreal").fill_null(False))
+    found = found.with_columns(
+        moment=pl.coalesce(
+            "moment",
+            pl.when("first").then(moments_before(found["leading"], rules)),
+            pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER),
+        )
     )
+    moment = pl.col("moment")
+    year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
+    found = only_where(found, moment == HISTORY, year=year).with_columns(
+        moment=pl.when(bounded).then(pl.min_horizontal(moment, EARLIER)).otherwise(moment)
+    )
+    return pl.concat([found.select(*others.columns, "year"), others], how="diagonal")
 
 
 def read_own_numbers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:

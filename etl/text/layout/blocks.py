@@ -10,7 +10,7 @@ from etl.text.layout.flattened import lost_breaks
 from etl.text.layout.groups import assign_groups, read_signs
 from etl.text.layout.headings import find_headings
 from etl.text.layout.sections import assign_sections, mark_margins
-from etl.text.layout.sentences import find_ends
+from etl.text.layout.sentences import find_ends, split_pieces
 from etl.text.layout.tables import end_rows
 from etl.text.rules import Rules
 
@@ -23,11 +23,10 @@ class Layout(NamedTuple):
 
 
 def lay_out(cased: pl.Series, lower: pl.Series, rules: Rules) -> Layout:
-    ends = find_ends(cased, rules)
-    breaks = lost_breaks(ends.with_columns(start=starts()), cased, rules)
-    sentences = with_openings(add_breaks(ends, breaks), lower)
+    pieces = split_pieces(cased)
+    sentences = with_openings(add_breaks(find_ends(pieces, cased, rules), lost_breaks(pieces, cased, rules)), lower)
     headings = find_headings(sentences, cased, rules)
-    labels = headings.select("heading", "group", "moment", "of_drugs", only_heading="alone")
+    labels = headings.select("heading", "group", "moment", "of_drugs", "cell", only_heading="alone")
     sentences = (
         sentences.hstack(spread(labels, headings["row"], sentences.height))
         .with_columns(pl.col("only_heading").fill_null(False))
@@ -43,10 +42,6 @@ def lay_out(cased: pl.Series, lower: pl.Series, rules: Rules) -> Layout:
 
 def seen(notes: pl.Series, structure: str) -> pl.DataFrame:
     return notes.unique().to_frame("note").with_columns(structure=pl.lit(structure))
-
-
-def starts() -> pl.Expr:
-    return pl.when(pl.col("note") == pl.col("note").shift()).then(pl.col("end").shift()).otherwise(0)
 
 
 def add_breaks(ends: pl.DataFrame, breaks: pl.DataFrame) -> pl.DataFrame:
@@ -65,7 +60,7 @@ def add_breaks(ends: pl.DataFrame, breaks: pl.DataFrame) -> pl.DataFrame:
 def with_openings(ends: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     opens_note = pl.col("note").ne_missing(pl.col("note").shift())
     return ends.with_columns(
-        start=starts(),
+        start=pl.when(opens_note).then(0).otherwise(pl.col("end").shift()),
         opens_note=opens_note,
         opens_line=pl.col("ends_line").shift(fill_value=True),
         opens_paragraph=opens_note | pl.col("ends_paragraph").shift(fill_value=True),

@@ -15,16 +15,18 @@ SHORTEST_NAME = 7  # Without a mark before it or a colon after it, `Echo` or `Pl
 CAPITALS = [f"{blank}{letter}" for blank in " \t" for letter in string.ascii_uppercase]
 AFTER_A_MARK = r"(?:[;,|\t ] |\t)$"
 PART_OF_A_LABEL = r"^[^A-Za-z]*(?:[A-Za-z/&'-]+ ){1,4}$"  # As in `Oncologic History:`.
+ONE_LABEL = r"^(?:[A-Z]+(?: [A-Z]+){0,4}|[A-Za-z][a-z]*(?: [A-Za-z][a-z]*){0,4}):[^:]*$"
 NEED_A_COLON = ("title", "tests", "denied", "differential", "other")
 
 
-def lost_breaks(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+def lost_breaks(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """The `note` and `end` of each line that ran into the next."""
-    lines = sentences.filter("ends_line").group_by("note").agg(length=pl.col("end").max() / pl.len())
-    flat = is_among(sentences["note"], lines.filter(pl.col("length") > FLAT_LINE)["note"])
-    sentences = sentences.select("note", "start", "end", flat=flat, text=cut(cased, pl.col("start"), pl.col("end")))
-    with_colon = pl.when(pl.col("text").str.contains(":", literal=True)).then("text")
-    labelled = sentences.filter(with_colon.str.contains(r"[ \t][A-Z][A-Za-z /&']*:"))
+    lines = pieces.group_by("note").agg(length=pl.col("end").max() / (pl.col("ends_line").sum() + 1))
+    flat = is_among(pieces["note"], lines.filter(pl.col("length") > FLAT_LINE)["note"])
+    sentences = pieces.select("note", "start", "end", flat=flat, text="piece")
+    labelled = sentences.filter(pl.col("text").str.contains(":", literal=True))
+    labelled = labelled.filter(pl.col("text").str.contains(r"[ \t][A-Z][A-Za-z /&']*:"))
+    labelled = labelled.filter(pl.col("flat") | ~pl.col("text").str.contains(ONE_LABEL))
     found = [before_labels(capitals(labelled, cased), rules)]
     if flat.any():
         found += around_bare_headings(capitals(sentences.filter("flat"), cased), rules)
@@ -61,14 +63,16 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
     at, name, before, onwards = pl.col("at"), pl.col("name"), pl.col("before"), pl.col("onwards")
     listed = (each for each, section in rules.headings.items() if section not in NEED_A_COLON)
     headings = any_of(sorted((each for each in listed if len(each) >= SHORTEST_NAME), key=len, reverse=True))
-    lower = onwards.str.to_lowercase()
-    drug_lists = lower.str.extract(for_folded_text(rf"^{composed(rules)}\b"), 0)
-    words = words.with_columns(listed=lower.str.extract(rf"^{headings}(?-u:\b)", 0), drug_list=drug_lists)
+    words = words.with_columns(lower=onwards.str.to_lowercase()).with_columns(
+        listed=pl.col("lower").str.extract(rf"^{headings}(?-u:\b)", 0),
+        drug_list=pl.col("lower").str.extract(for_folded_text(rf"^{composed(rules)}\b"), 0),
+    )
     of_drugs = pl.col("drug_list").str.contains(for_folded_text(rf"\b{rules.words('heading_drugs')}\b"))
     longer = pl.col("drug_list").str.len_bytes() > pl.col("listed").str.len_bytes().fill_null(SHORTEST_NAME)
     unfinished = for_folded_text(rf"\b{rules.words('unfinished')}$")
     finished = ~words_of(pl.col("drug_list")).str.contains(unfinished)
-    named = words.with_columns(name=pl.when(of_drugs & longer & finished).then("drug_list").otherwise("listed"))
+    named = words.filter(pl.any_horizontal(pl.col("listed", "drug_list").is_not_null()))
+    named = named.with_columns(name=pl.when(of_drugs & longer & finished).then("drug_list").otherwise("listed"))
     named = named.drop_nulls("name").with_columns(end=at + name.str.len_bytes().cast(pl.Int32) + 1)
     content = onwards.str.slice(name.str.len_bytes())
     shouted = onwards.str.contains("^[A-Z]{4}") & ~content.str.contains("^ [A-Z]{4}")

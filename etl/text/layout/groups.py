@@ -61,12 +61,16 @@ def members(runs: pl.DataFrame) -> pl.DataFrame:
 def read_signs(sentences: pl.DataFrame) -> pl.DataFrame:
     """A dash is a minus only among plus or equals signs. One `+` after a list of dashes just adds an item."""
     sign = pl.col("sign")
+    opens_sign = sentences["opens_line"] & sentences["text"].cast(pl.Binary).bin.get(0, null_on_oob=True).is_in(
+        list(map(ord, SIGNS))
+    )
     signed = sentences.with_row_index("row").with_columns(line=opens_line.cum_sum())
-    signed = signed.filter(pl.when(opens_line).then(text).str.contains(r"^[-+=] ?[a-z]"))
+    signed = signed.select("row", "line", "text").filter(opens_sign).filter(text.str.contains(r"^[-+=] ?[a-z]"))
     runs = signed.with_columns(sign=text.str.head(1), run=(pl.col("line").diff().ne_missing(1)).cum_sum())
     other = sign != "-"
     is_list = (other.first() | (sign == "=").any() | (other & ~other.shift(-1, fill_value=True)).any()) & (pl.len() > 1)
     nested = pl.lit(sentences["text"]).gather((pl.col("row").cast(pl.Int64) - 1).clip(0)).str.extract(r"\n([ \t]*)$")
+    runs = runs.filter(is_among(runs["run"], runs.filter(other)["run"]))
     runs = runs.with_columns(indent=nested.fill_null("")).filter(
         is_list.over("run"), pl.col("indent").n_unique().over("run") == 1
     )

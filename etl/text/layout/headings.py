@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import cut
 from etl.text.layout.labels import SECTION, read_labels
 from etl.text.layout.lines import DRUG_LINE, GAP
 from etl.text.rules import Rules
@@ -55,7 +55,7 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         .pipe(place_drug_lists)
         .pipe(drop_subheadings, cased)
         .with_columns(alone & (heading.is_not_null() | pl.col("group").is_not_null()))
-        .select("row", "note", "alone", "heading", "group", "moment", "of_drugs", "mixed")
+        .select("row", "note", "alone", "heading", "group", "moment", "of_drugs", "cell", "mixed")
     )
 
 
@@ -65,17 +65,18 @@ def labelled(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Data
     after_number = pl.col("opens_paragraph").shift() & (start - start.shift() <= 5)
     whole_line = (pl.col("opens_line") | after_number) & pl.col("ends_line")
     short = whole_line & (pl.col("end") - start <= LONGEST_HEADING)
-    found = sentences.with_row_index("row").filter(short | text.str.contains(HAS_A_LABEL))
+    found = sentences.with_row_index("row").with_columns(short=short)
+    found = found.filter(pl.col("opens_line") | pl.col("short") | text.str.contains(":", literal=True))
+    found = found.filter(pl.col("short") | text.str.contains(HAS_A_LABEL))
     head = cut(cased, start, pl.min_horizontal("end", start + LONGEST_HEADING + 1))
     found = found.with_columns(name=head.str.extract(NAME, 0))
-    content = text.str.slice(name.str.len_bytes())
     found = found.with_columns(
-        colon=name.str.ends_with(":"), alone=~content.str.contains("[a-z0-9_]") & ~text.str.contains("^[a-z]+/ ")
-    ).with_columns(cell=~colon & ~alone & ~text.str.contains("^[a-z]+/"))
+        colon=name.str.ends_with(":"),
+        by_slash=text.str.contains("^[a-z]+/ "),
+        alone=~text.str.slice(name.str.len_bytes()).str.contains("[a-z0-9_]"),
+    ).with_columns(alone & ~pl.col("by_slash"), cell=~colon & ~alone & ~pl.col("by_slash"))
     found = found.filter(~pl.col("cell") | pl.col("opens_line"))
-    return found.join(read_labels(found["name"], rules), on="name", maintain_order="left").with_columns(
-        closed=name.str.contains(for_folded_text(r"\.\s*$"))
-    )
+    return found.join(read_labels(found["name"], rules), on="name", maintain_order="left")
 
 
 def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:

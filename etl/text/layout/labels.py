@@ -5,6 +5,7 @@ from typing import get_args
 import polars as pl
 
 from etl.text.folding import for_folded_text
+from etl.text.frames import only_where
 from etl.text.names import Group, Section, WordList
 from etl.text.rules import Rules, any_of
 
@@ -62,18 +63,20 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     labels = labels.with_columns(words=words_of(label), plain=~name.str.contains(r"[a-zA-Z][^(]*[0-9]"))
     # `Not changed` and `do not stop` hold the word of another group.
     rest = words.str.replace_all(for_folded_text(rf"\b{rules.words('heading_continued')}\b"), "")
-    said = {group: has(among, words if group == "continued" else rest) for group, among in GROUP_WORDS.items()}
-    labels = labels.with_columns(**said, of_drugs=has("heading_drugs"), composed=is_composed(words, rules))
+    said: dict[str, pl.Expr] = {
+        group: has(among, words if group == "continued" else rest) for group, among in GROUP_WORDS.items()
+    }
+    labels = labels.with_columns(of_drugs=has("heading_drugs"), composed=is_composed(words, rules), known=listed(words))
+    places: dict[str, pl.Expr] = {section: has(among) for section, among in PLACES.items()}
+    telling = pl.col("of_drugs") | pl.col("composed") | pl.col("known").is_not_null()
+    labels = only_where(labels, telling, **said, **places).with_columns(pl.col(*said, *places).fill_null(False))
     mixed = pl.any_horizontal("stopped", "paused") & pl.any_horizontal("new", "changed", "continued")
     order: list[Group] = ["stopped", "paused", "changed", "new", "continued"]
     group = pl.coalesce(pl.when(each).then(pl.lit(each, GROUP)) for each in order)
-    place = (pl.when(has(among)).then(pl.lit(section, SECTION)) for section, among in PLACES.items())
-    moment = (
-        pl.when(has("heading_leaving")).then(pl.lit("leaving")).when(has("heading_arrival")).then(pl.lit("arrival"))
-    )
+    place = (pl.when(section).then(pl.lit(section, SECTION)) for section in PLACES)
+    moment = pl.when("discharge_drugs").then(pl.lit("leaving")).when("home_drugs").then(pl.lit("arrival"))
     return labels.select(
-        *("name", "plain", "of_drugs", "composed"),
-        known=listed(words),
+        *("name", "plain", "of_drugs", "composed", "known"),
         first_part=listed(words_of(label.str.replace(rf"(?s)(?:[,/(&]| - | {rules.conjunctions} ).*", ""))),
         first_word=listed(words.str.extract(r"^([a-z]{6,})(?: [a-z]+){1,4}$")),
         slashed=listed(label.str.extract(BEFORE_A_SLASH)),
@@ -83,6 +86,7 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
         group=pl.when(mixed).then(pl.lit("changed", GROUP)).otherwise(group),
         mixed=mixed,
         moment=moment.cast(MOMENT),
+        closed=name.str.contains(for_folded_text(r"\.\s*$")),
         shouted=name.str.contains(r"^[^a-z]*[A-Z]{5}[^a-z]*$"),
         is_item=name.str.contains(r"^ *(?:-|[*#](?:[^*#]|$))"),
     )

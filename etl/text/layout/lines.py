@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.folding import BOXES, cut, for_folded_text
+from etl.text.frames import only_where
 from etl.text.layout.labels import is_composed, words_of
 from etl.text.rules import Rules
 
@@ -37,7 +38,7 @@ def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Serie
     )
 
     def both(pattern: str) -> pl.Expr:
-        return pl.when(following.str.contains(pattern)).then(line).str.contains(pattern).fill_null(False)
+        return following.str.contains(pattern) & line.str.contains(pattern)
 
     capital, next_length = following.str.contains("^[A-Z]"), following.str.len_bytes().cast(pl.Int32)
     greeting = (length < NARROWEST) & capital & line.str.contains(for_folded_text(r",\s*$"))
@@ -48,7 +49,8 @@ def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Serie
     in_prose = pl.col("runs_on").shift() & as_before & (length >= FULL_LINE)
     goes_on = (next_length >= NARROWEST) | following.str.contains(".", literal=True)
     lines = lines.filter(pl.col("runs_on") | (in_prose & goes_on & line.str.contains(for_folded_text(r" [a-z]+\s*$"))))
+    may_head = ~pl.col("unfinished") & line.str.contains(r"^[A-Z][A-Za-z ]+[\r\n]")
+    lines = only_where(lines, may_head, heading=is_composed(words_of(line), rules))
     next_item = both(DRUG_LINE) & ~(pl.col("unfinished") & (length >= FULL_LINE))
-    heading = is_composed(words_of(pl.when(~pl.col("unfinished"), line.str.contains("^[A-Z]")).then(line)), rules)
-    apart = next_item | both(ROW) | both(DATED) | following.str.contains(LABELLED) | heading.fill_null(False)
+    apart = next_item | both(ROW) | both(DATED) | following.str.contains(LABELLED) | pl.col("heading").fill_null(False)
     return pl.repeat(False, breaks.height, eager=True).scatter(lines.filter(~apart)["row"], True)

@@ -4,7 +4,7 @@ import polars as pl
 
 from etl.text.folding import cut, for_folded_text
 from etl.text.layout.lines import GAP
-from etl.text.layout.tables import DATE, days_between, in_figures
+from etl.text.layout.tables import DATE, LONGEST_ROW, days_between, in_figures
 from etl.text.rules import Rules
 
 LONGEST_TABLE = 1500
@@ -33,7 +33,12 @@ def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Serie
 def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Under a line of names, the `window` is the cell of the newest row. Cells count from the right."""
     lines = cut(lower, pl.col("end"), pl.col("end") + LONGEST_TABLE)
-    rows = names.select("note", "end").with_row_index("row")
+    rows = (
+        names.with_row_index("row")
+        .filter(~pl.col("window").str.contains(r"^[^a-z\n]*[0-9]"))
+        .select("row", "note", "end")
+    )
+    rows = rows.filter(cut(lower, pl.col("end"), pl.col("end") + LONGEST_ROW).str.contains(r"^[^\n,.:]*\n[ \t|]*[0-9]"))
     rows = rows.filter(lines.str.contains(rf"^(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{FIGURES}"))
     if rows.is_empty():
         return names

@@ -3,8 +3,8 @@
 import polars as pl
 
 from etl.text.folding import for_folded_text
+from etl.text.frames import only_where
 from etl.text.layout.labels import SECTION
-from etl.text.layout.lines import ROW
 from etl.text.rules import Rules
 
 # Opened in mid-line, these end with the line, and the section around them goes on.
@@ -15,6 +15,7 @@ SHORT_SECTIONS = ("family", "allergies", "denied", "differential")
 PARAGRAPHS = ("history", "drugs")
 TOP = 600  # Characters that a letterhead may take.
 LONGEST_SIGNATURE = 400
+POSTSCRIPT = for_folded_text(r"^\w+ ?:|^p\.? ?s\b|(?:[a-z]+ ){6}.*\.\s*$|\d ?mg\b")
 SPECIALTIES = r"^[^0-9:]+(?: [-*|/] [^0-9:]+){2}$"
 
 heading, alone, section = pl.col("heading"), pl.col("only_heading"), pl.col("section")
@@ -37,7 +38,7 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
     )
     in_aside = pl.when(heading.is_not_null()).then("aside").when(aside_ends | pl.col("opens_note")).then(False)
     opens = heading.is_not_null() & ~pl.col("aside")
-    brief = pl.when(opens).then(heading.is_in(PARAGRAPHS) & ~alone & ~pl.col("text").str.contains(ROW))
+    brief = pl.when(opens).then(heading.is_in(PARAGRAPHS) & ~alone & ~pl.col("cell"))
     over = pl.col("opens_note") | (next_paragraph & brief.forward_fill())
     around = pl.when(heading == "title").then(NONE).when(opens).then(heading).when(over).then(NONE)
     timed = pl.when(pl.col("moment").is_not_null()).then(True).when(next_paragraph | opens).then(False)
@@ -52,16 +53,20 @@ def mark_margins(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     text, start, opens_note = pl.col("text"), pl.col("start"), pl.col("opens_note")
     has_begun = pl.when(~heading.is_in(["title", "other"])).then(True).when(opens_note).then(False).forward_fill()
     goes_on = ~opens_note.shift(-1, fill_value=True)
-    top_line = pl.when(start < TOP, ~has_begun, "opens_line", "ends_line", goes_on).then(text)
+    top_line = pl.all_horizontal(start < TOP, ~has_begun, "opens_line", "ends_line", goes_on)
     word, institution = r"[^\s:.]+", rules.words("institutions")
     names_one = (
         rf"^(?:(?:\S+ )?{institution}\b(?:[ ,]+{word}){{0,8}}|(?:{word} ){{0,4}}{institution}\b(?:[,|]| -)[^:.]*"
     )
     names_one += rf"|(?:{word} ){{0,4}}{institution})\s*$"
-    letterhead = top_line.str.contains(for_folded_text(names_one)).fill_null(False)
-    letterhead |= (letterhead | (heading == "title")).shift() & top_line.str.contains(SPECIALTIES)
-    closing = pl.when(section == "signature").then(text)
-    postscript = closing.str.contains(for_folded_text(r"^\w+ ?:|^p\.? ?s\b|(?:[a-z]+ ){6}.*\.\s*$|\d ?mg\b"))
+    sentences = only_where(
+        sentences,
+        top_line,
+        names_one=text.str.contains(for_folded_text(names_one)),
+        list=text.str.contains(SPECIALTIES),
+    ).pipe(only_where, section == "signature", postscript=text.str.contains(POSTSCRIPT))
+    letterhead = pl.col("names_one") | ((pl.col("names_one") | (heading == "title")).shift() & pl.col("list"))
+    postscript = pl.col("postscript")
     too_far = start - pl.when(heading == "signature").then(start).forward_fill() > LONGEST_SIGNATURE
     signed = pl.when(heading == "signature").then(True).when(postscript | too_far).then(False).forward_fill()
     return sentences.with_columns(
