@@ -51,9 +51,13 @@ def asked_stay() -> Stay:
     return night().stay(request.args["source"], request.args["id"]) or abort(404, say("no_such_stay"))
 
 
-def asked_queue() -> pl.DataFrame:
+def whole_queue(*only: pl.Expr) -> pl.DataFrame:
     name = request.args.get("queue", "")
-    return filtered(still_open(night().entries.filter(queue=name), decided()).filter(queue=name), *FILTERS)
+    return still_open(night().entries.filter(*only, queue=name), decided().filter(True, *only)).filter(queue=name)
+
+
+def asked_queue(*only: pl.Expr) -> pl.DataFrame:
+    return filtered(whole_queue(*only), *FILTERS)
 
 
 def take_next(waiting: pl.DataFrame) -> str:
@@ -105,7 +109,7 @@ def queue() -> str:
     name = request.args["queue"]
     if name not in QUEUES:
         abort(404, say("no_such_page"))
-    everything = still_open(night().entries.filter(queue=name), decided()).filter(queue=name)
+    everything = whole_queue()
     page = Page.asked(filtered(everything, *FILTERS).unique("row", keep="first", maintain_order=True))
     rows = page.rows
     if name == "codes":

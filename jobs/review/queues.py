@@ -50,10 +50,11 @@ def queue_entries(snapshot: Snapshot, stays: pl.DataFrame) -> pl.DataFrame:
 
 def standing(entries: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
     """The entries that corrections since the run leave standing, with the `value`, if any, that settles each."""
-    holding, value, is_coding = decided.filter("holds"), pl.col("value"), pl.col("queue") == "codes"
+    holding, value, is_coding = decided.lazy().filter("holds"), pl.col("value"), pl.col("queue") == "codes"
+    rows = entries.lazy()
     for field in ("af", "af_type", "no_anticoagulant_reason"):
         said = holding.filter(field=field).select("row", value.alias(field))
-        entries = entries.join(said, on="row", how="left", maintain_order="left")
+        rows = rows.join(said, on="row", how="left", maintain_order="left")
     has_af, excused = pl.col("af") == "true", pl.col("no_anticoagulant_reason") != "none"
     # The next run proposes another code, or none.
     outdated = (has_af != pl.col("type_in_letter").is_not_null()) | (pl.col("af_type") != pl.col("type_in_letter"))
@@ -62,12 +63,14 @@ def standing(entries: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
         "row", "field", "value", "reviewer", "decided_at", proposal=pl.when(field="coding").then("machine")
     )
     on = ["row", "field", "proposal"]
-    return entries.remove(void).join(settling, on=on, how="left", nulls_equal=True, maintain_order="left")
+    return rows.remove(void).join(settling, on=on, how="left", nulls_equal=True, maintain_order="left").collect()
 
 
 def still_open(entries: pl.DataFrame, decided: pl.DataFrame) -> pl.DataFrame:
     """A decision settles an entry at once, though the figures follow only at the next run."""
-    unsettled = standing(entries, decided).filter(pl.col("value").is_null())
+    is_touched = pl.col("row").is_in(decided["row"].implode())
+    unsettled = standing(entries.filter(is_touched), decided).filter(pl.col("value").is_null())
     lapsed = decided.filter(~pl.col("holds"), pl.col("field").is_in(list(FINDINGS)))
     changed = lapsed.with_columns(reason=pl.lit("letter_changed"), queue=pl.lit("changed"))
-    return pl.concat([unsettled.select(ENTRY), changed.select(ENTRY)]).sort("row", maintain_order=True)
+    parts = [entries.select(ENTRY).remove(is_touched), unsettled.select(ENTRY), changed.select(ENTRY)]
+    return pl.concat(parts).sort("row", maintain_order=True)

@@ -74,7 +74,7 @@ def decide() -> ResponseReturnValue:
     if field not in DECIDED:
         abort(400, say("no_answer"))
     back, own = stay_url(stay, field=field), pl.col("row") == stay["row"]
-    open_before = asked_queue().filter(own).height
+    open_before = asked_queue(own).height
     try:
         value, decision = save(stay, field)
     except Refusal as refusal:
