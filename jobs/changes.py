@@ -71,7 +71,7 @@ def accounts(old: pl.DataFrame, new: pl.DataFrame, moves: pl.DataFrame) -> Itera
         # Erasing a patient takes their rows out of qi_changes too.
         rest = [end[count] - start[count] - int(causes[count].sum()) for count in ("numerator", "denominator")]
         if any(rest):
-            lines.append(line(*rest, "erased patients, or runs that kept no account"))
+            lines.append(line(rest[0], rest[1], "erased patients, or runs that kept no account"))
         if lines:
             yield from (f"  {indicator}", figure(start, "before"), *lines, figure(end, "now"))
 

@@ -9,7 +9,7 @@ import polars as pl
 from etl.compute import PARTS_AT_ONCE, for_each_part
 from etl.concepts.library import load_library
 from etl.errors import UserError
-from etl.fingerprint import files_fingerprint, fingerprint
+from etl.fingerprint import fingerprint, meaning
 from etl.mart.build import concept_lists, steps_version
 from etl.mart.own_indicators import OwnIndicator, read_own_indicators
 from etl.progress import log
@@ -54,8 +54,9 @@ class Readers:
 
     def rule_version(self, language: str) -> str:
         """Of all that the indicators' answers depend on, but for data, settings and models."""
-        lists, own = [rows.rows() for rows in self.lists.values()], [each.path for each in self.own_indicators]
-        return fingerprint(self.rule_versions[language], lists, steps_version("headlines"), files_fingerprint(own))
+        lists = [rows.rows() for rows in self.lists.values()]
+        own = [meaning(each.query, ".sql") for each in self.own_indicators]
+        return fingerprint(self.rule_versions[language], lists, steps_version("headlines"), own)
 
     @property
     def caches(self) -> ReadingCaches:

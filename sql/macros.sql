@@ -74,3 +74,6 @@ CREATE OR REPLACE TEMP MACRO bleeding_item(item, known, grounds) AS
 };
 
 CREATE OR REPLACE TEMP MACRO answer_of(met, exclusion) AS coalesce(exclusion, if(met, 'met', 'not_met'));
+
+-- The runner builds a step that calls this once for each slice of the patients.
+CREATE OR REPLACE TEMP MACRO in_slice(patient_id) AS hash(patient_id) % getvariable('slices') = getvariable('slice');

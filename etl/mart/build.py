@@ -14,7 +14,9 @@ from etl.mart.own_indicators import OwnIndicator, indicator_list, own_answers
 from etl.mart.runner import Runner
 from etl.mart.steps import all_steps, lineage
 from etl.settings import Settings
-from etl.store.warehouse import Connection, set_variables
+from etl.store.warehouse import Connection, scalar, set_variables
+
+STAYS_A_SLICE = 40_000
 
 
 def kept(*ways: str) -> list[str]:
@@ -36,6 +38,7 @@ def build_mart(
     cohort = settings.cohort
     variables = {"af_codes": cohort.af_codes, "af_from": cohort.af_from, "cardiology": cohort.cardiology_pattern}
     set_variables(night.con, run_id=run_id, configured=list(settings.sources), **variables)
+    night.slices = 1 + scalar(night.con, "SELECT count(*) FROM core.stays") // STAYS_A_SLICE
     night.give(**inputs, list_indicators=indicator_list(own))
     night.give(own_answers=own_answers(night, own))
     night.build(*kept("private", "published"))

@@ -13,6 +13,7 @@ import sql
 from etl.errors import UserError
 from etl.mart.runner import Runner
 from etl.mart.steps import indicator_names
+from etl.sources.formats.convert import decoded
 from etl.store.warehouse import Connection, connect
 
 STAY = ["source", "stay_id"]
@@ -57,10 +58,9 @@ class OwnIndicator:
 def read_own_indicators(folder: Path) -> list[OwnIndicator]:
     indicators: list[OwnIndicator] = []
     for path in sorted(folder.glob("[!.]*.[sS][qQ][lL]")):
-        try:
-            indicator = OwnIndicator(path, path.read_text(encoding="utf-8-sig"))
-        except UnicodeError:
-            raise UserError(f"{path}: this file is not UTF-8. Save it as UTF-8.") from None
+        if (query := decoded(path.read_bytes(), None)) is None:
+            raise UserError(f"{path}: this is no text file. Save it as UTF-8.")
+        indicator = OwnIndicator(path, query.replace("\r\n", "\n"))
         if not re.fullmatch("[a-z][a-z0-9_-]{0,59}", indicator.name):
             raise UserError(f"{path}: an indicator's name has only letters, digits, - and _. Rename the file.")
         if indicator.name in (*indicator_names(), *(each.name for each in indicators)):
@@ -96,8 +96,8 @@ def ask(apart: Connection, indicator: OwnIndicator) -> pl.DataFrame:
         timer.start()
         if [each.type for each in apart.extract_statements(indicator.query)] != [duckdb.StatementType.SELECT]:
             raise indicator.fault("the file must hold one SELECT, and nothing else")
-        result = apart.execute(indicator.query)  # Unlike `sql`, it gives the line of a fault.
-        return pl.DataFrame(result.to_arrow_table()).rename(str.lower)
+        apart.execute(f"EXPLAIN {indicator.query}").fetchall()  # Unlike `sql`, it gives the line of a fault.
+        return apart.sql(indicator.query).pl().rename(str.lower)
     except duckdb.InterruptException:
         raise indicator.fault(f"the query took over {PATIENCE_SECONDS} seconds") from None
     except duckdb.Error as error:

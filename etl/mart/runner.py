@@ -13,7 +13,7 @@ class Runner:
     """Builds each step once. A `given` frame takes the place of the step or list of that name."""
 
     def __init__(self, con: Connection, given: Mapping[str, pl.DataFrame] | None = None, **variables: object) -> None:
-        self.con, self.built = con, set[str]()
+        self.con, self.built, self.slices = con, set[str](), 1
         set_variables(con, **variables)
         con.execute(sql.query("macros"))
         self.give(**given or {})
@@ -42,7 +42,10 @@ class Runner:
         if step.kept in ("private", "published"):
             table, query = f"TABLE mart.{name}", f"SELECT *, getvariable('run_id')::INTEGER AS run_id FROM ({query})"
             declared.append("run_id")
-        self.con.execute(f"CREATE OR REPLACE {table} AS {query}")
+        for at in range(self.slices if step.is_sliced else 1):
+            if step.is_sliced:
+                set_variables(self.con, slice=at, slices=self.slices)
+            self.con.execute(f"INSERT INTO {name} {query}" if at else f"CREATE OR REPLACE {table} AS {query}")
         made = self.con.sql(f"FROM {name}").columns
         if declared not in (made, ["*", *made[len(made) - len(declared) + 1 :]]):
             raise ValueError(f"{name}.sql declares other columns than it makes: {', '.join(made)}")

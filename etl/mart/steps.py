@@ -19,6 +19,11 @@ class Step:
     columns: tuple[str, ...]  # A first `*` stands for those that it passes on.
     kept: str = "scratch"  # Or `view`; or, in the mart, `private` or `published`.
 
+    @property
+    def is_sliced(self) -> bool:
+        """DuckDB cannot spill the lists of a GROUP BY to disk, so such a step takes its patients a slice at a time."""
+        return "in_slice(" in self.query
+
 
 def parse_step(query: str) -> Step:
     header = {key: tuple(re.findall(r"[\w.*]+", names)) for key, names in DECLARATION.findall(query)}

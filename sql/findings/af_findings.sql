@@ -2,7 +2,6 @@
 -- that the stay's own record speaks of. `ever` adds what was true before, unless a reviewer denies it here.
 -- inputs: findings, stay_summary, earlier_findings
 -- columns: *, has, said, reviewed, own, doses, before, ever, coronary_event_on, earlier_weight
--- kept: view
 WITH decided AS (
     SELECT
         source, stay_id,
@@ -12,7 +11,7 @@ WITH decided AS (
         list(finding) FILTER (origin <> 'code' OR coded_in = stay_id) AS own,
         list({ 'place': precedence, 'drug': code, 'mg': number }) FILTER (finding = 'anticoagulant_daily_mg') AS doses
     FROM findings
-    SEMI JOIN (SELECT * FROM stay_summary WHERE af) USING (source, stay_id)
+    SEMI JOIN (SELECT * FROM stay_summary WHERE af AND in_slice(patient_id)) USING (source, stay_id)
     GROUP BY source, stay_id
 )
 

@@ -5,12 +5,13 @@
 WITH stays AS (
     SELECT source, stay_id, patient_id, ended_at FROM stay_summary
     SEMI JOIN af_patients USING (source, patient_id)
+    WHERE in_slice(patient_id)
 ),
 
 first_seen AS (
     SELECT source, patient_id, finding, min(known_at) AS known_at
     FROM timeline
-    WHERE counts AND value = 'true' AND year(known_at) > 1
+    WHERE counts AND value = 'true' AND year(known_at) > 1 AND in_slice(patient_id)
     GROUP BY source, patient_id, finding
 ),
 

@@ -10,7 +10,7 @@ WITH moments AS (
         max(known_at) FILTER (finding = 'discharge_drugs_listed') AS listed_at,
         max(known_at) FILTER (finding = 'anticoagulant' AND value = 'true' AND counts) AS treated_at
     FROM timeline
-    WHERE finding IN ('discharge_drugs_listed', 'anticoagulant')
+    WHERE finding IN ('discharge_drugs_listed', 'anticoagulant') AND in_slice(patient_id)
     GROUP BY source, patient_id
 ),
 
@@ -20,6 +20,7 @@ events AS NOT MATERIALIZED (
         finding IN (SELECT unnest(groups) FROM list_drug_groups) OR starts_with(finding, 'anticoagulant_d') AS is_drug
     FROM timeline
     LEFT JOIN moments USING (source, patient_id)
+    WHERE in_slice(patient_id)
 ),
 
 latest AS (

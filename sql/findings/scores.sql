@@ -12,7 +12,9 @@ WITH grounds AS (
         basis(bool_or(origin = 'review'), bool_or(origin = 'code'), bool_or(origin = 'text')) AS ground
     FROM findings
     SEMI JOIN af_stays USING (source, stay_id)
-    WHERE value = 'true' OR origin = 'review'
+    WHERE
+        finding IN ('heart_failure', 'hypertension', 'diabetes', 'stroke', 'vascular_disease')
+        AND (value = 'true' OR origin = 'review')
     GROUP BY source, stay_id, finding
 ),
 

@@ -91,6 +91,13 @@ def test_a_faulty_file_is_named(answers, query, message):
         answers(query)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "a.sql").write_bytes(f"-- Patiënt gewogen\r\n-- Direction: Lower\r\n{GOOD};\r\n".encode(encoding))
+    [definition] = (each.definition for each in read_own_indicators(tmp_path))
+    assert (definition["title"], definition["direction"]) == ("Patiënt gewogen", "lower")
+
+
 def test_a_shipped_name_is_refused(answers):
     with pytest.raises(UserError, match="already an indicator"):
         answers(GOOD, "score_documented.sql")

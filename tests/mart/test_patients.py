@@ -1,6 +1,7 @@
 """A patient's latest state, and the gaps that are open in it. Each patient is a man of 80 and has a stay a year."""
 
 from datetime import date, datetime
+from unittest.mock import patch
 
 import pytest
 
@@ -69,6 +70,11 @@ PATIENTS = {
 
 @pytest.fixture(scope="module")
 def con(mart):
+    with patch("etl.mart.build.STAYS_A_SLICE", 15):
+        return build(mart)
+
+
+def build(mart):
     return mart(
         {
             f"{name}-{at}": {"patient_id": name, "age": 80, "discharge_date": date(2020 + at, 3, 1)} | stay
