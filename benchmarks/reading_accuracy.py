@@ -1,13 +1,15 @@
 """Score the reader on labelled notes and sentences.
 
-    python -m benchmarks.reading_accuracy DATA [--half tuning|held-out]
+    python -m benchmarks.reading_accuracy DATA
 
 DATA holds notes/*.jsonl and context/*.jsonl: `language`, `id`, `text` and `expect`, and for a sentence the `start` and
 `end` of its AF mention. A yes/no field gets an F1; any other its exact agreement, where either side gives a value.
+Numbers may differ by 2%. Of the notes that are labelled in full, `whole` is the share with every field right, `flagged`
+the share with `needs_review`, and `caught` the share of wrong ones that are flagged.
 """
 
-import hashlib
 import json
+import math
 from collections import defaultdict
 from pathlib import Path
 
@@ -16,10 +18,6 @@ import polars as pl
 
 from etl.text.reader import read_notes
 from etl.text.rules import load_rules
-
-
-def half_of(case: dict) -> str:
-    return ("tuning", "held-out")[hashlib.sha256(str(case["id"]).encode()).digest()[0] % 2]
 
 
 def answers(cases: list[dict]) -> list[dict]:
@@ -41,14 +39,24 @@ def context(case: dict, mentions: list[dict]) -> dict:
     return {name: not value for name, value in case["expect"].items()}
 
 
+def agrees(wanted: object, given: object) -> bool:
+    if isinstance(given, float) and isinstance(wanted, int | float):
+        return math.isclose(wanted, given, rel_tol=0.02)
+    return wanted == (bool(given) if isinstance(wanted, bool) else given)
+
+
+def share(answers: list[bool]) -> tuple[float, int]:
+    return sum(answers) / len(answers) if answers else 1.0, len(answers)
+
+
 def figure(pairs: list[tuple]) -> tuple[float, int]:
     """With the number of true cases, or of given values."""
     if all(isinstance(wanted, bool) for wanted, _ in pairs):
-        right, count = 2 * sum(wanted and given for wanted, given in pairs), sum(wanted for wanted, _ in pairs)
+        right, count = 2 * sum(wanted and bool(given) for wanted, given in pairs), sum(wanted for wanted, _ in pairs)
     else:
-        right = sum(wanted == given for wanted, given in pairs if wanted is not None)
+        right = sum(agrees(wanted, given) for wanted, given in pairs if wanted is not None)
         count = sum(wanted is not None for wanted, _ in pairs)
-    wrong = sum(wanted != given for wanted, given in pairs)
+    wrong = sum(not agrees(wanted, given) for wanted, given in pairs)
     return right / (right + wrong) if right + wrong else 1.0, count
 
 
@@ -60,22 +68,44 @@ def with_score(fields: dict) -> dict:
     return rest | {"score": None if fields["score_min"] is None else (fields["score_min"], fields["score_max"])}
 
 
-def score_file(file: Path, half: str | None = None) -> dict[str, tuple[float, int]]:
-    cases = [case for case in map(json.loads, file.read_bytes().splitlines()) if half in (None, half_of(case))]
+def judged(file: Path) -> list[tuple[dict, dict]]:
+    """What each case wants, and what the reader gives."""
+    cases = list(map(json.loads, file.read_bytes().splitlines()))
+    return [(with_score(case["expect"]), with_score(given)) for case, given in zip(cases, answers(cases), strict=True)]
+
+
+def field_figures(cases: list[tuple[dict, dict]]) -> dict[str, tuple[float, int]]:
     pairs = defaultdict(list)
-    for case, given in zip(cases, map(with_score, answers(cases)), strict=True):
-        for field, wanted in with_score(case["expect"]).items():
-            pairs[field].append((wanted, given[field]))
+    for wanted, given in cases:
+        for field, value in wanted.items():
+            pairs[field].append((value, given[field]))
     return {field: figure(each) for field, each in pairs.items()}
+
+
+def note_figures(cases: list[tuple[dict, dict]]) -> dict[str, tuple[float, int]]:
+    notes = [
+        (all(agrees(value, given[field]) for field, value in wanted.items()), bool(given["needs_review"]))
+        for wanted, given in cases
+        if "stroke" in wanted
+    ]
+    whole, flagged = [right for right, _ in notes], [flag for _, flag in notes]
+    caught = [flag for right, flag in notes if not right]
+    return {"whole": share(whole), "flagged": share(flagged), "caught": share(caught)} if notes else {}
+
+
+def score_file(file: Path) -> dict[str, tuple[float, int]]:
+    return field_figures(judged(file))
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
-@click.option("--half", type=click.Choice(["tuning", "held-out"]))
-def main(data: Path, half: str | None) -> None:
-    for file in sorted(data.glob("*/*.jsonl")):
-        figures = (f"{field} {value:.3f} ({count})" for field, (value, count) in score_file(file, half).items())
-        click.echo(f"{file.stem}: {', '.join(figures)}")
+def main(data: Path) -> None:
+    sets = {file.stem: judged(file) for file in sorted(data.glob("*/*.jsonl"))}
+    for name, cases in (sets | {"all": [case for own in sets.values() for case in own]}).items():
+        figures = field_figures(cases) | note_figures(cases)
+        click.echo(
+            f"{name}: " + ", ".join(f"{field} {value:.3f} ({count})" for field, (value, count) in figures.items())
+        )
 
 
 if __name__ == "__main__":

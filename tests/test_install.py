@@ -62,7 +62,7 @@ def test_the_commands_of_the_readme_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AFQI_HOME", raising=False)
     blocks = re.findall(r"```sh(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
-    commands = re.findall(r"^afqi (.*)", "".join(blocks), re.MULTILINE)
+    commands = re.findall(r"^afqi (.*)", "".join(blocks).replace("\\\n", ""), re.MULTILINE)
     assert len(commands) > 5
     for command in ["demo --stays 300", *commands]:  # `make demo` comes first there.
         outcome = CliRunner().invoke(cli.main, shlex.split(command, comments=True))
