@@ -7,25 +7,26 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from etl.budget import Budget
 from etl.errors import UserError, require_extra, safe_message
 from etl.fingerprint import code_fingerprint
 from etl.progress import track
 from etl.settings import Compute
 
-PARTS_AT_ONCE = min(os.cpu_count() or 1, 16)  # A core each. The cap bounds memory on a large server.
 WORKER_CODE = ("etl/**/*.py", "models/**/*.py")
 
 Work = Callable[[str], None]  # Reads a part from the workspace and saves its result there, so it can be repeated.
 
 
 def for_each_part(compute: Compute, home: Path, parts: Sequence[str], work: Work, label: str) -> None:
-    done = on_cluster(compute.ray_address, home, parts, work) if compute.ray_address and parts else here(parts, work)
+    address = compute.ray_address
+    done = on_cluster(address, home, parts, work) if address and parts else here(Budget.of(compute).cores, parts, work)
     for _ in track(done, label, len(parts)):
         pass
 
 
-def here(parts: Sequence[str], work: Work) -> Iterator[None]:
-    pool = ThreadPoolExecutor(PARTS_AT_ONCE)
+def here(cores: int, parts: Sequence[str], work: Work) -> Iterator[None]:
+    pool = ThreadPoolExecutor(cores)
     try:
         yield from pool.map(work, parts)
     finally:

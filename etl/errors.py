@@ -34,7 +34,7 @@ def safe_message(error: BaseException) -> str:
     if "No space left on device" in str(error) or "not enough space on the disk" in str(error):
         return "The disk is full. Free some space and run again; nothing is lost."
     if type(error).__name__ in ("OutOfMemoryException", "MemoryError"):
-        return "afqi ran out of memory. Raise memory_limit under [compute] in afqi.toml, if this machine has more."
+        return "afqi ran out of memory. Under [compute] in afqi.toml, raise memory, and memory_limit if it is set."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'A file'}: {error.strerror}. Check the path and its permissions."
     frames = traceback.extract_tb(error.__traceback__)

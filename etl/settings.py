@@ -24,6 +24,7 @@ FEED_MAX_AGE_DAYS = 14
 TIME_ZONES = {"nl": "Europe/Brussels", "fr": "Europe/Brussels", "es": "Europe/Madrid"}
 SHORTEST_INNER_NAME = 6
 
+Size = Annotated[str, Field(pattern=r"(?i)^\d+(\.\d+)? ?[MG]i?B$")]
 ExportColumn = Literal[
     "note_id", "patient_id", "stay_id", "admission_date", "discharge_date", "note_date", "birth_date", "age", "sex",
     "department", "died", "death_date", "weight_kg", "text", "file", "note_type", "note_status", "version", "af_label",
@@ -138,7 +139,8 @@ class Report(Section):
 
 
 class Compute(Section):
-    memory_limit: Annotated[str, Field(pattern=r"(?i)^\d+(\.\d+)? ?[MG]i?B$")] = "1500MB"
+    memory: Size | None = None
+    memory_limit: Size | None = None  # DuckDB's share of it.
     ray_address: str | None = None
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -28,6 +29,13 @@ class Check:
 
 
 @cache
+def start_importing() -> Future[Any]:
+    """Great Expectations takes seconds to import, in which DuckDB and Polars can work. Gives its batch definition."""
+    import pandas  # noqa: F401  DuckDB and PyArrow look for it too, and must not find it half imported.
+
+    return ThreadPoolExecutor(1).submit(batch_definition)
+
+
 def batch_definition() -> Any:
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
@@ -69,7 +77,7 @@ def check_table(source: str, checks: list[Check], frame: pl.DataFrame) -> list[C
 def validate(checks: list[Check], frame: pl.DataFrame) -> dict[str, Any]:
     if not checks:
         return {}
-    definition = batch_definition()
+    definition = start_importing().result()
     import great_expectations as gx
 
     expectations = [

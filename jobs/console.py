@@ -1,5 +1,6 @@
 """What every command shares: its log, and how a failure reaches the user."""
 
+import atexit
 import gc
 import logging
 import os
@@ -25,6 +26,7 @@ def tune_process() -> None:
     # Polars hands large blocks straight back to the system, and each batch would pay to fault them in again.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,dirty_decay_ms:5000")
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
+    atexit.register(gc.freeze)  # Nor need Python search them all for it on the way out.
 
 
 @contextmanager

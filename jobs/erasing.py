@@ -31,7 +31,7 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
     remove_drafts(workspace.snapshot)
     remove_fetched(workspace)
     key_older_models(workspace)
-    with open_warehouse(workspace, settings.compute.memory_limit) as con:
+    with open_warehouse(workspace, settings.compute) as con:
         copy = get_meta(con, ERASED) or ""
         if read_forgotten(workspace, copy).text == copy:
             erase_reviews(con, workspace, read_forgotten(workspace))
@@ -48,8 +48,8 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
         page.unlink()
     shutil.rmtree(f"{workspace.warehouse}.tmp", ignore_errors=True)  # Where a killed DuckDB had spilled rows.
     told = clear_earlier_folders(workspace, settings.publish)
-    rewrite(workspace)
-    with open_warehouse(workspace, settings.compute.memory_limit) as con:
+    rewrite(workspace, settings.compute)
+    with open_warehouse(workspace, settings.compute) as con:
         set_meta(con, ERASED, read_forgotten(workspace).text)
     return told
 

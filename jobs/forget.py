@@ -51,7 +51,7 @@ def forget(workspace: Workspace, source: str, given: str, in_advance: bool) -> I
 
 def stays_of(workspace: Workspace, settings: Settings, source: str, patient_id: str) -> list[str] | None:
     """None for a patient whom no table names. A source that has left afqi.toml still has its rows."""
-    with open_warehouse(workspace, settings.compute.memory_limit) as con:
+    with open_warehouse(workspace, settings.compute) as con:
         sources = sorted({*con.sql("SELECT source FROM state.sources").pl()["source"], *settings.sources})
         if source not in sources:
             raise UserError(f"There is no source {source}. Choose from: {', '.join(sources) or 'none'}.")

@@ -25,6 +25,7 @@ from etl.validation.tables import add_validation
 from etl.workspace import Workspace
 from expectations.freshness import check_freshness
 from expectations.nightly import check_loaded, check_results
+from expectations.runner import start_importing
 from jobs.erasing import finish_erasures
 from jobs.publishing import publish, tidy
 from jobs.reading import Readers
@@ -72,7 +73,7 @@ def night(
             )
         for notice in finish_erasures(workspace, settings):
             log.warning("%s", notice)
-        with open_warehouse(workspace, settings.compute.memory_limit) as con:
+        with open_warehouse(workspace, settings.compute) as con:
             run = history.start_run(con, command, list(settings.sources))
             try:
                 readers = Readers.of(workspace, settings, in_use(workspace))
@@ -108,8 +109,9 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
             drop_source(con, name)
         elif options.moved:
             accept_move(con, name)
+    wanted = settings.sources if options.load is None else options.load
     loads = {
-        name: load_source(con, workspace, source) if options.load is None or name in options.load else Load()
+        name: load_source(con, workspace, source, start_importing) if name in wanted else Load()
         for name, source in settings.sources.items()
     }
     before = {name: history.last_totals(con, name) for name in loads}
@@ -196,7 +198,7 @@ def preview(workspace: Workspace, *on_trial: Promotion) -> Preview:
     readers = Readers.of(workspace, settings, in_use(workspace, *on_trial))
     with (
         workspace.locked(),
-        open_warehouse(workspace, settings.compute.memory_limit) as con,
+        open_warehouse(workspace, settings.compute) as con,
         transaction(con, keep=False),
     ):
         build_mart(Runner(con), settings, 0, readers.read(con)[0], readers.own_indicators)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import polars as pl
 
-from etl.compute import PARTS_AT_ONCE, for_each_part
+from etl.budget import Budget
+from etl.compute import for_each_part
 from etl.concepts.library import load_library
 from etl.errors import UserError
 from etl.fingerprint import fingerprint, meaning
@@ -78,7 +79,7 @@ class Readers:
             log.info("reading %s letters", f"{fresh.height:,}")
 
         def read(part: str) -> None:
-            threads, own = max(1, PARTS_AT_ONCE // len(unread)), rules[language_of(part)]
+            threads, own = max(1, Budget.of(self.settings.compute).cores // len(unread)), rules[language_of(part)]
             texts = read_part(self.workspace, part)
             self.caches.save(part, texts, read_notes(texts, own, threads), own.library)
 

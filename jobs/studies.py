@@ -64,7 +64,7 @@ def open_study(workspace: Workspace) -> Iterator[Study]:
     settings = load_settings(workspace)
     with workspace.locked(), ExitStack() as opened:
         finish_erasures(workspace, settings)
-        con = opened.enter_context(open_warehouse(workspace, settings.compute.memory_limit))
+        con = opened.enter_context(open_warehouse(workspace, settings.compute))
         run_id = scalar(con, "SELECT max(run_id) FROM state.runs WHERE status = 'done'")
         if run_id is None:
             raise nothing_loaded

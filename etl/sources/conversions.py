@@ -27,8 +27,8 @@ def converter_version(source: Source) -> str:
 class Converter:
     """Its memory lies beside the texts, outside the warehouse's transaction, so a blocked load loses no work."""
 
-    def __init__(self, workspace: Workspace, source: Source) -> None:
-        self.source, self.writer = source, LetterWriter(workspace, source.language)
+    def __init__(self, workspace: Workspace, source: Source, cores: int) -> None:
+        self.source, self.cores, self.writer = source, cores, LetterWriter(workspace, source.language)
         self.path = workspace.notes / "conversions" / f"{source.name}.parquet"
         self.version, self.learnt = converter_version(source), False
         try:
@@ -41,7 +41,7 @@ class Converter:
         """The batch with the columns of `RESULT` in place of its text."""
         delivered = with_hashes(batch.select("text")).rename({"text_hash": "delivered_hash"})
         new = self.unknown(delivered)
-        converted = cells_as_text(new)
+        converted = cells_as_text(new, self.cores)
         is_plain = converted["text"] == new["text"]
         plain = converted.filter(is_plain).with_columns(text_hash="delivered_hash")
         self.writer.add(plain)
@@ -59,7 +59,7 @@ class Converter:
             delivered_hash=pl.Series([content_hash(paths[at]) for at in others["place"]], dtype=pl.String)
         )
         if (new := self.unknown(others)).height:
-            converted = documents_as_text([paths[place] for place in new["place"]], self.source.encoding)
+            converted = documents_as_text([paths[place] for place in new["place"]], self.source.encoding, self.cores)
             self.learn(with_hashes(converted.with_columns(new["delivered_hash"])))
         read = [self.cells(rows.drop_nulls()), others.join(self.known, on="delivered_hash")]
         return pl.concat(read, how="diagonal").sort("place").select(*RESULT)

@@ -1,6 +1,7 @@
 """Bringing one source's changed files into the core tables, inside the caller's transaction."""
 
 import json
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,12 +50,17 @@ class Load:
     rows: dict[str, Volume] = field(default_factory=dict)  # Of each table that had a file changed or removed.
 
 
-def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
+def load_source(
+    con: Connection, workspace: Workspace, source: Source, on_change: Callable[[], object] = lambda: None
+) -> Load:
+    """Calls `on_change` once it knows that there is something to load."""
     with fetched_queries(workspace, source) as fetched:
-        return load_changes(con, workspace, source, fetched)
+        return load_changes(con, workspace, source, fetched, on_change)
 
 
-def load_changes(con: Connection, workspace: Workspace, source: Source, fetched: dict[Path, str]) -> Load:
+def load_changes(
+    con: Connection, workspace: Workspace, source: Source, fetched: dict[Path, str], on_change: Callable[[], object]
+) -> Load:
     set_variables(con, source=source.name, language=source.language)
     adapter = adapter_for(source)
     had_tables = scalar(con, "SELECT count(*) FROM loaded.letters WHERE source = ? AND file <> note_id", source.name)
@@ -77,6 +83,7 @@ def load_changes(con: Connection, workspace: Workspace, source: Source, fetched:
         )
     if not any(changes.values()) and last_signature == signature(source, inputs, documents.links(con)):
         return Load()
+    on_change()
     rows_before = {role: rows_by_owner(con, role) for role in changes if role != "letters" and changes[role].outdated}
     load_files(con, workspace, source, adapter, inputs, changes, documents)
     refuse_other_feed(con, workspace, source)
@@ -115,7 +122,8 @@ def load_files(
     for each in changes.values():
         for file in each.to_read if each is not letters or not inputs.letters_are_documents else ():
             refuse_unfinished(file.path)
-    converter, texts_before = Converter(workspace, source), document_texts(con)
+    cores = scalar(con, "SELECT current_setting('threads')")  # As many as the night's memory allows.
+    converter, texts_before = Converter(workspace, source, cores), document_texts(con)
     with ThreadPoolExecutor(1) as beside:  # Unpacking a file takes one core, so two are unpacked at once.
         tables_loaded = beside.submit(load_tables, con, workspace, source, adapter, changes)
         try:

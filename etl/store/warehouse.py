@@ -10,10 +10,12 @@ import duckdb
 import polars as pl
 
 import sql
+from etl.budget import Budget
 from etl.concepts.library import shipped_library
 from etl.concepts.tables import drug_table
 from etl.errors import UserError, WorkspaceBusy
 from etl.files import replacing
+from etl.settings import Compute
 from etl.store.migration import migrate
 from etl.workspace import Workspace
 
@@ -24,21 +26,23 @@ OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_know
 LISTS = ("labs", "lab_units")
 
 
-def connect(path: Path | str = ":memory:", memory_limit: str = "1500MB") -> Connection:
+def connect(path: Path | str = ":memory:", compute: Compute | None = None) -> Connection:
     """Without the downloads of extensions that DuckDB makes by default."""
-    con = duckdb.connect(path, config=OFFLINE | {"memory_limit": memory_limit, "enable_external_file_cache": False})
+    budget = Budget.of(compute or Compute())
+    limits = {"memory_limit": f"{budget.duckdb_bytes}B", "threads": budget.cores, "enable_external_file_cache": False}
+    con = duckdb.connect(path, config=OFFLINE | limits)
     con.execute("SET enable_progress_bar = false")
     return con
 
 
 @contextmanager
-def open_warehouse(workspace: Workspace, memory_limit: str = "1500MB") -> Iterator[Connection]:
+def open_warehouse(workspace: Workspace, compute: Compute | None = None) -> Iterator[Connection]:
     """For a job that holds the workspace's lock. The lists of `sql/lists` are there as `list_NAME`."""
     path = workspace.warehouse
     if not path.exists():
         create(path)
     try:
-        with connect_to_existing(path, memory_limit) as con:
+        with connect_to_existing(path, compute) as con:
             bring_to_our_format(con, workspace)
             con.execute("SET search_path = 'main,mart'")
             add_lists(con)
@@ -61,9 +65,9 @@ def log_of(database: Path) -> Path:
     return database.with_name(f"{database.name}.wal")
 
 
-def connect_to_existing(path: Path, memory_limit: str) -> Connection:
+def connect_to_existing(path: Path, compute: Compute | None) -> Connection:
     try:
-        return connect(path, memory_limit)
+        return connect(path, compute)
     except duckdb.Error as error:
         cause = str(error).lower()
         if any(sign in cause for sign in ("lock", "another process", "already open", "different configuration")) and (
@@ -153,8 +157,8 @@ def quoted(path: Path) -> str:
     return "'{}'".format(str(path).replace("'", "''"))
 
 
-def rewrite(workspace: Workspace) -> None:
+def rewrite(workspace: Workspace, compute: Compute) -> None:
     """Copy the warehouse to a new file. Deleted rows linger in the old one's free blocks."""
-    with replacing(workspace.warehouse) as draft, connect() as con:
+    with replacing(workspace.warehouse) as draft, connect(compute=compute) as con:
         con.execute(f"ATTACH {quoted(workspace.warehouse)} AS old; ATTACH {quoted(draft)} AS new")
         con.execute("COPY FROM DATABASE old TO new; CHECKPOINT old; DETACH old; DETACH new")

@@ -49,10 +49,10 @@ def run_and_wait(home, inside, release):
 
 
 def first_run_that_dies_while_reading(home):
-    import etl.compute
+    import etl.budget
     import etl.store.letters
 
-    etl.store.letters.PART_LETTERS, etl.compute.PARTS_AT_ONCE = 10, 1
+    etl.store.letters.PART_LETTERS, etl.budget.MOST_CORES = 10, 1
     run_and_die_after(home, "etl.store.readings.ReadingCaches:save", calls=2)
 
 

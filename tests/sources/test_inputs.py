@@ -31,11 +31,11 @@ def converted(monkeypatch):
     """Each document and marked-up cell that is converted."""
     seen, documents, cells = [], conversions.documents_as_text, conversions.cells_as_text
 
-    def documents_as_text(paths, encoding):
+    def documents_as_text(paths, encoding, cores):
         seen.extend(path.name for path in paths)
         return documents(paths, encoding)
 
-    def cells_as_text(batch):
+    def cells_as_text(batch, cores):
         seen.extend(text for text in batch["text"] if "<p>" in text)
         return cells(batch)
 

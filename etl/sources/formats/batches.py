@@ -8,7 +8,8 @@ from typing import TypeVar
 
 import polars as pl
 
-from etl.compute import PARTS_AT_ONCE
+from etl.budget import Budget
+from etl.settings import Compute
 from etl.sources.formats.convert import INNER_SIGNS, WHOLE_CELL_SIGNS, Letter, read_cell, read_document
 from etl.sources.formats.limits import MOST_CHARACTERS
 
@@ -27,42 +28,42 @@ def needs_converting(cells: pl.Series) -> pl.Series:
     return cells.to_frame().select(pl.any_horizontal(*signs, text.str.len_bytes() > MOST_CHARACTERS)).to_series()
 
 
-def cells_as_text(batch: pl.DataFrame) -> pl.DataFrame:
+def cells_as_text(batch: pl.DataFrame, cores: int | None = None) -> pl.DataFrame:
     """Plain cells stay as they are. An unreadable one becomes empty."""
     texts = batch["text"].fill_null("")
     places = needs_converting(texts).arg_true()
     plain = batch.select(text=texts, format=pl.lit("text"), unreadable=pl.lit(None, pl.String)).head(batch.height)
     if places.is_empty():
         return batch.with_columns(plain)
-    letters = convert_all(read_cell, texts.gather(places).to_list())
+    letters = convert_all(read_cell, texts.gather(places).to_list(), cores)
     rows = pl.int_range(batch.height, eager=True).scatter(places, pl.int_range(len(places), eager=True) + batch.height)
     return batch.with_columns(plain.vstack(letters)[rows])
 
 
-def documents_as_text(paths: Sequence[Path], encoding: str | None = None) -> pl.DataFrame:
+def documents_as_text(paths: Sequence[Path], encoding: str | None = None, cores: int | None = None) -> pl.DataFrame:
     """One row for each path."""
-    return convert_all(partial(read_document, encoding=encoding), paths)
+    return convert_all(partial(read_document, encoding=encoding), paths, cores)
 
 
-def convert_all(convert: Callable[[Given], Letter], given: Sequence[Given]) -> pl.DataFrame:
+def convert_all(convert: Callable[[Given], Letter], given: Sequence[Given], cores: int | None) -> pl.DataFrame:
     """Begins here, and hands the rest to other processes once that is worth their start."""
     letters: list[Letter] = []
-    started = time.monotonic()
+    cores, started = cores or Budget.of(Compute()).cores, time.monotonic()
     for one in given:
         letters.append(convert(one))
         seconds = time.monotonic() - started
         if (
-            PARTS_AT_ONCE > 1
+            cores > 1
             and seconds > SECONDS_TO_MEASURE
             and seconds * (len(given) / len(letters) - 1) > SECONDS_WORTH_SHARING
         ):
-            letters += on_every_core(convert, given[len(letters) :])
+            letters += on_every_core(convert, given[len(letters) :], cores)
             break
     return pl.DataFrame(letters, schema=SCHEMA, orient="row")
 
 
-def on_every_core(convert: Callable[[Given], Letter], given: Sequence[Given]) -> list[Letter]:
+def on_every_core(convert: Callable[[Given], Letter], given: Sequence[Given], cores: int) -> list[Letter]:
     from joblib import Parallel, delayed, parallel_config
 
     with parallel_config("loky", idle_worker_timeout=IDLE_SECONDS):
-        return Parallel(PARTS_AT_ONCE)(map(delayed(convert), given))
+        return Parallel(cores)(map(delayed(convert), given))
