@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 import polars as pl
 
@@ -61,11 +62,13 @@ def fold_rule(wording: str) -> str:
     return unicodedata.normalize("NFC", wording).translate(FOLDING)
 
 
+@cache
 def for_folded_text(pattern: str) -> str:
     """The same pattern with ASCII classes, which compile many times faster than Unicode's."""
     return re.sub(r"\\(.)", lambda escape: ASCII_CLASSES.get(escape[1], escape[0]), fold_rule(pattern))
 
 
+@cache
 def across_lines(pattern: str) -> str:
     """As `for_folded_text`, and each blank in the pattern matches any run of blanks and line breaks."""
 

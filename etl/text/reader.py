@@ -102,7 +102,9 @@ def read_shard(shard: pl.DataFrame, rules: Rules) -> Reading:
 
 def rules_for(rules: Rules, language: str, *also: str) -> Rules:
     main = rules.in_language(language)
-    return MixedRules.of(main, *(rules.in_language(each) for each in also if each in LANGUAGES)) if also else main
+    if also and also not in main.mixtures:
+        main.mixtures[also] = MixedRules.of(main, *(rules.in_language(each) for each in also if each in LANGUAGES))
+    return main.mixtures[also] if also else main
 
 
 def read_alike(notes: pl.DataFrame, rules: Rules) -> Reading:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -64,6 +65,11 @@ class Rules:
     def translations(self) -> dict[str, "Rules"]:
         return {self.language: self}
 
+    @cached_property
+    def mixtures(self) -> dict[tuple[str, ...], "Rules"]:
+        """These rules joined with those of other languages, kept for the next batch."""
+        return {}
+
     def extended(self, terms: Iterable[Term] = (), unless: Iterable[Unless] = ()) -> "Rules":
         """These rules and further concepts. A new concept never hides a mention of another."""
         more = RuleFile(terms=list(terms), unless=list(unless))
@@ -109,16 +115,16 @@ class Rules:
 
     @cached_property
     def cues(self) -> dict[Words, frozenset[Role]]:
-        roles: dict[Words, frozenset[Role]] = defaultdict(frozenset)
+        roles: dict[Words, frozenset[Role]] = {}
         for role, phrases in (item for file in self.files for item in file.cues.items()):
-            for words in wordings(phrases):
-                roles[words] |= {role}
-        return dict(roles)
+            listed = dict.fromkeys(wordings(phrases), frozenset([role]))
+            roles |= listed | {words: roles[words] | {role} for words in listed.keys() & roles.keys()}
+        return roles
 
     @cached_property
     def conjunctions(self) -> str:
         """A pattern for `and`."""
-        phrases = (words for words, roles in self.cues.items() if "and" in roles)
+        phrases = dict.fromkeys(wordings(phrase for file in self.files for phrase in file.cues.get("and", ())))
         return any_of(words[0] for words in phrases if len(words) == 1 and words[0].isalpha())
 
     @cached_property
@@ -163,7 +169,7 @@ class Rules:
 
 
 def wordings(phrases: Iterable[str]) -> Iterator[Words]:
-    return (words for phrase in phrases for words in expand(phrase))
+    return chain.from_iterable(map(expand, phrases))
 
 
 def nightly_rules(library: Library, language: str) -> Rules:
