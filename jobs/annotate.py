@@ -16,7 +16,7 @@ from etl.sources.notes_table import read_with_reasons
 from etl.store.warehouse import connect
 from etl.text.detection.letters import commonest_language
 from etl.text.fields.conditions import RISK_FACTORS
-from etl.text.reader import read_stream
+from etl.text.reader import in_full_shards, read_stream
 from etl.text.rules import load_rules
 from etl.workspace import Workspace
 
@@ -40,7 +40,7 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
     notes: list[pl.DataFrame] = []
 
     def read() -> Iterator[pl.DataFrame]:
-        for reading in track(read_stream(chain(first, batches), rules), "batches of notes"):
+        for reading in track(read_stream(in_full_shards(chain(first, batches)), rules), "batches of notes"):
             notes.append(reading.notes)
             yield reading.mentions
 

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import polars as pl
@@ -24,7 +25,7 @@ from etl.text.stages import Parsed, parse
 from etl.text.version import LANGUAGES
 
 LONGEST_NOTE = 2_000_000  # Characters.
-SHARD_BYTES = 30_000_000  # The most text that one thread reads at a time, which bounds memory.
+SHARD_BYTES = 45_000_000  # The most text that one thread reads at a time, which bounds memory.
 LEAST_SHARD_BYTES = 1_000_000  # A shard has a fixed cost of about this much text.
 MOST_THREADS = 4  # Each takes up to 400 MB.
 
@@ -67,6 +68,21 @@ def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Readi
             if len(running) > threads:
                 yield running.popleft().result()
         yield from (reading.result() for reading in running)
+
+
+def in_full_shards(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Fewer and larger batches, as each has a fixed cost. The first few stay small, to keep every core at work."""
+    batches = iter(batches)
+    if (threads := min(pl.thread_pool_size(), MOST_THREADS)) > 1:
+        yield from islice(batches, threads)
+    waiting: list[pl.DataFrame] = []
+    for batch in batches:
+        if waiting and sum(each["text"].str.len_bytes().sum() for each in (*waiting, batch)) >= SHARD_BYTES:
+            yield pl.concat(waiting)
+            waiting = []
+        waiting.append(batch)
+    if waiting:
+        yield pl.concat(waiting)
 
 
 def in_shards(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:

@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 import polars as pl
 
@@ -18,10 +19,10 @@ BLANKS = "-\n\r\t\x0b\x0c\"'"
 MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + AT_LEAST + AT_MOST + BOXES
 SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
 FULL_STOP = MARKS.index(".") + 1  # Its code.
-SPACING = str.maketrans(SPACED)
+SPACING = [SPACED.get(chr(code), chr(code)) for code in range(128)]  # A list translates faster than a dict.
 
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
-SENTENCES_AT_ONCE = 25_000  # Their words fit the memory that the allocator keeps at hand.
+SENTENCES_AT_ONCE = 50_000  # Their words fit the memory that the allocator keeps at hand.
 OPENING_WORDS = 2
 MOST_WORDINGS = 5000
 SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: more than any sentence has.
@@ -36,13 +37,13 @@ def expand(phrase: str) -> list[Words]:
         if (wording := open_choices.pop()) in seen:
             continue
         seen.add(wording)
-        if choice := CHOICE.search(wording):
+        if "|" not in wording:
+            wordings[tuple(wording.translate(SPACING).split())] = None
+        elif choice := CHOICE.search(wording):
             head, tail = wording[: choice.start()], wording[choice.end() :]
             open_choices += [head + option + tail for option in choice[1].split("|")]
-        elif "|" in wording:
-            raise ValueError(f"{phrase!r} has a | outside brackets. Write choices as (one|other)")
         else:
-            wordings[tuple(wording.translate(SPACING).split())] = None
+            raise ValueError(f"{phrase!r} has a | outside brackets. Write choices as (one|other)")
         if len(wordings) > MOST_WORDINGS or len(seen) > 4 * MOST_WORDINGS:
             raise ValueError(f"{phrase!r} has over {MOST_WORDINGS} wordings. Split it")
     if () in wordings:
@@ -84,15 +85,15 @@ class Trie:
 
 def build_trie(phrases: Iterable[Words], spellings: Mapping[str, str]) -> Trie:
     phrases = list(dict.fromkeys(phrases))
-    vocabulary = dict.fromkeys([EDGE, *MARKS, *spellings, *(word for words in phrases for word in words)])
+    vocabulary = dict.fromkeys(chain([EDGE], MARKS, spellings, *phrases))
     codes = {word: code for code, word in enumerate(vocabulary)}
     levels: list[dict[int, int]] = [{} for _ in range(max(map(len, phrases)))]
-    nodes, count = {}, 0
+    nodes, count, width = {}, 0, len(codes)
     for words in phrases:
         node = 0
         for level, word in zip(levels, words, strict=False):
-            node = level.setdefault(node * len(codes) + codes[word], count + 1)
-            count = max(count, node)
+            node = level.setdefault(node * width + codes[word], count + 1)
+            count += node > count
         nodes[words] = node
     openings = pl.Series([levels[0].get(code) for code in codes.values()], dtype=pl.UInt32)
     schema = {"edge": pl.Int64, "node": pl.UInt32}
@@ -123,8 +124,8 @@ def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
     unknown = words.with_row_index("row").select("row", "word").filter(words["code"].is_null() & (words["length"] > 2))
     found = unknown.filter(word.str.contains(f"^(?:{for_folded_text('|'.join(trie.spellings.values()))})$"))
     usual = pl.coalesce(pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in patterns.items())
-    codes = found.select(usual.cast(trie.vocabulary).to_physical())
-    return words["code"].clone().scatter(found["row"], codes.to_series())
+    codes = found.select(word.unique()).with_columns(code=usual.cast(trie.vocabulary).to_physical())
+    return words["code"].clone().scatter(found["row"], found["word"].replace_strict(codes["word"], codes["code"]))
 
 
 def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
@@ -142,9 +143,7 @@ def walk(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
     for depth, step in enumerate(trie.steps, 1):
         last = pl.col("first") + depth
         edge = pl.col("node").cast(pl.Int64) * trie.openings.len() + pl.lit(codes).gather(last, null_on_oob=True)
-        walking = walking.select(
-            "first", node=edge.replace_strict(step["edge"], step["node"], default=None)
-        ).drop_nulls()
+        walking = walking.select("first", edge=edge).drop_nulls().join(step, on="edge").drop("edge")
         if walking.is_empty():
             break
         found.append(walking.filter(is_end).with_columns(last=last))
