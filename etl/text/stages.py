@@ -38,8 +38,7 @@ class Parsed(NamedTuple):
 
 def parse(texts: pl.Series, rules: Rules) -> Parsed:
     cased = fold(texts)
-    lower = cased.str.to_lowercase()
-    sentences, unread = lay_out(cased, lower, rules)
+    lower, sentences, unread = lay_out(cased, rules)
     matches = rules.match(sentences.with_row_index("sentence"))
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules.cue_table)

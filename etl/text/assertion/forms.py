@@ -59,7 +59,8 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
         box_leads = has(after, rf"{question}(?:{EMPTY}\s*\w+(?:/\w+)?[\s/,-]*){{0,2}}{FULL}\s*{answer}")
         return pl.when(has(after, rf"{question}\b(?:{yes}|{no})\s*{BOX}")).then(box_follows).otherwise(box_leads)
 
-    box_first = has(before, rf"(?:^|:)[\s*|-]*{BOX}") | (has(before, rf"{BOX}\s*$") & ~has(after, rf"^\W*{BOX}"))
+    box_last = has(after, rf"{BOX}[^a-z]*$") & (after.str.len_bytes() < REACH)
+    box_first = has(before, rf"(?:^|:)[\s*|-]*{BOX}") | (has(before, BOX) & ~box_last)
     ticked = chosen(yes) & has(after, rf"^(?:/\w+)*\W*(?:{BOX}|{yes}|{no})")
     ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*{BOX}")
     # Among tasks, such as `[ ] Restart apixaban`, a box is still to be ticked.

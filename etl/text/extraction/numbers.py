@@ -69,6 +69,7 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(trail=own)
     # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.
     trails = says(pl.when("last", ~first).then(trail), rules, *MOMENTS).any().over("row")
+    trails &= says(after, rules, *MOMENTS)
     values = values.with_columns(trail=trail.fill_null(pl.when(trails).then(after).otherwise(pl.lit(""))))
     named_unit = gap.str.extract(for_folded_text(rf"(?:^|[\s(\[])({UNIT})"))  # As in `Weight (lb): 180`.
     depth = gap.str.count_matches("(", literal=True).cast(pl.Int32) - gap.str.count_matches(")", literal=True)

@@ -26,9 +26,16 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
     scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1").str.replace_all(NO_VALUE, ""))
+    window, ends_sentence = pl.col("window"), pl.col("sentence_end") - pl.col("end") <= len("\r\n  ")
     scores = table_cells(scores, lower, rules).pipe(form_totals, lower, rules)
     scores = share_values(
-        scores.with_columns(pl.col("window").str.replace(NEXT_ITEM, "").str.replace_all(r"[ \t\r\n]+", " ")), rules
+        scores.with_columns(
+            pl.when(ends_sentence)
+            .then(window.str.replace(NEXT_ITEM, ""))
+            .otherwise(window)
+            .str.replace_all(r"[ \t\r\n]+", " ")
+        ),
+        rules,
     )
     scores = only_where(scores, may_be_updated(rules), later=later_value(rules)).with_columns(
         pl.coalesce("later", "window").alias("window"), pl.col("placed_in_past") & pl.col("later").is_null()

@@ -6,7 +6,7 @@ import polars as pl
 
 from etl.text.folding import cut
 from etl.text.frames import spread
-from etl.text.layout.flattened import lost_breaks
+from etl.text.layout.flattened import lost_breaks, with_line_breaks
 from etl.text.layout.groups import assign_groups, read_signs
 from etl.text.layout.headings import find_headings
 from etl.text.layout.sections import assign_sections, mark_margins
@@ -18,13 +18,16 @@ COLUMNS = ("note", "start", "end", "text", "opens_line", "only_heading", "sectio
 
 
 class Layout(NamedTuple):
+    lower: pl.Series  # The texts in lower case, with the line breaks that they had lost.
     sentences: pl.DataFrame  # `text` is in lower case. `moment` is `arrival` or `leaving` under such a heading.
     unread: pl.DataFrame  # A `structure` that was seen in a `note` and not understood.
 
 
-def lay_out(cased: pl.Series, lower: pl.Series, rules: Rules) -> Layout:
+def lay_out(cased: pl.Series, rules: Rules) -> Layout:
     pieces = split_pieces(cased)
-    sentences = with_openings(add_breaks(find_ends(pieces, cased, rules), lost_breaks(pieces, cased, rules)), lower)
+    breaks = lost_breaks(pieces, cased, rules).filter(pl.col("end") > 0).unique().sort("note", "end")
+    lower = with_line_breaks(cased.str.to_lowercase(), breaks)
+    sentences = with_openings(add_breaks(find_ends(pieces, cased, rules), breaks), lower)
     headings = find_headings(sentences, cased, rules)
     labels = headings.select("heading", "group", "moment", "of_drugs", "cell", only_heading="alone")
     sentences = (
@@ -37,7 +40,7 @@ def lay_out(cased: pl.Series, lower: pl.Series, rules: Rules) -> Layout:
     )
     sentences, undated = end_rows(sentences, lower, rules)
     mixed = headings.filter("mixed", pl.col("group").is_not_null())["note"]
-    return Layout(sentences.select(COLUMNS), pl.concat([seen(undated, "drug_table"), seen(mixed, "drug_group")]))
+    return Layout(lower, sentences.select(COLUMNS), pl.concat([seen(undated, "drug_table"), seen(mixed, "drug_group")]))
 
 
 def seen(notes: pl.Series, structure: str) -> pl.DataFrame:
@@ -46,11 +49,11 @@ def seen(notes: pl.Series, structure: str) -> pl.DataFrame:
 
 def add_breaks(ends: pl.DataFrame, breaks: pl.DataFrame) -> pl.DataFrame:
     place = pl.col("place")
-    breaks = breaks.filter(pl.col("end") > 0).with_columns(ends_paragraph=False, ends_line=True)
+    breaks = breaks.with_columns(ends_paragraph=False, ends_line=True)
     ends, breaks = (
         each.with_columns(place=pl.col("note").cast(pl.Int64) * 2**32 + pl.col("end")) for each in (ends, breaks)
     )
-    both = ends.merge_sorted(breaks.sort("place"), "place")
+    both = ends.merge_sorted(breaks, "place")
     repeats = (place == place.shift(-1)).fill_null(False)
     flags = pl.col("ends_line", "ends_paragraph")
     merged = flags | (flags.shift() & repeats.shift()).fill_null(False)

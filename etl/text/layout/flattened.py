@@ -21,6 +21,8 @@ NEED_A_COLON = ("title", "tests", "denied", "differential", "other")
 
 def lost_breaks(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """The `note` and `end` of each line that ran into the next."""
+    decimal = pl.col("piece").cast(pl.Binary).bin.get(-2, null_on_oob=True).is_between(ord("0"), ord("9"))
+    pieces = pieces.with_columns(pl.col("ends_line") & (pl.col("breaks_line") | ~decimal))
     lines = pieces.group_by("note").agg(length=pl.col("end").max() / (pl.col("ends_line").sum() + 1))
     flat = is_among(pieces["note"], lines.filter(pl.col("length") > FLAT_LINE)["note"])
     sentences = pieces.select("note", "start", "end", flat=flat, text="piece")
@@ -48,7 +50,7 @@ def before_labels(words: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     name, before = pl.col("name"), pl.col("before")
     words = words.with_columns(name=pl.col("onwards").str.extract(r"^[A-Za-z /&']+:", 0)).drop_nulls("name")
     words = words.join(read_labels(words["name"], rules), on="name", maintain_order="left")
-    says_something = pl.col("drug_list").is_not_null() | pl.col("group").is_not_null()
+    says_something = pl.any_horizontal(pl.col("drug_list", "group", "moment").is_not_null())
     words = words.filter(pl.col("known").is_not_null() | (pl.col("composed") & says_something))
     longest = pl.struct("note", colon=pl.col("at") + name.str.len_bytes()).is_first_distinct()
     unmistakable = name.str.contains("[A-Za-z] [A-Za-z]") & pl.col("flat")
@@ -59,7 +61,7 @@ def before_labels(words: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame]:
-    """Also before an item, where a bullet or a double blank is all that is left of its line break."""
+    """Also before an item, where a bullet, a double blank or an answer is all that is left of its line break."""
     at, name, before, onwards = pl.col("at"), pl.col("name"), pl.col("before"), pl.col("onwards")
     listed = (each for each, section in rules.headings.items() if section not in NEED_A_COLON)
     headings = any_of(sorted((each for each in listed if len(each) >= SHORTEST_NAME), key=len, reverse=True))
@@ -72,19 +74,36 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
     unfinished = for_folded_text(rf"\b{rules.words('unfinished')}$")
     finished = ~words_of(pl.col("drug_list")).str.contains(unfinished)
     named = words.filter(pl.any_horizontal(pl.col("listed", "drug_list").is_not_null()))
-    named = named.with_columns(name=pl.when(of_drugs & longer & finished).then("drug_list").otherwise("listed"))
+    named = named.with_columns(
+        name=pl.when(of_drugs & longer & finished & pl.col("drug_list").str.contains(" "))
+        .then("drug_list")
+        .otherwise("listed")
+    )
     named = named.drop_nulls("name").with_columns(end=at + name.str.len_bytes().cast(pl.Int32) + 1)
     content = onwards.str.slice(name.str.len_bytes())
     shouted = onwards.str.contains("^[A-Z]{4}") & ~content.str.contains("^ [A-Z]{4}")
     alone = content.str.contains(r"^ +[A-Z0-9*#+-]|^  ") | (shouted & content.str.starts_with(" "))
     inside_another = (pl.col("note") == pl.col("note").shift()) & (at < pl.col("end").shift())
     named = named.filter(~inside_another.fill_null(False), alone, ~words_of(before).str.contains(unfinished))
-    bullet = before.str.contains(r" \* $") | (before.str.contains(" - $") & onwards.str.contains("^[A-Z][a-z]{3}.* - "))
+    bullet = before.str.contains(r" [*=+] $") | (
+        before.str.contains(" - $") & onwards.str.contains(r"^[A-Z][a-z]{3}.* [-=+] ")
+    )
+    bullet |= before.str.contains(r"[+=] [A-Z].* - $")
+    answered = rf": (?i-u:{rules.words('answer_yes')}|{rules.words('answer_no')}|[+-]) +$|(?:[:=] |  )[0-2] +$|(?:[a-z] [01]|[0-9+] [0-2]) +$"
+    spaced = before.str.contains(r"[a-z0-9)%]  +$") & ~onwards.str.contains("^[A-Z][a-z]?[a-z]?[ ,.]")
     return [
         named.select("note", end="at"),
         named.select("note", "end"),
-        words.filter(before.str.contains(r"[a-z0-9)%]  +$"), ~onwards.str.contains("^[A-Z][a-z]?[a-z]?[ ,.]")).select(
-            "note", end="at"
-        ),
+        words.filter(spaced | before.str.contains(for_folded_text(answered))).select("note", end="at"),
         words.filter(bullet).select("note", end=at - 2),
     ]
+
+
+def with_line_breaks(texts: pl.Series, breaks: pl.DataFrame) -> pl.Series:
+    """The blank before each `end` becomes a line break, so offsets hold. The breaks are in order."""
+    note, end = pl.col("note"), pl.col("end")
+    start = pl.when(note == note.shift()).then(end.shift()).otherwise(0)
+    lines = breaks.select("note", "end", line=cut(texts, start, end).str.replace(r"[ \t]$", "\n"))
+    notes = lines.group_by("note").agg(pl.col("line").str.join(""), end.last())
+    whole = notes.select(pl.col("line") + cut(texts, end, pl.lit(2**31 - 1))).to_series()
+    return texts.clone().scatter(notes["note"], whole)

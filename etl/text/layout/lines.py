@@ -8,7 +8,7 @@ from etl.text.layout.labels import is_composed, words_of
 from etl.text.rules import Rules
 
 GAP = r"(?:[ ]*[\t|][ \t]*|[ ]{3,})"  # Between two cells of a table.
-ROW = for_folded_text(rf"[^\s|]{GAP}[^\s|]")
+ROW = for_folded_text(rf"[^\s|]{GAP}[^\s|]|[^\s.:]  \S.*[^\s.:]  \S")
 BULLET = rf"(?:[-*#>\[+={BOXES}]|\d{{1,2}}(?:[)/]\s|\.\s+$)|[a-z]\) |[Rr]/ )"
 DRUG_LINE = for_folded_text(
     r"^[^A-Za-z\n]{0,6}[A-Za-z][\w/-]*(?:[ \t|]+[A-Za-z(][\w()/-]*){0,3}[ \t|,:]+(?:\d ?(?:dd|x) ?)?\d[\d.,/-]* ?"
@@ -42,13 +42,17 @@ def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Serie
 
     capital, next_length = following.str.contains("^[A-Z]"), following.str.len_bytes().cast(pl.Int32)
     greeting = (length < NARROWEST) & capital & line.str.contains(for_folded_text(r",\s*$"))
-    runs_on = pl.when("unfinished").then(~greeting).otherwise(~capital & (next_length <= length + LONGEST_WORD))
-    lines = lines.with_columns(runs_on=runs_on)
-    # In a wrapped paragraph, a capital may well be a name: `... and was started on\nXarelto`.
-    as_before = (pl.col("line_start") == pl.col("end").shift()) & (length.diff().abs() < LONGEST_WORD // 2)
-    in_prose = pl.col("runs_on").shift() & as_before & (length >= FULL_LINE)
+    is_prose = line.str.contains(r"(?:^| )[a-z][^ ]* +[^ A-Z]")
+    fits = ~capital & is_prose & (next_length <= length + LONGEST_WORD)
+    lines = lines.with_columns(runs_on=pl.when("unfinished").then(~greeting).otherwise(fits))
+    # Where the page's width shows, a capital may well open a name: `... and was started on\nXarelto`.
+    widths = lines.filter("runs_on", length >= FULL_LINE).group_by("note").agg(width=length.max(), wraps=pl.len())
+    lines = lines.join(widths.filter(pl.col("wraps") > 1), on="note", how="left", maintain_order="left")
+    no_room = length + following.str.find(" |$").cast(pl.Int32) >= pl.col("width") - 1
     goes_on = (next_length >= NARROWEST) | following.str.contains(".", literal=True)
-    lines = lines.filter(pl.col("runs_on") | (in_prose & goes_on & line.str.contains(for_folded_text(r" [a-z]+\s*$"))))
+    lines = lines.filter(
+        pl.col("runs_on") | (no_room & goes_on & line.str.contains(for_folded_text(r" [A-Za-z][a-z]+\s*$")))
+    )
     may_head = ~pl.col("unfinished") & line.str.contains(r"^[A-Z][A-Za-z ]+[\r\n]")
     lines = only_where(lines, may_head, heading=is_composed(words_of(line), rules))
     next_item = both(DRUG_LINE) & ~(pl.col("unfinished") & (length >= FULL_LINE))

@@ -18,13 +18,13 @@ def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Serie
     if rows.is_empty():
         return pl.Series(dtype=pl.Boolean)
     above = cut(lower, (pl.col("start") - LONGEST_TABLE).clip(0), pl.col("start"))
-    table = in_figures(above.str.split(r"\n[ \t\r]*\n", literal=False).list.last(), rules)
-    dated = table.str.extract_all(rf"(?:(?:{COLUMN_DATE})/?(?: [0-9:]{{4,5}})?[ \t|]*){{2,}}").list.first()
+    table = in_figures(above.str.split(r"[a-z]{3}\.[ \r]*\n", literal=False).list.last(), rules)
+    dated = table.str.extract_all(rf"(?:(?:{COLUMN_DATE})/?(?: [0-9:]{{4,5}})?[ \t|]*){{2,}}").list.last()
     earlier = f"(?:{rules.words('earlier_on')}|{rules.words('in_the_past')})"
     later = f"(?:{rules.words('on_leaving')}|{rules.words('latest')}|{rules.words('result_columns')})"
     headers = rows.select(
         dates=dated.str.extract_all(COLUMN_DATE),
-        worded=table.str.contains(for_folded_text(rf"\b{later}\b[^\n]*{GAP}[a-z ]*\b{earlier}\b")),
+        worded=table.str.contains(for_folded_text(rf"\b{later}\b[^\n]{{0,30}}{GAP}[a-z ]{{0,12}}\b{earlier}\b")),
     )
     ends = headers.with_columns(left=pl.col("dates").list.first(), right=pl.col("dates").list.last())
     return ends.select((days_between("left", "right") < 0).fill_null(pl.col("worded"))).to_series()

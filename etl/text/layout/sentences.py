@@ -11,6 +11,7 @@ POSSIBLE_END = for_folded_text(r"[.!?]+(?:\s+[.!]+|\s+\?+\s)*\s*(?:,\s*)?|[\n\r]
 LINE_BREAK = r"[\n\r][\s,]*"
 FLATTENED_BREAK = r"(?:^|[^.]|[^.] |\. +),\s*|\. ?,(?:| \s+|\t\s*)"
 BLANK_LINE = r"(?:\n[ \t\r]*\n|\r[ \t]*\r)[\s,]*"
+LONGEST_ITEM = 300  # Characters. A longer one ends with a full stop.
 
 piece, ends_line, breaks_line = pl.col("piece"), pl.col("ends_line"), pl.col("breaks_line")
 
@@ -25,6 +26,7 @@ def find_ends(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFr
     ).with_columns(line_start=pl.when(opens_line).then("start").forward_fill())
     pieces = only_where(pieces, ends_line, closed=ends(r"[.!?:][\s,]*"), ends_paragraph=ends(BLANK_LINE))
     pieces = only_where(pieces, ends_line.shift(), item_follows=piece.str.contains(for_folded_text(f"^{BULLET}")))
+    pieces = pieces.with_columns(item_follows=item_follows & ~pl.lit(is_stray_number(pieces)))
     pieces = pieces.with_columns(item_follows.shift(-1).fill_null(False), pl.col("ends_paragraph").fill_null(False))
     open_line = breaks_line & ~(closed | pl.col("ends_paragraph") | item_follows | ends_note)
     rows = pieces.select(open_line.arg_true()).to_series()
@@ -33,6 +35,18 @@ def find_ends(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFr
     return pieces.filter(ends_note | pl.lit(ends_sentence(pieces, rules))).select(
         "note", "end", "ends_paragraph", ends_line=ends_line | ends_note
     )
+
+
+def is_stray_number(pieces: pl.DataFrame) -> pl.Series:
+    """A `4.` that no `3.` came before is the end of a wrapped sentence."""
+    items = pieces.with_row_index("row").filter(pl.col("length") <= len("10.   "))
+    numbers = items.select(
+        "row", "note", "end", number=piece.str.extract(r"^([0-9]{1,2})\.[ \t]").cast(pl.Int32)
+    ).drop_nulls()
+    number, note = pl.col("number"), pl.col("note")
+    in_a_row = ((number.diff() == 1) & (note.diff() == 0) & (pl.col("end").diff() < LONGEST_ITEM)).fill_null(False)
+    strays = numbers.filter(number != 1, ~in_a_row, ~in_a_row.shift(-1, fill_value=False))
+    return pl.repeat(False, pieces.height, eager=True).scatter(strays["row"], True)
 
 
 def ends(pattern: str) -> pl.Expr:

@@ -48,11 +48,13 @@ def cell_under(column: str) -> pl.Expr:
     """The cell of a `line` under the word of its `header` that `column` matches: by count, or else by position."""
     header = pl.col("header")
     at = header.str.find(for_folded_text(rf"(?:[\t|] *|  ){column} *(?:[\t|\r\n]|  |$)")) + 1
-    by_count = line.str.split(DELIMITER, literal=False).list.get(
-        header.str.head(at).str.count_matches(DELIMITER), null_on_oob=True
+    cells = pl.when(header.str.contains(DELIMITER)).then(pl.lit(DELIMITER)).otherwise(pl.lit("  +"))
+    by_count = line.str.split(cells, literal=False).list.get(
+        header.str.head(at + 1).str.count_matches(cells), null_on_oob=True
     )
     by_position = line.str.slice((at.cast(pl.Int32) - 1).clip(0)).str.extract(r"^[^ ]? {1,6}([^ ]+(?: [^ ]+)*)")
-    return pl.when(header.str.contains(DELIMITER)).then(by_count).otherwise(by_position)
+    aligned = header.str.contains("   ") & ~header.str.contains(DELIMITER)
+    return pl.when(aligned).then(by_position).otherwise(by_count)
 
 
 def end_rows(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
