@@ -26,6 +26,8 @@ def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
     others = rf"{times}|\d+{ORDINAL}|{rules.words('day_number')} ?#?\d\d?|[234]-?d|a[24]c"
     noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
     years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
+    in_a_series = text.str.contains(for_folded_text(rf"\d - {NUMBER} - \d"))  # Three numbers are no range.
+    text = pl.when(in_a_series).then(text.str.replace_all(" - ", " | ", literal=True)).otherwise(text)
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
     return text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
 

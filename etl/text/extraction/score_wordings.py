@@ -19,9 +19,10 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     forms = scores.with_row_index("row").with_columns(form=cut(lower, end, stop))
     forms = forms.filter(~pl.col("window").str.contains(r"^[^a-z\n]*(?:scores?[^a-z\n]*)?[0-9]"))
     answer = rf"[0-2]\)?|{rules.words('answer_yes')}|{rules.words('answer_no')}"
-    item = rf"\b(?:{answer})[ |]*(?:{rules.words('points')} *)?[\r\n,;]| [0-2] [a-z]|\n\W*[0-2]\b|\[x\]|{TICKED}"
+    item = rf"\b(?:{answer})[ |]*(?:{rules.words('points')} *)?[\r\n,;]| [0-2] [a-z]|\n\W*[0-2]\b|[\[(]x[\])]|{TICKED}"
     cells = rf"[^\d\n,;.]{{0,40}}?\.*[ (]*(?:\d{GAP})?"
-    last_row = rf"(?:[\n,;]|\d )[^\w\n]*{total}\b{cells}(\d)(?: ?/ ?9)? *(?:{rules.words('points')} *)?(?:$|[\r\n;()|*]| [a-z]|[.,-]\D|\.$)"
+    closes = rf"(?: ?/ ?9)? *(?:{rules.words('points')} *)?(?:$|[\r\n;()|*]| [a-z]|[.,-]\D|\.$)"
+    last_row = rf"(?:[\n,;]|\d )[^\w\n]*{total}\b{cells}(\d){closes}"
     totals = (form.str.extract(for_folded_text(each)) for each in (last_row, rf"\n\W*(\d) +{total}\s*(?:\n|$)"))
     before_total = form.str.head(form.str.find(for_folded_text(rf"{last_row}|\n\W*\d +{total}")) + 1)
     is_form = before_total.str.contains(for_folded_text(item)) & ~before_total.str.contains(r"[a-z]\.\s+(?:[a-z]+ ){3}")

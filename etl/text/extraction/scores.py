@@ -26,7 +26,10 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
     )
     scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1").str.replace_all(NO_VALUE, ""))
-    window, ends_sentence = pl.col("window"), pl.col("sentence_end") - pl.col("end") <= len("\r\n  ")
+    window, ends_sentence = (
+        pl.col("window"),
+        ~pl.col("window").str.head(pl.col("sentence_end") - pl.col("end")).str.contains("[0-9]"),
+    )
     scores = table_cells(scores, lower, rules).pipe(form_totals, lower, rules)
     scores = share_values(
         scores.with_columns(

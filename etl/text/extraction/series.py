@@ -44,7 +44,7 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
     moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
     return values.select(
-        "row", "number", "sign", moment=moment, first=first, in_cells=~first & has(gap, r"^[\s|*hl()]*$")
+        "row", "number", "sign", moment=moment, first=first, in_cells=~first & has(gap, r"^[\s|/*hl()]*$")
     )
 
 
@@ -83,7 +83,7 @@ def goes_on(rules: Rules) -> pl.Expr:
     """After a comma, a number needs a time or a verb: not so in `EF 55%, 70% stenosis`."""
     tied = pl.col("moment").is_not_null() | says(lead, rules, "changes", "to", "from", "after_what")
     tied |= has(lead + trail, DAY)
-    tied |= has(lead, rf"(?:{ARROW}|>|^[\s|*:)hl(]*)$|> $") | pl.col("bracketed")
+    tied |= has(lead, rf"(?:{ARROW}|>|^[\s|/*:)hl(]*)$|> $") | pl.col("bracketed")
     return has(lead, f"^{links(rules)}$") & tied
 
 

@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, moments_before, says
+from etl.text.extraction.leading_words import in_context
 from etl.text.extraction.numbers import without_dates
 from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
@@ -13,11 +13,9 @@ from etl.text.frames import only_where, spread
 from etl.text.layout.results import newest_first, table_cells
 from etl.text.rules import Rules
 
-VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fields of a note.
 WINDOW = 170
-LEADING = 120
-YEAR_REACH = 20
-YEARS = for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b")
+BLANK = r"^[ \t\r\n,]*[^0-9,;_]*__"
+BLANK_DATE = r"^ *(?:on|in) _+ (?:was|is) [0-9]"  # MIMIC removes dates too.
 NAMES_NEED_A_VALUE = 3  # Letters. Shorter names mean too many other things.
 
 start, end, window, number = pl.col("start"), pl.col("end"), pl.col("window"), pl.col("number")
@@ -35,7 +33,7 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
         .pipe(table_cells, lower, rules)
         .with_row_index("row")
     )
-    labs = labs.with_columns(blank=window.str.contains(r"^[ \t\r\n,]*[^0-9,;_]*__"))
+    labs = labs.with_columns(blank=window.str.contains(BLANK) & ~window.str.contains(BLANK_DATE))
     windows = labs.filter(~pl.col("blank"), window.str.contains("[0-9]"))
     windows = windows.select("row", without_dates(window, rules), test=pl.col("concept").cast(pl.String))
     values = read_series(windows, rules)
@@ -47,6 +45,8 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     )
     found = in_context(found, sentences, lower, rules)
     labs = labs.hstack(spread(found.drop("row"), found["row"], labs.height))
+    in_a_series = pl.when(number.is_not_null()).then(pl.struct("sentence", "concept")).shift().forward_fill()
+    labs = labs.filter(pl.col("value").ne_missing("unit") | in_a_series.ne_missing(pl.struct("sentence", "concept")))
     # A value was measured, whatever else its sentence denies, and also among the patient's instructions.
     measured = number.is_not_null() & (
         (pl.col("presence") != "hypothetical") | pl.col("rule").is_in(["warning", "letterhead"])
@@ -64,15 +64,14 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
 def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """The text up to the next test. A term with the value `unit` has its number before it: `68 kg`."""
     by_unit, sentence = pl.col("value").eq_missing("unit"), pl.col("sentence")
-    in_a_series = (sentence == sentence.shift()) & (pl.col("concept") == pl.col("concept").shift())
-    labs = labs.filter(~(by_unit & in_a_series.fill_null(False)))
-    same_sentence = (sentence == sentence.shift(-1)) & ~by_unit
+    next_name = {name: pl.when(~by_unit).then(name).shift(-1).backward_fill() for name in ("sentence", "start")}
+    same_sentence = (sentence == next_name["sentence"]) & ~by_unit
     digits = cut(lower, pl.when(by_unit).then(start - 8).clip(0), end).str.extract(
         r"(?:[<>\x0e\x0f] ?)?[0-9][0-9.,]*[ \r\n]*[a-z]+$", 0
     )
     labs = labs.with_columns(opens=end - digits.str.len_bytes().cast(pl.Int32).fill_null(0))
     labs = labs.with_columns(start=pl.min_horizontal(start, "opens"))
-    stop = pl.min_horizontal("sentence_end", end + WINDOW, pl.when(same_sentence).then(start.shift(-1)))
+    stop = pl.min_horizontal("sentence_end", end + WINDOW, pl.when(same_sentence).then(next_name["start"]))
     labs = labs.with_columns(window=cut(lower, pl.col("opens"), stop), more=same_sentence.fill_null(False))
     # The value of `creat.` or of a name on a line of its own stands in the next sentence.
     shortened = (end - start <= len("kreat")) & (window == ". ")
@@ -84,41 +83,6 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     is_item = following.str.contains(r"^[0-9]+[.)] ")
     labs = only_where(labs, shortened | label, next=pl.when(~is_item).then(" " + value))
     return labs.with_columns(window=pl.coalesce("next", window)).drop("opens", "next")
-
-
-def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """What stands before the name can make a value a target, or say when it was measured."""
-    leading, bounded = pl.col("leading"), pl.col("sign").is_not_null()
-    is_asked = pl.col("concept").is_in(VALUES) | bounded
-    others, found = found.filter(~is_asked).select("row", "number", "sign", "lowest", "moment"), found.filter(is_asked)
-    before = cut(lower, (start - LEADING).clip(pl.col("sentence_start")), end)
-    found = found.with_columns(leading=before.str.replace_all(YEARS, f" {YEAR}"))
-    name = r"(?:[ :(]+[a-z']+){0,3}[ :(]*(?:[0-9][0-9.,]* ?[a-z]+)?$"
-    aimed_at = has(leading, rf"\b{rules.words('targets')}\b{name}") & ~has(leading, rf"[0-9]{name}")
-    aimed_at |= has(leading, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,3}} [0-9][0-9.,]* ?[a-z]+$") & ~has(
-        leading, rf"\b{rules.words('to')} [0-9][0-9.,]* ?[a-z]+$"
-    )
-    supposed = bounded & (
-        says(leading, rules, "supposing", "targets") | pl.col("section").is_in(["plan", "instructions"])
-    )
-    heading = pl.lit(sentences["moment"]).gather("sentence")
-    found = only_where(
-        found, says(leading, rules, "targets", "differences") | bounded, unreal=(aimed_at & pl.col("first")) | supposed
-    )
-    found = found.filter(~pl.col("unreal").fill_null(False))
-    found = found.with_columns(
-        moment=pl.coalesce(
-            "moment",
-            pl.when("first").then(moments_before(found["leading"], rules)),
-            pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER),
-        )
-    )
-    moment = pl.col("moment")
-    year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
-    found = only_where(found, moment == HISTORY, year=year).with_columns(
-        moment=pl.when(bounded).then(pl.min_horizontal(moment, EARLIER)).otherwise(moment)
-    )
-    return pl.concat([found.select(*others.columns, "year"), others], how="diagonal")
 
 
 def read_own_numbers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:

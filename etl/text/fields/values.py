@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from etl.text.extraction.leading_words import VALUES
 from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, UNDATED
-from etl.text.extraction.values import VALUES
 from etl.text.fields.notes import Notes, about, presence, section, value
 
 DAILY = ("creatinine", "weight_kg")  # Beside a diagnosis, these are as often the worst value as the last.

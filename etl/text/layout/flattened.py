@@ -89,7 +89,8 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
         before.str.contains(" - $") & onwards.str.contains(r"^[A-Z][a-z]{3}.* [-=+] ")
     )
     bullet |= before.str.contains(r"[+=] [A-Z].* - $")
-    answered = rf": (?i-u:{rules.words('answer_yes')}|{rules.words('answer_no')}|[+-]) +$|(?:[:=] |  )[0-2] +$|(?:[a-z] [01]|[0-9+] [0-2]) +$"
+    answer = rf"(?i-u:{rules.words('answer_yes')}|{rules.words('answer_no')}|[+-])"
+    answered = rf"(?:: {answer}|(?:[:=] |  |[0-9+] )[0-2]|[a-z] [01]) +$"
     spaced = before.str.contains(r"[a-z0-9)%]  +$") & ~onwards.str.contains("^[A-Z][a-z]?[a-z]?[ ,.]")
     return [
         named.select("note", end="at"),

@@ -54,7 +54,8 @@ def members(runs: pl.DataFrame) -> pl.DataFrame:
     beneath = pl.col("only_heading").first().over("run") & ~pl.col("ends").cum_max().over("run") & pl.col("item")
     runs = runs.filter((place == 0) | beneath)
     # Without an item, `Continue home medications` is a remark in a story.
-    has_item = ((place > 0) & pl.col("listed")).any().over("run") | ~pl.col("only_heading").first().over("run")
+    is_evidence = (place > 0) & (pl.col("listed") | (group != "continued"))
+    has_item = is_evidence.any().over("run") | ~pl.col("only_heading").first().over("run")
     return runs.filter(has_item)
 
 

@@ -12,7 +12,8 @@ HAS_A_LABEL = rf"^(?:[^:]{{0,{LONGEST_HEADING}}}:|[a-z]+/|[^\t|]{{1,40}}{GAP})"
 NAME = rf"^[| ]*[^:\t|]*?(?::|{GAP}|$)"
 DRUG_LISTS = ("discharge_drugs", "home_drugs", "drugs")
 NOT_AFTER_A_LIST = ("course", "complaint", "history", "home_drugs", "exam", "tests", "conclusion", "plan")
-QUALIFIED = ("course", "conclusion", "plan", "tests")  # Any words may follow theirs: `Beloop per dag`.
+QUALIFIED = ("course", "conclusion", "plan", "tests", "instructions")  # Any words may follow theirs: `Beloop per dag`.
+LONGEST_LIST = 800
 SHORTEST_STORY = 350  # Characters of a letter before its closing list of drugs.
 
 heading, alone, colon, row = pl.col("heading"), pl.col("alone"), pl.col("colon"), pl.col("row")
@@ -41,7 +42,7 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         pl.when(unknown & ~pl.col("cell")).then(pl.lit("other", SECTION)),
     )
     labels = labels.with_columns(heading=pl.when(pl.col("group").is_null()).then(named))
-    silences = heading.is_in(["denied", "differential"]) & ~alone
+    silences = heading.is_in(["denied", "differential"]) & (~alone | pl.col("closed"))
     labels = labels.with_columns(
         heading=pl.when(~silences).then(heading),
         moment=pl.when(
@@ -51,7 +52,10 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
     labels = labels.filter(pl.any_horizontal(pl.col("heading", "group", "moment").is_not_null()))
     length = pl.lit(cased.str.len_bytes()).gather("note")
     return (
-        labels.with_columns(near_end=(pl.col("start") > SHORTEST_STORY) & (pl.col("start") > 0.6 * length))
+        labels.with_columns(
+            near_end=(pl.col("start") > SHORTEST_STORY) & (pl.col("start") > 0.6 * length),
+            before_story=length - pl.col("start") > pl.max_horizontal(LONGEST_LIST, "start"),
+        )
         .pipe(place_drug_lists)
         .pipe(drop_subheadings, cased)
         .with_columns(alone & (heading.is_not_null() | pl.col("group").is_not_null()))
@@ -87,8 +91,9 @@ def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
 
     closes = heading.is_in(["conclusion", "course"]).fill_null(False).cum_max().over("note")
     closes &= row > last("course", "complaint", "history", "home_drugs", "exam", "tests")
+    closes &= ~pl.col("before_story")  # A clinic letter opens with its diagnoses and the drugs so far.
     closes |= pl.col("near_end") & (row > last(*NOT_AFTER_A_LIST))
-    closes |= (pl.col("group").is_in(["new", "stopped", "paused"]) & (pl.col("note").diff() == 0)).shift(-1)
+    closes |= (pl.col("group").is_not_null() & (pl.col("note").diff() == 0)).shift(-1)
     closes &= last("discharge_drugs") < 0
     discharge = pl.lit("discharge_drugs", SECTION)
     return headings.with_columns(heading=pl.when((heading == "drugs") & closes).then(discharge).otherwise(heading))

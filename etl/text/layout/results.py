@@ -4,13 +4,13 @@ import polars as pl
 
 from etl.text.folding import cut, for_folded_text
 from etl.text.layout.lines import GAP
-from etl.text.layout.tables import DATE, LONGEST_ROW, days_between, in_figures
+from etl.text.layout.tables import DATE, LONGEST_ROW, cell_under, days_between, in_figures
 from etl.text.rules import Rules
 
 LONGEST_TABLE = 1500
 COLUMN_DATE = rf"{DATE}|(?-u:\b)[0-3][0-9]\.[01][0-9](?-u:\b)"
 FIGURES = r"[ \t|]*[0-9][0-9 \t|.,/:*<>hliv-]*(?:\r?\n|$)"
-CELL = r"[^ \t|\r]+"
+CELL = r"[^ \t|\r]*[^ \t|\rhl*][^ \t|\r]*"  # Not the flag for high or low.
 
 
 def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Series:
@@ -31,26 +31,38 @@ def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Serie
 
 
 def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """Under a line of names, the `window` is the cell of the newest row. Cells count from the right."""
+    """Under a line of names, the `window` is the cell of the newest row."""
     lines = cut(lower, pl.col("end"), pl.col("end") + LONGEST_TABLE)
     rows = (
         names.with_row_index("row")
         .filter(~pl.col("window").str.contains(r"^[^a-z\n]*[0-9]"))
-        .select("row", "note", "end")
+        .select("row", "note", "start", "end")
     )
     rows = rows.filter(cut(lower, pl.col("end"), pl.col("end") + LONGEST_ROW).str.contains(r"^[^\n,.:]*\n[ \t|]*[0-9]"))
     rows = rows.filter(lines.str.contains(rf"^(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{FIGURES}"))
     if rows.is_empty():
         return names
-    body = lines.str.extract(rf"\n((?:{FIGURES})+)").str.strip_chars().str.split("\n")
+    body = lines.str.extract(rf"\n((?:{FIGURES})+)").str.strip_chars_end().str.split("\n")
+    before = cut(lower, (pl.col("start") - LONGEST_ROW).clip(0), pl.col("start")).str.split("\n").list.last()
     rows = rows.select(
-        "row", header=lines.str.split_exact("\n", 1).struct[0], top=body.list.first(), bottom=body.list.last()
+        "row",
+        at=before.str.len_bytes().cast(pl.Int32) - 1,
+        rest=lines.str.split_exact("\n", 1).struct[0],
+        header=before + cut(lower, pl.col("start"), pl.col("end") + LONGEST_ROW).str.split_exact("\n", 1).struct[0],
+        top=body.list.first(),
+        bottom=body.list.last(),
     )
     rows = rows.with_columns(pl.col("top", "bottom").str.extract(rf"^[ \t|]*({COLUMN_DATE})").name.suffix("_date"))
     newest = pl.when(days_between("top_date", "bottom_date") < 0).then("top").otherwise("bottom")
-    to_the_right = (
-        pl.col("header").str.extract_all(CELL).list.eval(pl.element().filter(~pl.element().str.contains("^[(]|/")))
+    rows = rows.with_columns(line=newest)
+    names_after = pl.col("rest").str.count_matches(r"[a-z][a-z0-9-]*") - pl.col("rest").str.count_matches(r"[(/][a-z]")
+    by_count = pl.col("line").str.extract_all(CELL).list.get(-1 - names_after.cast(pl.Int32), null_on_oob=True)
+    aligned = pl.col("header").str.contains("   ") & (pl.col("line").str.len_bytes() > pl.col("at"))
+    is_full = pl.col("line").str.count_matches("  +[^ ]") == pl.col("header").str.count_matches("  +[^ ]")
+    cell = (
+        pl.when(pl.col("header").str.contains(r"[\t|]") | (aligned & ~is_full))
+        .then(cell_under(pl.col("at").clip(0)))
+        .otherwise(by_count)
     )
-    cell = newest.str.extract_all(CELL).list.get(-1 - to_the_right.list.len().cast(pl.Int32), null_on_oob=True)
     rows = rows.select("row", cell=cell).drop_nulls()
     return names.with_columns(names["window"].clone().scatter(rows["row"], rows["cell"]))

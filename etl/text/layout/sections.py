@@ -25,6 +25,10 @@ NONE = pl.lit("", SECTION)
 def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
     """Adds `section`, from each sentence's own `heading`; and carries a heading's `moment` through its paragraph."""
     aside = heading.is_in(SHORT_SECTIONS) | (heading.is_in(ASIDES) & ~alone)
+    # The story of the complaint does not go on after the examination.
+    major = pl.when(heading.is_not_null() & ~aside).then(heading).when("opens_note").then(NONE).forward_fill()
+    story_ends = (major == "complaint") | ((major == "history") & pl.col("opens_paragraph"))
+    aside &= ~(heading.is_in(["exam", "tests"]) & story_ends)
     sentences = sentences.with_columns(aside=aside.fill_null(False))
 
     def from_heading(column: pl.Expr) -> pl.Expr:

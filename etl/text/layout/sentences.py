@@ -71,7 +71,7 @@ def ends_sentence(pieces: pl.DataFrame, rules: Rules) -> pl.Series:
 
     capital, closed, item_follows = next_is("A", "Z"), pl.col("closed"), pl.col("item_follows")
     shortened = rf"(?i-u:\b{rules.words('abbreviations')})\.\s*"
-    leads_on = r"(?:(?:^|[\s(,:])\?|\.{4}) ?"  # As in `? AF`, and `AF ..... no`.
+    leads_on = r"(?:(?:^|[\s(,:\x22])\?|\.{4}) ?"  # As in `? AF`, and `AF ..... no`.
     initial, in_a_row = r"(?:^|[\s(])[A-Za-z]\.", r"\.\t\s*"
     pieces = (
         pieces.pipe(only_where, next_is("0", "9"), in_number=ends(r"\d[.,]"))

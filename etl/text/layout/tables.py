@@ -44,10 +44,13 @@ def days_between(earlier: str, later: str) -> pl.Expr:
     return pl.when(month_first.abs() < day_first.abs()).then(month_first).otherwise(day_first.fill_null(month_first))
 
 
-def cell_under(column: str) -> pl.Expr:
-    """The cell of a `line` under the word of its `header` that `column` matches: by count, or else by position."""
+def column_named(words: str) -> str:
+    return for_folded_text(rf"(?:[\t|] *|  ){words} *(?:[\t|\r\n]|  |$)")
+
+
+def cell_under(at: pl.Expr) -> pl.Expr:
+    """The cell of a `line` under the word that starts just after `at` in its `header`: by position, or by count."""
     header = pl.col("header")
-    at = header.str.find(for_folded_text(rf"(?:[\t|] *|  ){column} *(?:[\t|\r\n]|  |$)")) + 1
     cells = pl.when(header.str.contains(DELIMITER)).then(pl.lit(DELIMITER)).otherwise(pl.lit("  +"))
     by_count = line.str.split(cells, literal=False).list.get(
         header.str.head(at + 1).str.count_matches(cells), null_on_oob=True
@@ -62,8 +65,8 @@ def end_rows(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[p
 
     Also gives the notes in which an end date could not be placed.
     """
-    last_column = rules.words("end_columns")
-    is_header = text.str.contains(for_folded_text(rf"(?:[\t|] *|  ){last_column} *(?:[\t|\r\n]|  |$)"))
+    columns = {"last": column_named(rules.words("end_columns")), "first": column_named(rules.words("start_columns"))}
+    is_header = text.str.contains(columns["last"])
     in_list = pl.col("section").is_in(DRUG_LISTS)
     lines = sentences.with_row_index("row").filter(in_list, "opens_line")
     lines = lines.with_columns(header=pl.when(is_header & ~text.str.contains(DATE)).then(text))
@@ -73,7 +76,7 @@ def end_rows(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[p
     lines = lines.with_columns(header=pl.col("header").first().over("note", starts.cum_sum())).drop_nulls("header")
     whole = cut(lower, pl.col("start"), pl.col("start") + LONGEST_ROW).str.split_exact("\n", 1).struct[0]
     cells = lines.with_columns(line=whole).select(
-        "row", "note", last=cell_under(last_column), first=cell_under(rules.words("start_columns"))
+        "row", "note", **{name: cell_under(pl.col("header").str.find(pattern) + 1) for name, pattern in columns.items()}
     )
     cells = cells.with_columns(in_figures(pl.col("first", "last"), rules).str.extract(DATE, 0))
     notes = cells.drop_nulls("last").select(pl.col("note").unique())

@@ -1,0 +1,47 @@
+"""What stands before a test's name can make its value a target, or say when it was measured."""
+
+import polars as pl
+
+from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, moments_before, says
+from etl.text.folding import cut, for_folded_text
+from etl.text.frames import only_where
+from etl.text.rules import Rules, any_of
+
+VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fields of a note.
+LEADING, YEAR_REACH = 120, 20  # Characters before and after the name.
+YEARS = for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b")
+AMOUNT = r"[0-9][0-9.,]* ?[a-z]+"  # In place of a name: `68 kg`.
+
+leading, moment, bounded = pl.col("leading"), pl.col("moment"), pl.col("sign").is_not_null()
+
+
+def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """The values that were measured, with their `moment`, and the `year` of those that have only that."""
+    start, end, is_asked = pl.col("start"), pl.col("end"), pl.col("concept").is_in(VALUES) | bounded
+    others, found = found.filter(~is_asked).select("row", "number", "sign", "lowest", "moment"), found.filter(is_asked)
+    before = cut(lower, (start - LEADING).clip(pl.col("sentence_start")), end)
+    found = found.with_columns(leading=before.str.replace_all(YEARS, f" {YEAR}"))
+    in_doubt = says(leading, rules, "targets") | bounded | (pl.col("concept") == "weight_kg")
+    found = only_where(found, in_doubt, unreal=is_unreal(rules)).filter(pl.col("unreal").ne_missing(True))
+    heading = pl.lit(sentences["moment"]).gather("sentence")
+    by_heading = pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER)
+    by_words = pl.when("first").then(moments_before(found["leading"], rules))
+    found = found.with_columns(pl.coalesce(moment, by_words, by_heading))
+    year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
+    # An exact value holds before `> 55%`.
+    found = only_where(found, moment == HISTORY, year=year).with_columns(
+        moment=pl.when(bounded).then(pl.min_horizontal(moment, EARLIER)).otherwise(moment)
+    )
+    return pl.concat([found.select(*others.columns, "year"), others], how="diagonal")
+
+
+def is_unreal(rules: Rules) -> pl.Expr:
+    """`Target HbA1c 7%`, `lost 30 kg`, `under 60 kg`, `if the EF stays <35%`."""
+    words = rules.words
+    name = rf"(?:[ :(]+[a-z']+){{0,3}}[ :(]*(?:{AMOUNT})?$"
+    bounds = any_of(map(words, ("above", "below", "at_least", "at_most")))
+    aimed_at = has(leading, rf"\b{words('targets')}\b{name}") & ~has(leading, rf"[0-9]{name}")
+    difference = has(leading, rf"\b{words('differences')}\b(?: [a-z]+){{0,3}} {AMOUNT}$")
+    difference &= ~has(leading, rf"\b{words('to')} {AMOUNT}$")
+    supposed = says(leading, rules, "supposing", "targets") | pl.col("section").is_in(["plan", "instructions"])
+    return (pl.col("first") & (aimed_at | difference | has(leading, rf"\b{bounds} {AMOUNT}$"))) | (bounded & supposed)
