@@ -4,12 +4,12 @@ import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE
 from etl.text.doubts.claims import claims
-from etl.text.doubts.evidence import contradictions, unclear_drugs, unread_values
+from etl.text.doubts.evidence import contradictions, unclear_drugs, unclear_values, unread_values
 from etl.text.doubts.opinion import disputed_fields
 from etl.text.fields.notes import Notes
 from etl.text.version import LANGUAGES
 
-EVIDENCE = (contradictions, unread_values, unclear_drugs)
+EVIDENCE = (contradictions, unread_values, unclear_drugs, unclear_values)
 
 
 def review_reasons(given: Notes, fields: pl.DataFrame, notes: pl.DataFrame) -> pl.DataFrame:
