@@ -39,7 +39,8 @@ RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠�
 FOLDING = str.maketrans(FOLDED)
 
 # Accents stored apart from their letter, soft hyphens and the like. Their place moves to the end of the word.
-INSIDE_A_WORD = r"[\u0300-\u036f\u00ad\u200b-\u200d]([A-Za-z]*)"
+INSIDE_A_WORD = r"([\u0300-\u036f\u00ad\u200b-\u200d]+)([A-Za-z]+)"
+MOST_IN_A_WORD = 3
 
 ASCII_CLASSES = {"w": "[[:word:]]", "d": "[[:digit:]]", "s": "[[:space:]]", "b": r"(?-u:\b)"}
 
@@ -47,11 +48,10 @@ ASCII_CLASSES = {"w": "[[:word:]]", "d": "[[:digit:]]", "s": "[[:space:]]", "b":
 def fold(text: pl.Series) -> pl.Series:
     """Keeps the case. Each step skips the notes that are ASCII already, which after the first is nearly all."""
     note = pl.first()
-    steps = (
-        note.str.replace_many(FOLDED),
-        note.str.replace_many(RARE).str.replace_all(INSIDE_A_WORD, "$1 ").str.replace_all(r"[^\x00-\x7f]", " "),
-    )
-    for step in steps:
+    rest = note.str.replace_many(RARE)
+    for _ in range(MOST_IN_A_WORD):
+        rest = rest.str.replace_all(INSIDE_A_WORD, "${2}${1}")
+    for step in (note.str.replace_many(FOLDED), rest.str.replace_all(r"[^\x00-\x7f]", " ")):
         rows = (text.str.len_bytes() != text.str.len_chars()).arg_true()
         if rows.len():
             text = text.clone().scatter(rows, text.gather(rows).to_frame().select(step).to_series())

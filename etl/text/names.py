@@ -23,14 +23,15 @@ Role = Literal[
     # What happened to a drug.
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
-    "switch", "stop_it", "and_stopped", "under", "needless", "needless_after",
+    "switch", "stop_it", "and_stopped", "under", "needless", "needless_after", "chosen", "agreed_after",
+    "beside", "aside",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     # Whether an operation or another event took place.
     "done", "done_after", "planned", "planned_after", "declined", "declined_after", "population",
     # What ends the reach of a cue, or lets it run along a list.
     "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
 ]  # fmt: skip
-LOOKING_BACK = {"restart_after", "stop_it", "reply_no"}  # These can speak of a term in the sentence before.
+LOOKING_BACK = {"restart_after", "stop_it", "agreed_after", "reply_no"}  # These can speak of the sentence before.
 
 WordList = Literal[
     # Headings, tables and forms.
@@ -48,9 +49,9 @@ WordList = Literal[
     "points",
     # A dose.
     "times", "every", "hours", "daily", "twice_daily", "morning", "noon", "evening", "tablets", "half", "dose_fillers",
-    "changed", "dose_from", "dose_to", "by_means_of",
+    "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed",
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
-    "treated",
+    "treated", "will_restart", "provided", "suppose",
 ]  # fmt: skip

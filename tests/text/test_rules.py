@@ -19,7 +19,7 @@ number = '(\\d+) ?kg'
 
 [[unless]]
 concepts = ["af"]
-followed_by = ["kliniek"]
+followed_by = ["folder"]
 
 [cues]
 negation = ["nul komma nul"]
@@ -50,7 +50,7 @@ def test_every_lab_test_has_its_canonical_unit_first():
 
 
 def test_a_hospital_adds_terms_cues_and_headings(tmp_path):
-    texts = "Absolute aritmie. Gewicht: 80 kg", "Nul komma nul VKF", "VKF-kliniek", "Sintrom\n\nMeegegeven:\nAsaflow"
+    texts = "Absolute aritmie. Gewicht: 80 kg", "Nul komma nul VKF", "VKF-folder", "Sintrom\n\nMeegegeven:\nAsaflow"
     notes, mentions = read(own(tmp_path, OWN_RULES, "utf-8-sig"), *texts)
     assert notes["af"].to_list() == [True, False, False, False]
     assert not notes["anticoagulant"][3]
@@ -85,8 +85,8 @@ def test_thousands_of_own_terms_load(monkeypatch):
         ('[[terms]]\nconcept = "af"\nphrases = ["+"]', "needs a word"),
         ('[[terms]]\nconcept = "x"\nphrases = ["x"]\nnumber = "[0-9]"', "needs brackets"),
         ('[[terms]]\nconcept = "x"\nphrases = ["x"]\nfollowed_by = ["(?!a)"]', "look-around"),
-        ('[[unless]]\nconcepts = ["af"]\nfollowed_by = ["kliniek|"]', r"stray \|"),
-        ('[[unless]]\nconcepts = ["af"]\npreceded_by = ["(?:poli||kliniek)"]', r"stray \|"),
+        ('[[unless]]\nconcepts = ["af"]\nfollowed_by = ["folder|"]', r"stray \|"),
+        ('[[unless]]\nconcepts = ["af"]\npreceded_by = ["(?:poli||folder)"]', r"stray \|"),
         (f'[cues]\nnegation = ["x{"(a|b)" * 40}"]', "over 5000 wordings"),
         ('[[terms]]\nconcept = "warfarin"\nphrases = ["x"]\nvalue = 3', "value: Input should be a valid string"),
         ('[[terms]]\nconcept = "AF"\nphrases = ["x"]', "'AF' is no name for a concept"),

@@ -40,11 +40,20 @@ RESUMED = (
 IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug")) & (
     missing(after("taking", "taking_after", "verb")) | (after("taking", "taking_after", "verb") > after("stop_it"))
 )
+# `If AF is found, a DOAC instead of clopidogrel`: one cue both denies and stops.
+IN_PLACE_IF = (before("negation") == before("stop")) & ~missing(before("condition"))
+# `We advised apixaban, and he agreed`, but not `we advised stopping it`.
+PROPOSED = (
+    ((before("consider") <= 6) | (after("consider_after") <= 7))
+    & missing(before("stop", "avoid", "condition", *NEGATIONS))
+    & (onwards("agreed_after") < onwards("drug", "stop", "stop_after", "condition", *NEGATIONS))
+)
 
 # fmt: off
 STATUS = (
     Rule("allergic_to", "allergy", trigger="allergy", before=5, stops=LEADING, example="en: Allergic to [warfarin]."),
     Rule("allergy", "allergy", trigger="allergy_after", after=2, stops=TRAILING, example="en: [Aspirin] allergy."),
+    Rule("taken_beside", "active", trigger="beside", before=2, example="en: Avoid NSAIDs on top of [apixaban]."),
     Rule("refuses", "refused", trigger="refusal", before=8, stops=CLAUSE,
          when=~TAKEN_ALL_THE_SAME, example="en: He refuses [warfarin]."),
     Rule("was_refused", "refused", trigger="refusal_after", after=14, stops=("taking", "switch"),
@@ -64,7 +73,12 @@ STATUS = (
     Rule("none_until_resumed", "paused", trigger="negation", before=2, when=RESUMED & (after("restart_after") < 9),
          example="en: No [apixaban] today, resume tomorrow."),
     Rule("no_drug", "not_given", trigger="negation", before=7, stops=(*CLAUSE, "and", "link"),
-         example="en: No [anticoagulation]."),
+         when=~IN_PLACE_IF, example="en: No [anticoagulation]."),
+    Rule("chose", "active", trigger="chosen", before=4, stops=LEADING,
+         when=UNCONDITIONAL & (after("avoid_after", "stop_after", "not_after") > 3),
+         example="en: Of the options of treatment he chose [apixaban]."),
+    Rule("agreed_to", "active", trigger="agreed_after", after=next_sentence(4),
+         when=PROPOSED, example="en: We offered [apixaban]. She accepted."),
     Rule("consider", "considered", trigger="consider", before=10, stops=(*CLAUSE, "stop"),
          when=before("consider") < before("and"), example="en: Consider [apixaban]."),
     Rule("was_considered", "considered", trigger="consider_after", after=7, stops=TRAILING,
@@ -86,6 +100,12 @@ STATUS = (
          example="en: [Sotalol], which she takes, was stopped."),
     Rule("list_was_stopped", "stopped", trigger="stop_after", after=12, stops=("clause", *OUTCOMES),
          when=IN_A_LIST, example="en: [Warfarin], digoxin and aspirin were stopped."),
+    Rule("list_was_considered", "considered", trigger="consider_after", after=8, stops=("clause", *OUTCOMES),
+         when=(after("comma") == 1) & (after("drug") == 2) & missing(before(*ACTIONS)),
+         example="en: [Flecainide], sotalol and ablation were discussed."),
+    Rule("stopped_past_commas", "stopped", trigger="stop_after", after=16, stops=("and", "drug"),
+         when=(after("comma") == 1) & (after("aside") == 2) & UNCONDITIONAL,
+         example="en: [Warfarin], despite her high score, was stopped."),
     Rule("stopped_again", "stopped", trigger="and_stopped", after=16, stops=("drug",),
          when=~RESUMED, example="en: [Amiodarone] was started on day 2 and stopped before discharge."),
     Rule("not_restarted", "stopped", trigger="restart_after", after=9, stops=TRAILING,

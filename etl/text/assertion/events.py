@@ -27,6 +27,11 @@ STATE = (
          example="en: The planned [LAA closure] was performed."),
     Rule("event_planned", "considered", trigger="planned", before=9, stops=("done", "taking", "using", "drug"),
          when=INDEFINITE, example="en: Referred for [LAA closure]."),
+    Rule("event_weighed", "considered", trigger="consider", before=7,
+         stops=("clause", "comma", "done", "taking", "drug"), when=INDEFINITE,
+         example="en: She is thinking about [LAA closure]."),
+    Rule("event_is_weighed", "considered", trigger="consider_after", after=4, stops=("clause", "comma", "and", "drug"),
+         when=after("past_after") > 6, example="en: [LAA closure] might be the answer."),
     Rule("event_is_planned", "considered", trigger="planned_after", after=7, stops=("clause", "comma", "and", "taking"),
          example="en: [LAA closure] is scheduled."),
 )
@@ -35,7 +40,9 @@ STATE = (
 
 def read_states(events: pl.DataFrame, cues: Cues) -> pl.DataFrame:
     """One that did not happen gets a `status`, and is hypothetical. `performed` says that the text calls it done."""
-    state, is_death = pl.col("state"), pl.col("concept") == "died"
+    is_death = pl.col("concept") == "died"
+    in_plan = (pl.col("concept") == "appendage_closure") & (pl.col("section") == "plan")
+    state = pl.coalesce("state", pl.when(in_plan).then(answer("considered")))
     # What lies in the past has happened, and a death is never planned.
     undone = state.is_in(["considered", "refused"]).fill_null(False) & ~pl.col("placed_in_past") & ~is_death
     stated = undone & (pl.col("presence") != "absent")
@@ -44,7 +51,7 @@ def read_states(events: pl.DataFrame, cues: Cues) -> pl.DataFrame:
         *(pl.col(name) for name in events.columns if name not in ("presence", "subject", "rule", "cue_at")),
         presence=pl.when(stated).then(answer("hypothetical")).otherwise("presence"),
         subject=pl.when(certified).then(answer("patient")).otherwise("subject"),
-        rule=pl.when(stated).then("state_rule").otherwise("rule"),
+        rule=pl.when(stated).then(pl.col("state_rule").fill_null("in_the_plan")).otherwise("rule"),
         cue_at=pl.when(stated).then("state_cue").otherwise("cue_at"),
         status=pl.when(undone).then(state),
         performed=state.eq_missing("active"),

@@ -26,6 +26,7 @@ OWN_LINE = (
 )
 LINKED = r"^[^S;+.\nX]*[CRO][ GUO]*((?:F\d +)?S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
+CHANGED_LATER = r"(?:[.\n][^.\nS]*)?K"  # `Apixaban 5 mg BD. The dose was reduced to 2.5 mg.`
 REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
 
@@ -52,7 +53,8 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text").select(symbols(pl.col("text"), rules))
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
     line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;)|\n]|\. |\.?$)")
-    lines = drugs.select("value", line=follows.str.replace(bare, "$1 S$2 $3"), lead=lead).with_columns(
+    follows = follows.str.replace(bare, "$1 S$2 $3").str.replace(CHANGED_LATER, " C")
+    lines = drugs.select("value", line=follows, lead=lead).with_columns(
         line=pl.coalesce(
             pl.when(own_line(line).str.contains("S")).then(line),
             pl.col("lead").str.extract(r"((?:F[0-9][ D]*)?S[0-9.]+[ RGUFD0-9]*)$") + line,  # `5 mg of apixaban`
@@ -63,7 +65,10 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     line = line.str.replace(r"R[ FD0-9]+S[^SO]*O|C +R[ FD0-9]+S[0-9.]+", "C").str.replace(
         r"(?s)^.*C[^S]*?((?:F[0-9][ D]*)?S)", "$1"
     )
-    lines = lines.with_columns(line=line.str.replace(for_folded_text(NEXT_DRUG), "$1"))
+    lines = lines.with_columns(
+        line=line.str.replace(for_folded_text(NEXT_DRUG), "$1"),
+        times_before=pl.col("line").str.extract(r"^[^C.\n]*(?:[0-9]\.[0-9][^C.\n]*)?F([0-9])[^.\n]*C").cast(pl.Float64),
+    )
 
     def number(pattern: str) -> pl.Expr:
         return pl.col("line").str.extract(for_folded_text(pattern)).cast(pl.Float64)
@@ -73,6 +78,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
     moments = pl.sum_horizontal(map(has, "MNE"))
     times = pl.coalesce(number(r"F(\d)"), pl.when(moments > 0).then(moments), pl.when(has("D")).then(1))
+    times = times.fill_null(pl.col("times_before"))  # A new strength keeps the old frequency.
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.col("line").str.extract(for_folded_text(SCHEDULE)).str.extract_all(COUNT).cast(pl.List(pl.Float64))
     scheduled = pl.when(~has("F") & (cells.list.sum() > 0)).then(cells.list.sum())
@@ -90,7 +96,7 @@ def own_line(text: pl.Expr) -> pl.Expr:
 
 def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
     """S5 is a strength, F2 a frequency, D daily, M N E the times of day, U a tablet, G a word that adds nothing,
-    C a change, R from or of, O to or at, and X `then`.
+    C a change, K one that refers back to the drug, R from or of, O to or at, and X `then`.
     """
     words = rules.words
     hours, every = words("hours"), rf"(?:/|\b{words('every')}) ?"
@@ -103,6 +109,7 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         r"(\d),(\d)": "$1.$2",
         r"\b(\d+(?:\.\d+)?) ?(?:mgs?|milligram\w*)(\b|\d|x)": " S$1 $2",
         r"([a-z])(\d+(?:\.\d+)?) ?mg\b": "$1 S$2 ",
+        whole(words("its_dose_changed")): " K ",
         whole(words("dose_fillers")): " G ",
         whole(words("twice_daily")) + rf"|{every}12 ?{hours}\b": " F2 ",
         rf"{every}24 ?{hours}\b": " F1 ",

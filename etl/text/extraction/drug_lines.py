@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from etl.text.assertion.distances import word_number
 from etl.text.extraction.doses import DATE
 from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
@@ -71,6 +72,7 @@ def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
 
 taken = said.is_null() | said.is_in(["active", "described", "harmed"])
 not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
+is_prescription = (section == "discharge_drugs") & (word_number() <= 2) & pl.col("dosed")
 # fmt: off
 BY_PLACE = (
     LineRule("someone_elses", "not_given", [pl.col("subject") == "other"], "en: Her son takes [warfarin]."),
@@ -80,6 +82,8 @@ BY_PLACE = (
              "en: AF.\n\nPatient information leaflet\nTake [warfarin] at the same time each day."),
     LineRule("old_strength", "earlier", [not_in_use, pl.col("also_listed")],
              "en: New medicines: apixaban 2.5 mg\nStopped medicines: [apixaban] 5 mg"),
+    LineRule("prescribed", "active", [pl.col("rule").is_in(["was_considered", "before_a_condition"]), is_prescription],
+             "en: Discharge medications:\n[Flecainide] 200 mg if palpitations last"),
     LineRule("in_stopped_group", "stopped", [not_in_use], "en: STOP taking these medications\n[aspirin] 81 mg"),
 )
 # fmt: on
@@ -95,7 +99,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     long = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
     date = rf"(?:{DATE}|\b\d\d?\.\d\d\b|\[(?:dat|fecha)|{word('days_ahead')})"
     near = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@-]+){0,3}"
-    stop, later = word("will_stop"), rf"(?:{duration}|{word('as_of')} (?:\w+ )?{date})"
+    stop, later = word("will_stop"), rf"(?:{duration}|{short}|{word('as_of')} (?:\w+ )?{date})"
 
     stopped, ago, goes_on = said == "stopped", says(word("ago")), says(word("goes_on"))
     ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
@@ -104,6 +108,12 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     has_an_end, follows = says(an_end), cut(lower, end, pl.col("closes")).str
     pause_ends = follows.contains(across_lines(an_end)) & ~follows.contains(across_lines(word("open_ended")))
+    restart, provided = word("will_restart"), word("provided")
+    restarts = follows.contains(across_lines(rf"{restart}{near}(?:{date}|{short})|(?:{date}|{short}){near}{restart}"))
+    undecided = follows.contains(across_lines(rf"{word('open_ended')}|{provided}"))
+    waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
+    stops_if = says(rf"(?:{stop}{near}@|@{near}{stop}){near}{provided}")
+    stops_if |= cut(lower, pl.col("sentence_start"), start).str.contains(across_lines(rf"^\W*{word('suppose')}[^;]*$"))
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
     regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')})")
@@ -112,15 +122,21 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
     is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
     kind_of_drug = pl.col("value").is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
+    in_prose = says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")
+    in_passing = in_prose & ~pl.col("dosed") & ~goes_on & ~regular & ~says(word("heading_drugs"))
+    for_rhythm = ~oral & (pl.col("concept") != "antiplatelet")  # These are more often tried or weighed than taken.
     # fmt: off
     return (
         LineRule("vascular_dose", "vascular_dose", [pl.col("strength") == 2.5, pl.col("value") == "rivaroxaban"],
                  "en: [Rivaroxaban] 2.5 mg twice daily"),
+        LineRule("restart_is_set", "paused", [stopped | (taken & verdict), (restarts & ~undecided & ~ago) | waits],
+                 "en: Do not restart [apixaban] until Friday."),
         LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],
                  "en: [Warfarin] 5 mg daily, stopped."),
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
         LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~ago & ~open_ended],
                  "en: Stop [amiodarone] in 3 months."),
+        LineRule("stops_if", "active", [stopped, stops_if, ~says(restart)], "en: Stop [apixaban] if you bleed."),
         LineRule("short_pause", "paused", [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats)],
                  "en: Two doses of [warfarin] were held."),
         LineRule("paused_until", "paused", [stopped & (pl.col("group") == "paused"), pause_ends],
@@ -131,7 +147,9 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
                  "en: Apixaban for 3 months, then [aspirin]."),
         LineRule("finished_course", "earlier", [taken & (section == "history"), after_a_year, ~goes_on,
                  says(rf"@{near}{duration}|{duration}{near}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
-        LineRule("only_named", "considered", [said.is_null() & ~listed & kind_of_drug, is_a_noun, ~goes_on,
-                 says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")], "en: [Anticoagulation] is a matter for her own doctor."),
+        LineRule("named_in_passing", "considered", [said.is_null() & ~listed & for_rhythm, in_passing],
+                 "en: One of the things left is [sotalol]."),
+        LineRule("only_named", "considered", [said.is_null() & ~listed & kind_of_drug, is_a_noun, ~goes_on, in_prose],
+                 "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

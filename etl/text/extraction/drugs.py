@@ -80,6 +80,8 @@ def weight() -> pl.Expr:
     return (
         pl.when(said == "harmed")
         .then(BEFORE_STAY)
+        .when((by_section == ON_LIST) & (said == "not_given") & ~pl.col("dosed") & (word_number() > 3))
+        .then(AT_DISCHARGE)  # `Do not crush the Pradaxa`, beneath the list, does not take it off.
         .when(group.is_not_null() & (by_section >= DURING_STAY))
         .then(ON_LIST)
         .when(section.is_in(["home_drugs", "drugs"]) & (said == "stopped"))

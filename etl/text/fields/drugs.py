@@ -50,10 +50,12 @@ def prescription(mentions: pl.DataFrame) -> pl.DataFrame:
     named = oral & ~whole_class
     # `Apixaban was held. Anticoagulation was resumed.` names the drug too.
     resumed = (whole_class & active & (pl.col("said") == "resumed")).any() & ~(named & active).any()
+    # A drug that comes back does so at its old dose.
+    returns = (active & pl.col("said").is_in(["resumed", "paused"])).any().over("note", "value")
     return (
         mentions.filter(oral)
-        .filter(named, active | (resumed.over("note") & status.is_in(["stopped", "dropped"])))
-        .sort(order)
+        .filter(named, active | ((resumed.over("note") | returns) & status.is_in(["stopped", "dropped"])))
+        .sort(active, order)
         .group_by("note")
         .agg(
             anticoagulant_drug=value.last(),
