@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial, reduce
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ from etl.text.fields.person import person_fields
 from etl.text.fields.scores import score_fields
 from etl.text.fields.values import value_fields
 from etl.text.folding import fold
+from etl.text.frames import is_among
 from etl.text.rules import Rules
 from etl.text.stages import Parsed, parse
 from etl.text.version import LANGUAGES
@@ -112,7 +114,7 @@ def read_shard(shard: pl.DataFrame, rules: Rules) -> Reading:
     numbered = notes.with_columns(note_id="row")
     groups = numbered.partition_by("read_as", as_dict=True) or {(rules.language,): numbered}
     readings = [read_alike(group, rules_for(rules, *str(languages).split())) for (languages,), group in groups.items()]
-    tables = (pl.concat(parts).sort("note_id", maintain_order=True) for parts in zip(*readings, strict=True))
+    tables = (reduce(partial(pl.DataFrame.merge_sorted, key="note_id"), parts) for parts in zip(*readings, strict=True))
     return Reading(*(table.with_columns(shard["note_id"].gather(table["note_id"])) for table in tables))
 
 
@@ -148,8 +150,10 @@ def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
 
 def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     given = Notes(parsed, notes.height)
-    content = parsed.sentences.filter(~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"]
-    with_content = content.append(parsed.mentions["note"]).unique()
+    sentences = parsed.sentences.select("note", "only_heading", "text")
+    without_mentions = sentences.filter(~is_among(sentences["note"], parsed.mentions["note"]))
+    content = without_mentions.filter(~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"]
+    has_content = is_among(given.numbers, content.append(parsed.mentions["note"]))
     set_aside = (
         pl.when(too_long())
         .then(pl.lit("too_long"))
@@ -157,7 +161,7 @@ def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
         .then(pl.lit("other_language"))
         .when(~pl.col("text").str.contains(r"[\pL0-9]"))
         .then(pl.lit("empty"))
-        .when(~pl.lit(given.numbers).is_in(with_content.implode()) & pl.col("text").str.contains("[A-Za-z]"))
+        .when(~pl.lit(has_content) & pl.col("text").str.contains("[A-Za-z]"))
         .then(pl.lit("headline_only"))
     )
     fields = pl.DataFrame([column for topic in TOPICS for column in topic(given)])

@@ -71,7 +71,8 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         reduced_ejection_fraction(labs),
     )
     found = pl.concat(parts, how="diagonal", rechunk=True)
-    postoperative = with_postoperative_af(found.filter(subject="patient"), lower, rules.language)
+    around_surgery = found.filter(pl.col("concept").is_in(["af", "cardiac_surgery"]), subject="patient")
+    postoperative = with_postoperative_af(around_surgery, lower, rules.language)
     return Parsed(lower, sentences, found, cues, drug_lists, postoperative, unread)
 
 

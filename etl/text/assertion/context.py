@@ -8,6 +8,7 @@ from etl.text.assertion.forms import read_forms
 from etl.text.assertion.presence import PRESENCE
 from etl.text.assertion.scopes import Rule, answer, decide, follows
 from etl.text.folding import cut
+from etl.text.frames import only_where
 from etl.text.matching.cues import Cues
 from etl.text.rules import SCALES, Rules
 
@@ -79,5 +80,5 @@ def read_context(
 
 def in_quotes(mentions: pl.DataFrame, lower: pl.Series) -> pl.Series:
     """Whether AF is quoted, as somebody else's word for it."""
-    around = cut(lower, pl.when(concept="af").then(pl.col("start") - 20).clip(0), pl.col("end") + 2)
-    return mentions.select(around.str.contains(QUOTED).fill_null(False)).to_series()
+    around = cut(lower, (pl.col("start") - 20).clip(0), pl.col("end") + 2)
+    return only_where(mentions, pl.col("concept") == "af", quoted=around.str.contains(QUOTED))["quoted"]

@@ -110,7 +110,8 @@ def split_words(texts: pl.Series, trie: Trie) -> pl.DataFrame:
         length=word.str.len_bytes().cast(pl.Int32),
         code=word.cast(trie.vocabulary, strict=False).to_physical().cast(pl.UInt32),
     )
-    is_mark = code.is_between(1, len(MARKS)).fill_null(False).cast(pl.Int32)  # Spacing gave each two extra blanks.
+    words = words.with_columns(is_mark=code.is_between(1, len(MARKS)).fill_null(False).cast(pl.Int32))
+    is_mark = pl.col("is_mark")  # Spacing gave each two extra blanks.
     words = words.select("length", code=respell(words, trie), end=(length + 1 - 2 * is_mark).cum_sum() + is_mark)
     last_edge = pl.DataFrame([(0, 0, 0)], words.schema, orient="row")
     in_a_row_of_dots = ((code == FULL_STOP) & (length.shift() == 0) & (code.shift(2) == FULL_STOP)).fill_null(False)
@@ -121,7 +122,7 @@ def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
     """The codes, with that of the usual word for each other spelling."""
     patterns = {word: f"^{for_folded_text(pattern)}$" for word, pattern in trie.spellings.items()}
     word = pl.col("word")
-    unknown = words.with_row_index("row").select("row", "word").filter(words["code"].is_null() & (words["length"] > 2))
+    unknown = words.select("word").with_row_index("row").filter(words["code"].is_null() & (words["length"] > 2))
     found = unknown.filter(word.str.contains(f"^(?:{for_folded_text('|'.join(trie.spellings.values()))})$"))
     usual = pl.coalesce(pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in patterns.items())
     codes = found.select(word.unique()).with_columns(code=usual.cast(trie.vocabulary).to_physical())
@@ -154,9 +155,10 @@ def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -
     """Adds offsets in the note. The edge of a sentence is no part of the phrase that asks for it."""
     is_edge = words["code"].eq_missing(0)
     first, last = pl.col("first"), pl.col("last")
+    edge_count = is_edge.cast(pl.UInt32)
     matches = matches.with_columns(
-        first=first + pl.lit(is_edge).gather(first).cast(pl.UInt32),
-        last=last - pl.lit(is_edge).gather(last).cast(pl.UInt32),
+        first=first + edge_count[matches["first"]],
+        last=last - edge_count[matches["last"]],
         words=last - first,
     ).sort(first.cast(pl.Int64) * 2**16 - (last - first) * 4 - pl.col("words"))
     edges = is_edge.arg_true()
@@ -165,7 +167,7 @@ def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -
         shift=pl.col("start") - words["end"].gather(edges.head(-1)) - 1,
         gap=(pl.col("sentence") + 2 * pl.col("note")).cast(pl.Int64) * SENTENCE_GAP - edges.head(-1),
     )
-    matches = matches.hstack(sentences[is_edge.cum_sum().gather(matches["first"]) - 1])
+    matches = matches.hstack(sentences[edge_count.cum_sum()[matches["first"]] - 1])
     ends, shift, gap = pl.lit(words["end"]), pl.col("shift"), pl.col("gap")
     return matches.select(
         "node",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from etl.text.folding import across_lines, cut
-from etl.text.frames import is_among
+from etl.text.frames import is_among, only_where
 from etl.text.rules import Rules, any_of
 
 SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
@@ -17,23 +17,13 @@ def pick_terms(
 ) -> pl.DataFrame:
     found = matches.filter(is_among(matches["node"], rules.term_table["node"]))
     found = found.join(rules.term_table, on="node", maintain_order="left_right")
-    sentence = pl.col("sentence")
-    found = found.with_columns(
-        note=pl.lit(sentences["note"]).gather(sentence),
-        section=pl.lit(sentences["section"]).gather(sentence),
-        group=pl.lit(sentences["group"]).gather(sentence),
-        sentence_start=pl.lit(sentences["start"]).gather(sentence),
-        sentence_end=pl.lit(sentences["end"]).gather(sentence),
-    ).with_row_index("row")
-    found = found.filter(~is_among(found["row"], misfits(found, cased, lower, rules)))
-    # Shifting each group of rivals far apart lets one running maximum serve them all.
-    apart = pl.col("rivals") * 2**48
-    found = found.sort("rivals", maintain_order=True)
-    found = found.filter(pl.col("first") + apart > (pl.col("last") + apart).cum_max().shift(fill_value=-1))
+    places = sentences.select("note", "section", "group", sentence_start="start", sentence_end="end")
+    found = found.hstack(places[found["sentence"]]).with_row_index("row")
+    fitting = found.select("row", "term", "rivals", "first", "last")
+    fitting = fitting.filter(~is_among(found["row"], misfits(found, cased, lower, rules)))
     concepts = pl.Series([term.concept for term in rules.terms])
     return (
-        found.drop_nulls("term")
-        .sort("row")
+        found.filter(is_among(found["row"], without_overlaps(fitting).drop_nulls("term")["row"]))
         .with_columns(
             concept=pl.lit(concepts.cast(pl.Enum(concepts.unique(maintain_order=True)))).gather("term"),
             value=pl.lit(pl.Series([term.value for term in rules.terms], dtype=pl.String)).gather("term"),
@@ -44,20 +34,26 @@ def pick_terms(
     )
 
 
+def without_overlaps(found: pl.DataFrame) -> pl.DataFrame:
+    """Of overlapping rivals, the first and longest stays."""
+    apart = pl.col("rivals") * 2**48  # Keeps each group's positions above those of the groups before it.
+    reached = (pl.col("last") + apart).cum_max().shift(fill_value=-1)
+    return found.sort("rivals", maintain_order=True).filter(pl.col("first") + apart > reached)
+
+
 def absorb_abbreviations(mentions: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """`Atrial fibrillation (AF)` is one mention, and a cue after the brackets stands next to it."""
     same = (pl.col("concept") == pl.col("concept").shift()) & (pl.col("first") == pl.col("last").shift() + 2)
     around = cut(lower, (pl.col("start") - 1).clip(0), pl.col("end") + 1)
-    repeats = (same & around.str.contains(r"^[(\[].*[)\]]$")).fill_null(False)
     absorbs = pl.col("repeats").shift(-1)
     return (
-        mentions.with_columns(repeats=repeats)
+        only_where(mentions, same, repeats=around.str.contains(r"^[(\[].*[)\]]$"))
         .with_columns(
             last=pl.when(absorbs).then(pl.col("last").shift(-1) + 1).otherwise("last"),
             end=pl.when(absorbs).then(pl.col("end").shift(-1) + 1).otherwise("end"),
             value=pl.coalesce("value", pl.when(absorbs).then(pl.col("value").shift(-1))),
         )
-        .filter(~pl.col("repeats"))
+        .remove("repeats")
         .drop("repeats")
     )
 
@@ -74,21 +70,23 @@ def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Dat
     options = options.join(table, on=["concept", "value"], nulls_equal=True, maintain_order="left_right")
     fits = preceded([([at], kind.preceded_by) for at, kind in enumerate(kinds)])
     fits |= followed([([at], kind.followed_by) for at, kind in enumerate(kinds)])
-    named = options.select("row", "kind", **surroundings(lower)).filter(fits).unique("row", keep="first")
+    named = options.select("row", "kind", **surroundings(lower, len(kinds))).filter(fits).unique("row", keep="first")
     return mentions.with_columns(mentions["value"].clone().scatter(named["row"], named["kind"]))
 
 
-def surroundings(lower: pl.Series) -> dict[str, pl.Expr]:
-    start, end, number = pl.col("start"), pl.col("end"), pl.col("term").cast(pl.String)
+def surroundings(lower: pl.Series, terms: int) -> dict[str, pl.Expr]:
+    start, end = pl.col("start"), pl.col("end")
     before = cut(lower, pl.max_horizontal("sentence_start", start - SURROUNDINGS), start)
     after = cut(lower, end, pl.min_horizontal("sentence_end", end + SURROUNDINGS))
-    return {"before": before + FENCE + number, "after": number + FENCE + after}
+    fenced = pl.lit(pl.Series([f"{FENCE}{number}{FENCE}" for number in range(terms)])).gather("term")
+    return {"before": before + fenced, "after": fenced + after}
 
 
 def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules) -> pl.Series:
     """The rows whose term means something else where it stands."""
     terms = list(enumerate(rules.terms))
-    unless = [([at for at, term in terms if term.concept in rule.concepts], rule) for rule in rules.unless]
+    guarding = (rule for rule in rules.unless if rule.preceded_by or rule.followed_by)
+    unless = [([at for at, term in terms if term.concept in rule.concepts], rule) for rule in guarding]
     must_precede = [([at], term.preceded_by) for at, term in terms]
     must_follow = [([at], term.followed_by) for at, term in terms]
     not_precede = [([at], term.not_preceded_by) for at, term in terms] + [(at, r.preceded_by) for at, r in unless]
@@ -98,10 +96,10 @@ def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rule
         return pl.col("term").is_in([at for guard in guards for ats, patterns in guard if patterns for at in ats])
 
     start, end = pl.col("start"), pl.col("end")
+    found = found.select("row", "term", "note", "start", "end", "sentence_start", "sentence_end")
     in_capitals = found.filter(pl.col("term").is_in([at for at, term in terms if term.capitals]))
     not_capitals = in_capitals.filter(~cut(cased, start, end).str.contains("[A-Z].*[A-Z]|^[A-Z]$"))
-    around = surroundings(lower)
-    found = found.select("row", "term", "note", "start", "end", "sentence_start", "sentence_end")
+    around = surroundings(lower, len(terms))
     before = found.filter(guarded(must_precede, not_precede)).select("row", before=around["before"])
     after = found.filter(guarded(must_follow, not_follow)).select("row", after=around["after"])
     fitting = pl.concat([before.filter(preceded(must_precede))["row"], after.filter(followed(must_follow))["row"]])
@@ -115,9 +113,9 @@ Guards = Sequence[tuple[list[int], list[str]]]
 
 def preceded(guards: Guards) -> pl.Expr:
     options = (f"{any_of(patterns)}[ -]*{FENCE}{any_of(map(str, ats))}" for ats, patterns in guards if patterns)
-    return pl.col("before").str.contains(rf"(?s)(?-u:\b{{start-half}}){across_lines(any_of(options))}$")
+    return pl.col("before").str.contains(rf"(?s)(?-u:\b{{start-half}}){across_lines(any_of(options))}{FENCE}$")
 
 
 def followed(guards: Guards) -> pl.Expr:
     options = (f"{any_of(map(str, ats))}{FENCE}[ -]*{any_of(patterns)}" for ats, patterns in guards if patterns)
-    return pl.col("after").str.contains(rf"(?s)^{across_lines(any_of(options))}(?-u:\b{{end-half}})")
+    return pl.col("after").str.contains(rf"(?s)^{FENCE}{across_lines(any_of(options))}(?-u:\b{{end-half}})")
