@@ -2,8 +2,8 @@
 
     python -m benchmarks.reading_speed DATA PEERS [--notes 20000] [--peer-notes 100]
 
-DATA holds notes/*.jsonl. PEERS is a folder for the peers' environments, one each, as their versions of spaCy clash;
-a missing one is made with pip. A peer runs on one core, on the first notes only.
+DATA holds notes/*.jsonl in English and Spanish. PEERS is a folder for the peers' environments, one each, as their
+versions of spaCy clash; a missing one is made with pip. A peer runs on one core, on the first notes only.
 """
 
 import json
