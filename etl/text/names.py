@@ -40,7 +40,7 @@ WordList = Literal[
     "end_columns", "start_columns", "discharge_date", "answer_yes", "answer_no", "institutions",
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
-    "after_what", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
+    "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
     # Scores and persons.
     "total", "titles", "sexless",
     # Sentences and numbers.

@@ -3,9 +3,10 @@
 import polars as pl
 
 from etl.text.folding import BOXES, TICKED, UNTICKED, cut, for_folded_text
-from etl.text.frames import is_among, spread
+from etl.text.frames import is_among, only_where, spread
 from etl.text.layout.headings import DRUG_LISTS
 from etl.text.layout.lines import GAP
+from etl.text.layout.tables import cell_under, column_named
 from etl.text.rules import SCALES, Rules, lab_tests
 
 EMPTY = rf"(?:\[[ _]*\]|\( ?\)|{UNTICKED})"
@@ -13,7 +14,8 @@ FULL = rf"(?:\[ ?[xv{TICKED}] ?\]|\( ?x ?\)|{TICKED})"
 BOX = f"(?:{EMPTY}|{FULL})"
 WORDS = rf"[^\[\n{BOXES}]"
 REACH = 90  # Characters on each side of a mention, within its line.
-NEARBY = 300
+NEARBY, LONGEST_FORM = 300, 1000
+CROSSED = rf"{GAP}x[ \t|\r]*$"
 # Each form leaves one of these marks in its sentence.
 MARKS = (
     rf"[\[\t|?{BOXES}]|\([ x-]?\)|   |\.\.\.",
@@ -31,7 +33,9 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     asked = asked.filter(~pl.col("concept").is_in([*lab_tests(), *SCALES]))
     own = asked["sentence"].unique()
     marked = is_among(asked["sentence"], own.filter(sentences["text"].gather(own).str.contains("|".join(MARKS))))
-    asked = asked.filter(pl.lit(marked) | (pl.col("group") == "stopped")).with_columns(
+    answer_follows = pl.lit(sentences["text"]).gather(pl.col("sentence") + 1, null_on_oob=True)
+    asked = asked.with_columns(next=pl.when(answer_follows.str.len_bytes() < len("absent  \r\n")).then(answer_follows))
+    asked = asked.filter(pl.col("next").is_not_null() | pl.lit(marked) | (pl.col("group") == "stopped")).with_columns(
         is_drug=pl.col("concept").is_in(rules.library.drug_classes),
         before=cut(lower, (start - REACH).clip(0), start).str.split("\n").list.last(),
         after=cut(lower, end, end + REACH).str.split_exact("\n", 1).struct[0],
@@ -41,7 +45,11 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     minus = pl.when(has_minus(), ~is_drug, ~in_list).then(pl.lit("minus_sign"))
     boxes = asked.with_row_index("at").filter(has(before, BOX) | has(after, BOX))
     ticks = boxes.select(read_boxes(cut(lower, (start - NEARBY).clip(0), end + NEARBY), rules))
-    answers = asked.hstack(spread(ticks, boxes["at"], asked.height)).select(pl.coalesce("form", nought, minus))
+    asked = only_where(
+        asked.hstack(spread(ticks, boxes["at"], asked.height)), has(after, CROSSED), crossed=crossed_no(lower, rules)
+    )
+    asked = only_where(asked, has(after, r"^[^,;.]{0,20}$") & pl.col("next").is_not_null(), below=answer_below(rules))
+    answers = asked.select(pl.coalesce("form", pl.when("crossed").then(pl.lit("ticked_no")), "below", nought, minus))
     return spread(answers, asked["row"], mentions.height)["form"]
 
 
@@ -72,6 +80,25 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     )
     names = {"ticked_no": chosen(no), "ticked": ticked, "unticked": unticked}
     return pl.coalesce(pl.when(holds).then(pl.lit(name)) for name, holds in names.items()).alias("form")
+
+
+def crossed_no(lower: pl.Series, rules: Rules) -> pl.Expr:
+    """Whether a row's cross stands under the `No` of a header above it."""
+    above = cut(lower, (pl.col("start") - LONGEST_FORM).clip(0), pl.col("start"))
+    no = column_named(rules.words("answer_no"))
+    header = above.str.extract_all(
+        for_folded_text(rf"[^\n]*\b{rules.words('answer_yes')}{GAP}{rules.words('answer_no')}\b[^\n]*\n")
+    )
+    header = header.list.last()
+    line = before + cut(lower, pl.col("start"), pl.col("end")) + after
+    return cell_under(header.str.find(no) + 1, header, line).str.strip_chars() == "x"
+
+
+def answer_below(rules: Rules) -> pl.Expr:
+    """A table that lost its columns has each cell on a line of its own."""
+    alone = has(before, r"^\W*(?:[a-z/]+ ){0,2}$")
+    yes, no = (has(pl.col("next"), rf"^{rules.words(answer)}\s*$") for answer in ("answer_yes", "answer_no"))
+    return pl.when(alone, no).then(pl.lit("answered_no")).when(yes, has(before, r"^\W*$")).then(pl.lit("ticked"))
 
 
 def has_nought(rules: Rules) -> pl.Expr:

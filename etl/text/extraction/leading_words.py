@@ -5,10 +5,12 @@ import polars as pl
 from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, moments_before, says
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where
+from etl.text.layout.tables import DATE, days_between
 from etl.text.rules import Rules, any_of
 
 VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fields of a note.
 LEADING, YEAR_REACH = 120, 20  # Characters before and after the name.
+OPENING = 32  # Characters. A date that opens a sentence is that of all its results.
 YEARS = for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b")
 AMOUNT = r"[0-9][0-9.,]* ?[a-z]+"  # In place of a name: `68 kg`.
 
@@ -16,7 +18,7 @@ leading, moment, bounded = pl.col("leading"), pl.col("moment"), pl.col("sign").i
 
 
 def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """The values that were measured, with their `moment`, and the `year` of those that have only that."""
+    """The values that were measured, with their `moment`, and an `order` from their year, or their day."""
     start, end, is_asked = pl.col("start"), pl.col("end"), pl.col("concept").is_in(VALUES) | bounded
     others, found = found.filter(~is_asked).select("row", "number", "sign", "lowest", "moment"), found.filter(is_asked)
     before = cut(lower, (start - LEADING).clip(pl.col("sentence_start")), end)
@@ -28,11 +30,18 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     by_words = pl.when("first").then(moments_before(found["leading"], rules))
     found = found.with_columns(pl.coalesce(moment, by_words, by_heading))
     year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
+    found = only_where(
+        found, leading.str.contains("[0-9][/.-][0-9]"), date=leading.str.head(OPENING).str.extract(DATE, 0)
+    )
+    dated = found.with_columns(first_date=pl.col("date").drop_nulls().first().over("note", "concept"))
+    found = only_where(dated, pl.col("date").is_not_null(), day=days_between("first_date", "date"))
     # An exact value holds before `> 55%`.
     found = only_where(found, moment == HISTORY, year=year).with_columns(
         moment=pl.when(bounded).then(pl.min_horizontal(moment, EARLIER)).otherwise(moment)
     )
-    return pl.concat([found.select(*others.columns, "year"), others], how="diagonal")
+    return pl.concat(
+        [found.select(*others.columns, order=pl.coalesce(pl.col("year").cast(pl.Int32), "day")), others], how="diagonal"
+    )
 
 
 def is_unreal(rules: Rules) -> pl.Expr:

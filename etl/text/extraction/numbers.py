@@ -59,6 +59,19 @@ def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return values.with_columns(upper=pl.col("span").str.strip_chars(" \r\n\t%-"), unit=rest.replace("", None))
 
 
+def links(rules: Rules) -> str:
+    """A pattern for words that name nothing else that could be measured."""
+    word = any_of(
+        map(
+            rules.words,
+            ("value_leads", "value_links", "changes", "pauses", "from", "to", "targets", "above", "below", *MOMENTS),
+        )
+    )
+    after_something = rf"{rules.words('after_what')} [a-z]+(?: [a-z]+)?"
+    clause = rf"{after_something}|{rules.words('changes')}(?: [a-z]+){{0,5}} {rules.words('to')}"
+    return rf"\W*(?:\b(?:{word}|{rules.conjunctions}|{clause}|{YEAR}|{DAY}|[hl])\b\W*)*"
+
+
 def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The words between two numbers: a `trail` of the first up to a pause, and from there a `lead` of the second."""
     after, words = pl.col("after"), rules.words
@@ -66,7 +79,7 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     own = pl.coalesce(
         after.str.extract(for_folded_text(pause)),
         pl.when("last").then(after),
-        after.str.extract(across_lines(rf"^((?:\W*[a-z]+){{0,4}}?\W*)\b{words('to')} ?$")),
+        after.str.extract(across_lines(rf"^({links(rules)})\b{words('to')} ?$")),
     )
     values = values.with_columns(trail=own)
     # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.

@@ -2,12 +2,24 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, LATEST, MOMENTS, UNDATED, YEAR, has, moments, says
-from etl.text.extraction.numbers import ARROW, DAY, first, gap, join_ranges, lead, split_gaps, split_values, trail, unit
+from etl.text.extraction.moments import EARLIER, LATEST, PAST, UNDATED, has, moments, says
+from etl.text.extraction.numbers import (
+    ARROW,
+    DAY,
+    first,
+    gap,
+    join_ranges,
+    lead,
+    links,
+    split_gaps,
+    split_values,
+    trail,
+    unit,
+)
 from etl.text.extraction.units import in_canonical_unit
 from etl.text.folding import across_lines
 from etl.text.frames import only_where
-from etl.text.rules import Rules, any_of
+from etl.text.rules import Rules
 
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
 
@@ -40,25 +52,14 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(ended=ended).filter(
         "own", "measured", ~pl.col("ended"), pl.col("number").is_not_null()
     )
+    recovered = ~first & (pl.col("moment") == PAST) & says(lead, rules, "changes") & says(lead, rules, "to")
+    values = values.with_columns(moment=pl.when(recovered).then(LATEST).otherwise("moment"))  # `Back to baseline 1.1`.
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct()
     came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
     moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
     return values.select(
         "row", "number", "sign", moment=moment, first=first, in_cells=~first & has(gap, r"^[\s|/*hl()]*$")
     )
-
-
-def links(rules: Rules) -> str:
-    """A pattern for words that name nothing else that could be measured."""
-    word = any_of(
-        map(
-            rules.words,
-            ("value_leads", "value_links", "changes", "pauses", "from", "to", "targets", "above", "below", *MOMENTS),
-        )
-    )
-    after_something = rf"{rules.words('after_what')} [a-z]+(?: [a-z]+)?"
-    clause = rf"{after_something}|{rules.words('changes')}(?: [a-z]+){{0,5}} {rules.words('to')}"
-    return rf"\W*(?:\b(?:{word}|{rules.conjunctions}|{clause}|{YEAR}|{DAY}|[hl])\b\W*)*"
 
 
 def without_aside(rules: Rules) -> pl.Expr:
@@ -76,6 +77,7 @@ def is_near(rules: Rules) -> pl.Expr:
     only_links = has(direct, f"^{links(rules)}$") & (has_unit | ~has(direct, r"\w.*[,;]"))
     other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
     other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
+    loose |= has_unit & has(direct, "^[^,;]*, [a-z]") & has(direct, rf"^[^,;]*,{links(rules)}$")  # `is reduced, at 25%`
     return (only_links | loose) & ~other_subject
 
 

@@ -3,12 +3,12 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.leading_words import in_context
+from etl.text.extraction.leading_words import VALUES, in_context
 from etl.text.extraction.numbers import without_dates
 from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
 from etl.text.extraction.units import as_number
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.frames import only_where, spread
 from etl.text.layout.results import newest_first, table_cells
 from etl.text.rules import Rules
@@ -28,6 +28,7 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     """
     labs = (
         with_windows(labs, lower)
+        .pipe(with_sequels, lower, rules)
         .pipe(share_values, rules)
         .pipe(share_panels, lower)
         .pipe(table_cells, lower, rules)
@@ -83,6 +84,15 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     is_item = following.str.contains(r"^[0-9]+[.)] ")
     labs = only_where(labs, shortened | label, next=pl.when(~is_item).then(" " + value))
     return labs.with_columns(window=pl.coalesce("next", window)).drop("opens", "next")
+
+
+def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """The series goes on in `Creatinine 2.3. This improved to 1.1.`"""
+    following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + WINDOW)
+    sequel = across_lines(rf"^{rules.words('it')} ((?:[a-z]+ ){{0,2}}?{rules.words('changes')}\b(?:[^.]|\.\d)*)")
+    is_last = pl.col("concept").is_in(VALUES) & ~pl.col("more") & window.str.contains(r"[0-9][^0-9]*\. $")
+    labs = only_where(labs, is_last, sequel=window.str.strip_chars_end(". ") + ", " + following.str.extract(sequel))
+    return labs.with_columns(window=pl.coalesce("sequel", window)).drop("sequel")
 
 
 def read_own_numbers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:

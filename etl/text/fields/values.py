@@ -13,9 +13,12 @@ def value_fields(notes: Notes) -> pl.DataFrame:
     has_number, real = pl.col("number").is_not_null(), presence != "hypothetical"
     flags = notes.having(creatinine_measured=about("creatinine", "egfr") & (has_number | value.is_not_null()) & real)
     measured = notes.mentions.filter(about(*VALUES), has_number, real)
-    measured = measured.sort(recency(), pl.col("year").forward_fill().over("note", "concept"), "start")
+    measured = measured.with_columns(recency=recency())
+    measured = measured.sort("recency", pl.col("order").forward_fill().over("note", "concept", "recency"), "start")
     latest = {name: pl.col("number").filter(about(name)).last() for name in VALUES}
-    return flags.hstack(notes.aligned(measured.group_by("note").agg(**latest)))
+    pressures = notes.mentions.filter(about("systolic_pressure"), has_number, real)
+    last_pressure = pressures.group_by("note").agg(systolic_pressure=pl.col("number").last())
+    return flags.hstack(notes.aligned(measured.group_by("note").agg(**latest))).hstack(notes.aligned(last_pressure))
 
 
 def recency() -> pl.Expr:

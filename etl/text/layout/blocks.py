@@ -6,12 +6,12 @@ import polars as pl
 
 from etl.text.folding import cut
 from etl.text.frames import spread
+from etl.text.layout.drug_tables import read_end_dates, read_reconciliations
 from etl.text.layout.flattened import lost_breaks, with_line_breaks
 from etl.text.layout.groups import assign_groups, read_signs
 from etl.text.layout.headings import find_headings
 from etl.text.layout.sections import assign_sections, mark_margins
 from etl.text.layout.sentences import find_ends, split_pieces
-from etl.text.layout.tables import end_rows
 from etl.text.rules import Rules
 
 COLUMNS = ("note", "start", "end", "text", "opens_line", "only_heading", "section", "group", "moment")
@@ -27,7 +27,7 @@ def lay_out(cased: pl.Series, rules: Rules) -> Layout:
     pieces = split_pieces(cased)
     breaks = lost_breaks(pieces, cased, rules).filter(pl.col("end") > 0).unique().sort("note", "end")
     lower = with_line_breaks(cased.str.to_lowercase(), breaks)
-    sentences = with_openings(add_breaks(find_ends(pieces, cased, rules), breaks), lower)
+    sentences = with_openings(add_breaks(find_ends(pieces, cased, rules), breaks), lower).pipe(without_rules)
     headings = find_headings(sentences, cased, rules)
     labels = headings.select("heading", "group", "moment", "of_drugs", "cell", only_heading="alone")
     sentences = (
@@ -38,9 +38,14 @@ def lay_out(cased: pl.Series, rules: Rules) -> Layout:
         .pipe(assign_groups)
         .pipe(read_signs)
     )
-    sentences, undated = end_rows(sentences, lower, rules)
+    sentences, undated = read_end_dates(sentences, lower, rules)
+    sentences, changed = read_reconciliations(sentences, lower, rules)
     mixed = headings.filter("mixed", pl.col("group").is_not_null())["note"]
-    return Layout(lower, sentences.select(COLUMNS), pl.concat([seen(undated, "drug_table"), seen(mixed, "drug_group")]))
+    return Layout(
+        lower,
+        sentences.select(COLUMNS),
+        pl.concat([seen(undated.append(changed), "drug_table"), seen(mixed, "drug_group")]),
+    )
 
 
 def seen(notes: pl.Series, structure: str) -> pl.DataFrame:
@@ -68,3 +73,13 @@ def with_openings(ends: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
         opens_line=pl.col("ends_line").shift(fill_value=True),
         opens_paragraph=opens_note | pl.col("ends_paragraph").shift(fill_value=True),
     ).with_columns(text=cut(lower, pl.col("start"), pl.col("end")))
+
+
+def without_rules(sentences: pl.DataFrame) -> pl.DataFrame:
+    """A line of dashes under a heading or a header row is not its content."""
+    ruled = (
+        pl.col("opens_line")
+        & ~pl.col("opens_note")
+        & pl.col("text").str.contains(r"^[-=_*~|][-=_*~|:+ ]{4,}[ \t\r\n]*$")
+    )
+    return sentences.filter(~ruled)

@@ -14,6 +14,8 @@ DRUG_LISTS = ("discharge_drugs", "home_drugs", "drugs")
 NOT_AFTER_A_LIST = ("course", "complaint", "history", "home_drugs", "exam", "tests", "conclusion", "plan")
 QUALIFIED = ("course", "conclusion", "plan", "tests", "instructions")  # Any words may follow theirs: `Beloop per dag`.
 LONGEST_LIST = 800
+PAGE_NUMBER = r"(?:page|pagina|pag\.?|blad) [0-9]+ ?(?:/|of|van|de|sur) ?[0-9]"
+PAGE_HEADER = 5  # Lines.
 SHORTEST_STORY = 350  # Characters of a letter before its closing list of drugs.
 
 heading, alone, colon, row = pl.col("heading"), pl.col("alone"), pl.col("colon"), pl.col("row")
@@ -42,9 +44,18 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         pl.when(unknown & ~pl.col("cell")).then(pl.lit("other", SECTION)),
     )
     labels = labels.with_columns(heading=pl.when(pl.col("group").is_null()).then(named))
+    # In a numbered list, `2. Holter` is an item, and `2. Medication on admission` a heading.
+    is_item = (
+        pl.col("in_a_list") & ~colon & ~heading.is_in(["home_drugs", "discharge_drugs", "history", "course", "family"])
+    )
     silences = heading.is_in(["denied", "differential"]) & (~alone | pl.col("closed"))
+    silences |= (heading == "letterhead") & (alone | pl.col("known").is_null())
     labels = labels.with_columns(
-        heading=pl.when(~silences).then(heading),
+        heading=pl.when(
+            ~(silences | is_item | (heading.is_in(["title", "other"]) & pl.lit(in_page_header(labels)))).fill_null(
+                False
+            )
+        ).then(heading),
         moment=pl.when(
             alone, plain, heading.is_in(["exam", "tests"]) | (pl.col("composed") & ~pl.col("of_drugs"))
         ).then("moment"),
@@ -66,10 +77,12 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
 def labelled(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """The short lines, and the sentences with a label before a colon or in a first cell."""
     text, start, name = pl.col("text"), pl.col("start"), pl.col("name")
-    after_number = pl.col("opens_paragraph").shift() & (start - start.shift() <= 5)
+    after_number = pl.col("opens_line").shift() & (start - start.shift() <= len("10.  ")) & ~pl.col("opens_line")
     whole_line = (pl.col("opens_line") | after_number) & pl.col("ends_line")
     short = whole_line & (pl.col("end") - start <= LONGEST_HEADING)
-    found = sentences.with_row_index("row").with_columns(short=short)
+    found = sentences.with_row_index("row").with_columns(
+        short=short, in_a_list=after_number & ~pl.col("opens_paragraph").shift()
+    )
     found = found.filter(pl.col("opens_line") | pl.col("short") | text.str.contains(":", literal=True))
     found = found.filter(pl.col("short") | text.str.contains(HAS_A_LABEL))
     head = cut(cased, start, pl.min_horizontal("end", start + LONGEST_HEADING + 1))
@@ -81,6 +94,14 @@ def labelled(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Data
     ).with_columns(alone & ~pl.col("by_slash"), cell=~colon & ~alone & ~pl.col("by_slash"))
     found = found.filter(~pl.col("cell") | pl.col("opens_line"))
     return found.join(read_labels(found["name"], rules), on="name", maintain_order="left")
+
+
+def in_page_header(labels: pl.DataFrame) -> pl.Series:
+    """Each page may repeat the letter's title in the middle of a section."""
+    place, page = row.cast(pl.Int64) + pl.col("note").cast(pl.Int64) * PAGE_HEADER, pl.col("page")
+    pages = labels.select(place, page=pl.when(pl.col("text").str.contains(PAGE_NUMBER)).then(place))
+    near = ((each - row).abs() <= PAGE_HEADER for each in (page.forward_fill(), page.backward_fill()))
+    return pages.select(pl.any_horizontal(near).fill_null(False)).to_series()
 
 
 def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
@@ -102,7 +123,9 @@ def place_drug_lists(headings: pl.DataFrame) -> pl.DataFrame:
 def drop_subheadings(headings: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
     """A table's header row opens no section, nor does `As needed:` in a list of drugs, or anything in a leaflet."""
     same_note = pl.col("note") == pl.col("note").shift()
-    beneath = same_note & (row.diff() == 1) & alone.shift() & heading.shift().is_in(["other", "title"]).not_()
+    beneath = (
+        same_note & (row.diff() == 1) & alone.shift() & ~heading.shift().is_in(["other", "title"]).fill_null(False)
+    )
     major = pl.when(~heading.is_in(["other", "drugs"]), (heading != "title") | pl.col("opens_paragraph")).then(heading)
     around = pl.when(same_note).then(major.shift().forward_fill().over("note"))
     headings = headings.with_columns(around=around, beneath=beneath)

@@ -14,6 +14,7 @@ GROUP = pl.Enum(get_args(Group))
 MOMENT = pl.Enum(["past", "arrival", "leaving"])
 
 LABEL = for_folded_text(r"^[\s#*=>\[|_-]*(?:(?:\d{1,2}[).]|[ivx]{1,4}\.)\s*)?([a-z][a-z\s,/&'().-]*)")
+DATED = for_folded_text(r" (?:(?:d\.?d\.?|[a-z]{2,3}) )?\d\d?[/.-]\d\d?[/.-]\d\d+")  # `Medication on 12/03/2024:`
 BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
 GROUP_WORDS: dict[Group, WordList] = {
     "continued": "heading_continued",
@@ -59,8 +60,9 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     def listed(text: pl.Expr) -> pl.Expr:
         return text.replace_strict(rules.headings, default=None, return_dtype=SECTION)
 
-    labels = names.unique().to_frame("name").with_columns(label=name.str.to_lowercase().str.extract(LABEL))
-    labels = labels.with_columns(words=words_of(label), plain=~name.str.contains(r"[a-zA-Z][^(]*[0-9]"))
+    labels = names.unique().to_frame("name").with_columns(undated=name.str.replace(DATED, ""))
+    labels = labels.with_columns(label=pl.col("undated").str.to_lowercase().str.extract(LABEL))
+    labels = labels.with_columns(words=words_of(label), plain=~pl.col("undated").str.contains(r"[a-zA-Z][^(]*[0-9]"))
     # `Not changed` and `do not stop` hold the word of another group.
     rest = words.str.replace_all(for_folded_text(rf"\b{rules.words('heading_continued')}\b"), "")
     said: dict[str, pl.Expr] = {

@@ -8,7 +8,7 @@ from etl.text.layout.labels import SECTION
 from etl.text.rules import Rules
 
 # Opened in mid-line, these end with the line, and the section around them goes on.
-ASIDES = ("family", "social", "allergies", "exam", "tests", "home_drugs", "leaflet")
+ASIDES = ("family", "social", "allergies", "exam", "tests", "home_drugs", "leaflet", "letterhead")
 # These silence what they hold, so they end with their paragraph at the latest.
 SHORT_SECTIONS = ("family", "allergies", "denied", "differential")
 # Opened in mid-line, these end with their paragraph: a story without a heading often follows.
@@ -16,6 +16,7 @@ PARAGRAPHS = ("history", "drugs")
 TOP = 600  # Characters that a letterhead may take.
 LONGEST_SIGNATURE = 400
 POSTSCRIPT = for_folded_text(r"^\w+ ?:|^p\.? ?s\b|(?:[a-z]+ ){6}.*\.\s*$|\d ?mg\b")
+DOCTOR = r"^(?:prof|dra?|pr)[. ]"
 SPECIALTIES = r"^[^0-9:]+(?: [-*|/] [^0-9:]+){2}$"
 
 heading, alone, section = pl.col("heading"), pl.col("only_heading"), pl.col("section")
@@ -55,7 +56,9 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
 def mark_margins(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """`Heart Failure Clinic` in a letterhead or a signature is no finding."""
     text, start, opens_note = pl.col("text"), pl.col("start"), pl.col("opens_note")
-    has_begun = pl.when(~heading.is_in(["title", "other"])).then(True).when(opens_note).then(False).forward_fill()
+    has_begun = (
+        pl.when(~heading.is_in(["title", "other", "letterhead"])).then(True).when(opens_note).then(False).forward_fill()
+    )
     goes_on = ~opens_note.shift(-1, fill_value=True)
     top_line = pl.all_horizontal(start < TOP, ~has_begun, "opens_line", "ends_line", goes_on)
     word, institution = r"[^\s:.]+", rules.words("institutions")
@@ -69,7 +72,13 @@ def mark_margins(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         names_one=text.str.contains(for_folded_text(names_one)),
         list=text.str.contains(SPECIALTIES),
     ).pipe(only_where, section == "signature", postscript=text.str.contains(POSTSCRIPT))
+    opens_top = pl.all_horizontal(start < TOP, ~has_begun, "opens_line")
+    sentences = only_where(sentences, opens_top, doctor=text.str.contains(DOCTOR))
+    sentences = sentences.with_columns(doctor=pl.when("opens_line").then(pl.col("doctor").fill_null(False) & goes_on))
     letterhead = pl.col("names_one") | ((pl.col("names_one") | (heading == "title")).shift() & pl.col("list"))
+    doctor = pl.col("doctor")
+    one_of_several = doctor & (doctor.shift().forward_fill() | doctor.shift(-1).backward_fill())
+    letterhead |= pl.when("opens_line").then(one_of_several.fill_null(False)).forward_fill()
     postscript = pl.col("postscript")
     too_far = start - pl.when(heading == "signature").then(start).forward_fill() > LONGEST_SIGNATURE
     signed = pl.when(heading == "signature").then(True).when(postscript | too_far).then(False).forward_fill()

@@ -1,21 +1,17 @@
-"""Tables with a header row: which rows of drugs have ended, and whether results run from new to old."""
+"""Tables with a header row: the cell under a column, and the order of two dates."""
 
 import polars as pl
 
 from etl.text.dates.phrases import wording
-from etl.text.folding import cut, for_folded_text
-from etl.text.layout.headings import DRUG_LISTS
-from etl.text.layout.labels import GROUP
-from etl.text.layout.lines import ROW
+from etl.text.folding import for_folded_text
 from etl.text.rules import Rules
 
 DATE = for_folded_text(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[/-]\d\d?(?:[/-](?:\d{4}|\d\d))?|\d\d?\.\d\d?\.(?:\d{4}|\d\d))\b")
 DELIMITER = r"[\t|]"
 LONGEST_ROW = 240
 MONTH, YEAR = 31, 372  # Near enough to put dates in order.
-LONGEST_STAY = 120
 
-text, line = pl.col("text"), pl.col("line")
+HEADER, LINE = pl.col("header"), pl.col("line")
 
 
 def in_figures(words: pl.Expr, rules: Rules) -> pl.Expr:
@@ -48,9 +44,8 @@ def column_named(words: str) -> str:
     return for_folded_text(rf"(?:[\t|] *|  ){words} *(?:[\t|\r\n]|  |$)")
 
 
-def cell_under(at: pl.Expr) -> pl.Expr:
+def cell_under(at: pl.Expr, header: pl.Expr = HEADER, line: pl.Expr = LINE) -> pl.Expr:
     """The cell of a `line` under the word that starts just after `at` in its `header`: by position, or by count."""
-    header = pl.col("header")
     cells = pl.when(header.str.contains(DELIMITER)).then(pl.lit(DELIMITER)).otherwise(pl.lit("  +"))
     by_count = line.str.split(cells, literal=False).list.get(
         header.str.head(at + 1).str.count_matches(cells), null_on_oob=True
@@ -58,36 +53,3 @@ def cell_under(at: pl.Expr) -> pl.Expr:
     by_position = line.str.slice((at.cast(pl.Int32) - 1).clip(0)).str.extract(r"^[^ ]? {1,6}([^ ]+(?: [^ ]+)*)")
     aligned = header.str.contains("   ") & ~header.str.contains(DELIMITER)
     return pl.when(aligned).then(by_position).otherwise(by_count)
-
-
-def end_rows(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
-    """A drug is `stopped` if its end date is no later than the discharge, or than the start of any other drug.
-
-    Also gives the notes in which an end date could not be placed.
-    """
-    columns = {"last": column_named(rules.words("end_columns")), "first": column_named(rules.words("start_columns"))}
-    is_header = text.str.contains(columns["last"])
-    in_list = pl.col("section").is_in(DRUG_LISTS)
-    lines = sentences.with_row_index("row").filter(in_list, "opens_line")
-    lines = lines.with_columns(header=pl.when(is_header & ~text.str.contains(DATE)).then(text))
-    if lines["header"].is_null().all():
-        return sentences, lines["note"].clear()
-    starts = pl.col("header").is_not_null() | ~text.str.contains(rf"{ROW}|^[-=_|+ ]{{5}}")
-    lines = lines.with_columns(header=pl.col("header").first().over("note", starts.cum_sum())).drop_nulls("header")
-    whole = cut(lower, pl.col("start"), pl.col("start") + LONGEST_ROW).str.split_exact("\n", 1).struct[0]
-    cells = lines.with_columns(line=whole).select(
-        "row", "note", **{name: cell_under(pl.col("header").str.find(pattern) + 1) for name, pattern in columns.items()}
-    )
-    cells = cells.with_columns(in_figures(pl.col("first", "last"), rules).str.extract(DATE, 0))
-    notes = cells.drop_nulls("last").select(pl.col("note").unique())
-    leaving = for_folded_text(rf"\b{rules.words('discharge_date')}[ :\t|]+({DATE})")
-    discharges = notes.with_columns(first=in_figures(pl.lit(lower).gather("note"), rules).str.extract(leaving))
-    known = pl.concat([cells.select("note", "first"), discharges.with_columns(pl.col("first"))]).drop_nulls()
-    passed = pl.col("days").is_between(0, LONGEST_STAY) | ((pl.col("days") > 0) & pl.col("dated"))
-    pairs = cells.drop("first").drop_nulls("last").join(known.unique(), on="note")
-    ended = pairs.with_columns(
-        days=days_between("last", "first"), dated=pl.all_horizontal(pl.col("first", "last").str.len_bytes() > 5)
-    ).filter(passed)["row"]
-    undecided = cells.drop_nulls("last").filter(~pl.col("row").is_in(ended.implode()))
-    groups = sentences["group"].clone().scatter(ended.unique(), pl.Series(["stopped"], dtype=GROUP))
-    return sentences.with_columns(groups), undecided.join(discharges.drop_nulls(), on="note", how="anti")["note"]

@@ -1,0 +1,81 @@
+"""Tables of drugs that list ended ones too: by an end date, or in columns for admission and discharge."""
+
+import polars as pl
+
+from etl.text.folding import cut, for_folded_text
+from etl.text.layout.headings import DRUG_LISTS
+from etl.text.layout.labels import GROUP, SECTION
+from etl.text.layout.lines import GAP, ROW
+from etl.text.layout.tables import DATE, LONGEST_ROW, cell_under, column_named, days_between, in_figures
+from etl.text.rules import Rules
+
+LONGEST_STAY = 120  # Days. Without a year, an end date that lies further back may as well lie ahead.
+MOST_DATES = 50  # Each end date is compared with each of these.
+
+text, header, last, first = pl.col("text"), pl.col("header"), pl.col("last"), pl.col("first")
+
+
+def rows_under(sentences: pl.DataFrame, is_header: pl.Expr, lower: pl.Series) -> pl.DataFrame:
+    """The rows of the tables in lists of drugs, each with its whole `line` and its `header`."""
+    lines = sentences.with_row_index("row").filter(pl.col("section").is_in(DRUG_LISTS), "opens_line")
+    lines = lines.with_columns(header=pl.when(is_header).then(text))
+    lines = lines.filter(pl.col("note").is_in(lines.drop_nulls("header")["note"].implode()))
+    starts = header.is_not_null() | ~text.str.contains(rf"{ROW}|\|") | pl.col("note").diff().ne_missing(0)
+    lines = lines.with_columns(header.first().over(starts.cum_sum())).filter(header != text)
+    whole = cut(lower, pl.col("start"), pl.col("start") + LONGEST_ROW).str.split_exact("\n", 1).struct[0]
+    return lines.with_columns(line=whole)
+
+
+def cells(rows: pl.DataFrame, **columns: str) -> pl.DataFrame:
+    return rows.with_columns(cell_under(header.str.find(each) + 1).alias(name) for name, each in columns.items())
+
+
+def with_stopped(sentences: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
+    return sentences.with_columns(sentences["group"].clone().scatter(rows, pl.Series(["stopped"], dtype=GROUP)))
+
+
+def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
+    """A drug is `stopped` if its end date is no later than the discharge, or else than the start of another drug.
+
+    Also gives the notes in which an end date could not be placed.
+    """
+    ends, starts = (column_named(rules.words(each)) for each in ("end_columns", "start_columns"))
+    rows = rows_under(sentences, text.str.contains(ends) & ~text.str.contains(DATE), lower)
+    if rows.is_empty():
+        return sentences, rows["note"]
+    rows = cells(rows, last=ends, first=starts).select("row", "note", in_figures(pl.col("first", "last"), rules))
+    rows = rows.with_columns(pl.col("first", "last").str.extract(DATE, 0))
+    ending = rows.drop("first").drop_nulls()
+    leaving = for_folded_text(rf"\b{rules.words('discharge_date')}[ :\t|]+({DATE})")
+    discharges = ending.select(pl.col("note").unique())
+    discharges = discharges.with_columns(first=in_figures(pl.lit(lower).gather("note"), rules).str.extract(leaving))
+    discharges = discharges.drop_nulls()
+    known = pl.concat([discharges, rows.select("note", "first").drop_nulls().join(discharges, on="note", how="anti")])
+    known = known.unique(maintain_order=True).group_by("note").tail(MOST_DATES)
+    days, has_years = days_between("last", "first"), pl.all_horizontal(pl.col("first", "last").str.len_bytes() > 6)
+    ended = ending.join(known, on="note").filter(days >= 0, has_years | (days <= LONGEST_STAY))["row"]
+    undecided = ending.filter(~pl.col("row").is_in(ended.implode())).join(discharges, on="note", how="anti")
+    return with_stopped(sentences, ended.unique()), undecided["note"]
+
+
+def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
+    """Beside a column for admission, a drug with nothing under discharge is `stopped`.
+
+    Also gives the notes with a row that has a strength in both columns, of which the first would be read.
+    """
+    before, after = (
+        column_named(rf"(?:[a-z']+ ){{0,3}}?(?:[ld]')?{rules.words(each)}")
+        for each in ("heading_arrival", "heading_leaving")
+    )
+    has_both = text.str.contains(for_folded_text(rf"\b{rules.words('heading_arrival')}{GAP}")) & text.str.contains(
+        after
+    )
+    rows = rows_under(sentences, has_both, lower)
+    if rows.is_empty():
+        return sentences, rows["note"]
+    rows = cells(rows, first=before, last=after)
+    nothing = ~last.str.contains("[a-z0-9=]").fill_null(False)
+    on_list = sentences["section"].clone().scatter(rows["row"], pl.Series(["discharge_drugs"], dtype=SECTION))
+    twice = pl.all_horizontal(pl.col("first", "last").str.contains("[0-9] ?mg"))
+    changed = rows.filter(twice, first.str.strip_chars() != last.str.strip_chars())["note"]
+    return with_stopped(sentences.with_columns(on_list), rows.filter(nothing)["row"]), changed
