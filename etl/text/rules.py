@@ -91,9 +91,10 @@ class Rules:
             sentences = sentences.select("sentence", "note", "start", "text").filter(wanted)
         return match_phrases(sentences, self.trie)
 
-    def words(self, name: WordList) -> str:
-        """A pattern for any word of a list."""
-        return for_folded_text(any_of(word for file in self.files for word in file.words.get(name, ())))
+    def words(self, *names: WordList) -> str:
+        """A pattern for any word of these lists."""
+        lists = (file.words.get(name, ()) for name in names for file in self.files)
+        return for_folded_text(any_of(word for words in lists for word in words))
 
     def counted(self, name: WordList, first: int) -> dict[str, int]:
         """Number words, which a rule file lists in order."""

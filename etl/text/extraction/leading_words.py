@@ -6,7 +6,7 @@ from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, mo
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where
 from etl.text.layout.tables import DATE, days_between
-from etl.text.rules import Rules, any_of
+from etl.text.rules import Rules
 
 VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fields of a note.
 LEADING, YEAR_REACH = 120, 20  # Characters before and after the name.
@@ -48,7 +48,7 @@ def is_unreal(rules: Rules) -> pl.Expr:
     """`Target HbA1c 7%`, `lost 30 kg`, `under 60 kg`, `if the EF stays <35%`."""
     words = rules.words
     name = rf"(?:[ :(]+[a-z']+){{0,3}}[ :(]*(?:{AMOUNT})?$"
-    bounds = any_of(map(words, ("above", "below", "at_least", "at_most")))
+    bounds = words("above", "below", "at_least", "at_most")
     aimed_at = has(leading, rf"\b{words('targets')}\b{name}") & ~has(leading, rf"[0-9]{name}")
     difference = has(leading, rf"\b{words('differences')}\b(?: [a-z]+){{0,3}} {AMOUNT}$")
     difference &= ~has(leading, rf"\b{words('to')} {AMOUNT}$")

@@ -5,7 +5,7 @@ import polars as pl
 from etl.text.folding import across_lines
 from etl.text.frames import only_where
 from etl.text.names import WordList
-from etl.text.rules import Rules, any_of
+from etl.text.rules import Rules
 
 # Of a note's values, the one with the highest of these holds.
 PAST, HISTORY, EARLIER, UNDATED, LATEST, LEAVING = range(6)
@@ -18,7 +18,7 @@ def has(text: pl.Expr, pattern: str) -> pl.Expr:
 
 
 def says(text: pl.Expr, rules: Rules, *lists: WordList) -> pl.Expr:
-    return has(text, rf"\b{any_of(map(rules.words, lists))}\b")
+    return has(text, rf"\b{rules.words(*lists)}\b")
 
 
 def moments(texts: pl.Series, rules: Rules) -> pl.Series:

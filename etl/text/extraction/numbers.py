@@ -61,11 +61,8 @@ def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 def links(rules: Rules) -> str:
     """A pattern for words that name nothing else that could be measured."""
-    word = any_of(
-        map(
-            rules.words,
-            ("value_leads", "value_links", "changes", "pauses", "from", "to", "targets", "above", "below", *MOMENTS),
-        )
+    word = rules.words(
+        "value_leads", "value_links", "changes", "pauses", "from", "to", "targets", "above", "below", *MOMENTS
     )
     after_something = rf"{rules.words('after_what')} [a-z]+(?: [a-z]+)?"
     clause = rf"{after_something}|{rules.words('changes')}(?: [a-z]+){{0,5}} {rules.words('to')}"

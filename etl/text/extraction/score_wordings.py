@@ -32,7 +32,7 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 
 def may_be_updated(rules: Rules) -> pl.Expr:
-    later = any_of(map(rules.words, ("now", "on_leaving")))
+    later = rules.words("now", "on_leaving")
     return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b"))
 
 
@@ -40,7 +40,7 @@ def later_value(rules: Rules) -> pl.Expr:
     """The second value in `from 3 to 5`, `3 in 2019, now 5` and `3 on admission and 5 at discharge`."""
     words = rules.words
     window = pl.col("window").str.replace(f"(?:{OTHER_SCALES}).*", "")
-    then, now = (any_of(map(words, lists)) for lists in (("in_the_past", "earlier_on"), ("now", "on_leaving")))
+    then, now = words("in_the_past", "earlier_on"), words("now", "on_leaving")
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     wordings = (

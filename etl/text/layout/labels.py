@@ -7,7 +7,7 @@ import polars as pl
 from etl.text.folding import for_folded_text
 from etl.text.frames import only_where
 from etl.text.names import Group, Section, WordList
-from etl.text.rules import Rules, any_of
+from etl.text.rules import Rules
 
 SECTION = pl.Enum(["", *get_args(Section)])
 GROUP = pl.Enum(get_args(Group))
@@ -42,7 +42,7 @@ def composed(rules: Rules) -> str:
         *GROUP_WORDS.values(),
         *PLACES.values(),
     ]
-    word = any_of(map(rules.words, lists))
+    word = rules.words(*lists)
     return rf"{word}(?: {word})*"
 
 
