@@ -73,10 +73,11 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The words between two numbers: a `trail` of the first up to a pause, and from there a `lead` of the second."""
     after, words = pl.col("after"), rules.words
     pause = rf"^((?:[^,;(>]|\([^()]*\))*?)(?:[,;>]|{ARROW}|\([^)]*$|\b(?:{rules.conjunctions}|{words('pauses')})\b)"
+    is_a_change = has(gap, rf"\b{words('from')} ?$") | says(after, rules, "changes")  # `From 2.1 on arrival to 1.3`.
     own = pl.coalesce(
         after.str.extract(for_folded_text(pause)),
         pl.when("last").then(after),
-        after.str.extract(across_lines(rf"^({links(rules)})\b{words('to')} ?$")),
+        pl.when(is_a_change).then(after.str.extract(across_lines(rf"^({links(rules)})\b{words('to')} ?$"))),
     )
     values = values.with_columns(trail=own)
     # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.
