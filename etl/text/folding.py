@@ -9,6 +9,7 @@ import polars as pl
 AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these signs.
 UNTICKED, TICKED = "\x10", "\x11"
 BOXES = UNTICKED + TICKED
+HALF = "\x12"
 
 # Past 100 characters in all, Polars replaces them with a slower automaton.
 ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÂÄÇÉÈÊËÍÌÎÏİÑÓÒÔÖÚÙÛÜ"
@@ -35,7 +36,8 @@ LOOK_ALIKES = {
 FOLDED = {letter: unicodedata.normalize("NFD", letter)[0] for letter in ACCENTED} | {
     sign: plain for plain, signs in LOOK_ALIKES.items() for sign in signs
 }
-RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠✓✔✅", TICKED) | dict.fromkeys("⇒➔⟶", ">") | {"│": "|"}
+RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠✓✔✅", TICKED) | dict.fromkeys("⇒➔⟶", ">")
+RARE |= {"│": "|", "½": HALF}
 FOLDING = str.maketrans(FOLDED)
 
 # Accents stored apart from their letter, soft hyphens and the like. Their place moves to the end of the word.

@@ -32,7 +32,7 @@ INNER_SIGNS = (
     HTML,
     LIGATURES,
     r"\x00",
-    r"-\r?\n[a-zà-ÿ]",
+    r"- ?\r?\n {0,8}[a-zà-ÿ]",
     *(each.sign for each in (*ESCAPES, ENTITIES, MOJIBAKE)),
 )
 

@@ -8,7 +8,7 @@ LIGATURES = "[\ufb00-\ufb06]"
 SOFT_HYPHEN = "\xad"
 # "hart- en vaatziekten" and "non-valvular" have a hyphen of their own.
 BROKEN_WORD = re.compile(
-    r"-\n(?<=[a-zà-ÿ]{2}-\n)(?<!\b[Nn]iet-\n)(?<!\b[Nn]on-\n)(?<!\b[Ee]x-\n)(?<!\bnew-\n)(?<!\brate-\n)"
+    r"-(?<=[A-Za-zà-ÿ][a-zà-ÿ]-)(?<!\b[Nn]iet-)(?<!\b[Nn]on-)(?<!\b[Ee]x-)(?<!\bnew-)(?<!\brate-) ?\n {0,8}"
     r"(?=[a-zà-ÿ]{2})(?!(?:en|of|and|or|et|ou|up)\b)"
 )
 BULLETS = re.compile("^[ \t]*[\uf000-\uf0ff·•◦▪][ \t]*", re.MULTILINE)  # Word's own are private characters.
@@ -17,7 +17,7 @@ BULLETS = re.compile("^[ \t]*[\uf000-\uf0ff·•◦▪][ \t]*", re.MULTILINE)  #
 def whole_words(text: str) -> str:
     """A broken word keeps its length, and so the offsets after it: the reader passes over soft hyphens."""
     text = re.sub(LIGATURES, lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    return BROKEN_WORD.sub(2 * SOFT_HYPHEN, re.sub("\r\n?", "\n", text))
+    return BROKEN_WORD.sub(lambda gap: len(gap[0]) * SOFT_HYPHEN, re.sub("\r\n?", "\n", text))
 
 
 def tidy(text: str) -> str:

@@ -49,14 +49,17 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
         class_ended=latest(ended & whole_class, "concept"),
         all_ended=latest(ended & (concept == "anticoagulant")),
         member_ended=latest(said.eq_missing("stopped") & oral, place="sentence_start"),
+        sibling_ended=latest(said.eq_missing("stopped") & oral, "concept", place="sentence_start"),
         on_list=latest(taken & (weight == ON_LIST), "value") >= 0,
         to_resume=latest(said.is_in(["paused", "resumed"]) & (weight >= AT_DISCHARGE), "value"),
     )
     last = pl.when(pl.col("doubted") | (pl.col("last_firm") >= 0)).then("last_firm").otherwise("last_taken")
+    only_harmed = latest(taken & said.ne_missing("harmed"), "value") < 0
     overruled = pl.max_horizontal(
         *("last_ended", "class_ended", "all_stopped"),
         pl.when(oral).then("all_ended"),
-        pl.when(oral & (whole_class | (latest(taken & said.ne_missing("harmed"), "value") < 0))).then("member_ended"),
+        pl.when(oral & ((value == "anticoagulant") | only_harmed)).then("member_ended"),
+        pl.when(oral & whole_class).then("sibling_ended"),  # To stop warfarin says nothing of `a DOAC`.
     )
     by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | (pl.col("to_resume") >= 0)
     stays = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)

@@ -5,7 +5,7 @@ A language's words first become capital letters, so that one grammar reads every
 
 import polars as pl
 
-from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.folding import HALF, across_lines, cut, for_folded_text
 from etl.text.frames import spread
 from etl.text.rules import Rules
 
@@ -67,27 +67,28 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     )
     lines = lines.with_columns(
         line=line.str.replace(for_folded_text(NEXT_DRUG), "$1"),
-        times_before=pl.col("line").str.extract(r"^[^C.\n]*(?:[0-9]\.[0-9][^C.\n]*)?F([0-9])[^.\n]*C").cast(pl.Float64),
+        before=own_line(pl.col("line")).str.extract("^([^C]*)C"),
     )
 
     def number(pattern: str) -> pl.Expr:
         return pl.col("line").str.extract(for_folded_text(pattern)).cast(pl.Float64)
 
-    def has(symbol: str) -> pl.Expr:
-        return pl.col("line").str.contains(symbol, literal=True)
-
-    moments = pl.sum_horizontal(map(has, "MNE"))
-    times = pl.coalesce(number(r"F(\d)"), pl.when(moments > 0).then(moments), pl.when(has("D")).then(1))
-    times = times.fill_null(pl.col("times_before"))  # A new strength keeps the old frequency.
+    times = pl.coalesce(times_a_day(pl.col("line")), times_a_day(pl.col("before")))  # A new strength keeps the old.
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.col("line").str.extract(for_folded_text(SCHEDULE)).str.extract_all(COUNT).cast(pl.List(pl.Float64))
-    scheduled = pl.when(~has("F") & (cells.list.sum() > 0)).then(cells.list.sum())
+    scheduled = pl.when(~pl.col("line").str.contains("F") & (cells.list.sum() > 0)).then(cells.list.sum())
     strength = number(rf"S({NUMBER})")
     marketed = pl.any_horizontal(
         (pl.col("value") == drug) & strength.is_in(list(map(float, each))) for drug, each in STRENGTHS.items()
     )
     strength = pl.when(marketed).then(strength)
     return lines.select(strength=strength, daily_mg=strength * pl.coalesce(scheduled, count * times))
+
+
+def times_a_day(line: pl.Expr) -> pl.Expr:
+    moments = pl.sum_horizontal(line.str.contains(symbol) for symbol in "MNE")
+    stated = line.str.extract("F([0-9])").cast(pl.Float64)
+    return pl.coalesce(stated, pl.when(moments > 0).then(moments), pl.when(line.str.contains("D")).then(1))
 
 
 def own_line(text: pl.Expr) -> pl.Expr:
@@ -114,6 +115,7 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         whole(words("twice_daily")) + rf"|{every}12 ?{hours}\b": " F2 ",
         rf"{every}24 ?{hours}\b": " F1 ",
         **digits,
+        HALF: "0.5",
         r"(\d) \(\d\)": "$1",
         whole(rf"1/2|{words('half')}"): "0.5",
         rf"{DATE}|\b(?:x ?)?\d+ ?{words('periods')}\b": " P ",

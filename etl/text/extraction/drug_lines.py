@@ -98,7 +98,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     short = rf"{amount}(?:{rules.words('days')}|{rules.words('hours')})\b"
     long = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
     date = rf"(?:{DATE}|\b\d\d?\.\d\d\b|\[(?:dat|fecha)|{word('days_ahead')})"
-    near = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@-]+){0,3}"
+    near = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@'-]+){0,3}"
     stop, later = word("will_stop"), rf"(?:{duration}|{short}|{word('as_of')} (?:\w+ )?{date})"
 
     stopped, ago, goes_on = said == "stopped", says(word("ago")), says(word("goes_on"))
@@ -116,7 +116,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     stops_if |= cut(lower, pl.col("sentence_start"), start).str.contains(across_lines(rf"^\W*{word('suppose')}[^;]*$"))
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
-    regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')})")
+    regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')}(?:$|[^ ]| \D))")
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
@@ -129,6 +129,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     return (
         LineRule("vascular_dose", "vascular_dose", [pl.col("strength") == 2.5, pl.col("value") == "rivaroxaban"],
                  "en: [Rivaroxaban] 2.5 mg twice daily"),
+        LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
+                 "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused", [stopped | (taken & verdict), (restarts & ~undecided & ~ago) | waits],
                  "en: Do not restart [apixaban] until Friday."),
         LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],

@@ -8,13 +8,14 @@ from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.scopes import answer, decide
 from etl.text.extraction.doses import with_doses
 from etl.text.extraction.drug_lines import BY_PLACE, line_rules, listed, overrule, says, taken, with_bounds, with_lines
-from etl.text.folding import cut
+from etl.text.folding import cut, for_folded_text
 from etl.text.layout.labels import SECTION
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
 ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
 ANTIARRHYTHMICS = ("class_ia", "class_ic", "class_iii")
+A_DOSE = r"^[\s(:|]*(?:\d|[a-z]+\)? +[\d.,]+ ?(?:mg|dd|x))"  # Also after a brand or a form: `retard 150 mg`.
 
 # The nearer a section is to the discharge, the more its word weighs.
 BEFORE_STAY, ON_ADMISSION, DURING_STAY, AT_DISCHARGE, ON_LIST = range(5)
@@ -46,9 +47,9 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
         rule=pl.coalesce("said_rule", "rule"),
         cue_at=pl.coalesce("said_cue", "cue_at"),
         is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
-        dosed=cut(lower, pl.col("end"), pl.col("end") + 24).str.contains(r"^[ \t\r\n(:|]*[0-9]"),
+        dosed=cut(lower, pl.col("end"), pl.col("end") + 32).str.contains(for_folded_text(A_DOSE)),
     )
-    drugs = with_bounds(drugs)
+    drugs = with_bounds(inherit_along_list(drugs))
     on_list = group.is_in(["new", "changed", "continued"]) | (group.is_null() & (section == "discharge_drugs"))
     drugs = drugs.with_columns(also_listed=(on_list & said.is_null()).any().over("note", "value")).pipe(
         overrule, BY_PLACE
@@ -63,6 +64,16 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     # A firm statement is more than a bare name, as in `the risks of warfarin`.
     firm = said.is_not_null() | listed | pl.col("dosed") | pl.col("is_item").fill_null(False)
     return drugs.with_columns(weight=weight(), firm=firm).select(columns)
+
+
+def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
+    """What is said of the first serves all: `has tried sotalol, flecainide`, `bleeds on warfarin and on apixaban`."""
+    gap = pl.col("first") - pl.col("last").shift()
+    follows = (said.is_null() & (gap <= 2)) | (said.eq_missing("described") & (gap <= 5))
+    joined = (follows & ~pl.col("dosed")).fill_null(False)
+    first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
+    shared = first.eq_missing("harmed") | (said.is_null() & first.is_in(["earlier", "considered", "allergy"]))
+    return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
 
 
 def inherit_from_class(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:

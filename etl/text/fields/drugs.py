@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from etl.text.assertion.distances import word_number
 from etl.text.extraction.discharge import rank
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, ON_LIST, oral, whole_class
-from etl.text.fields.notes import Notes, about, affirmed, value
+from etl.text.fields.notes import Notes, about, affirmed, section, value
 
-REASONS = ("appendage_closure", "contraindication", "refusal")
 status = pl.col("status")
 active = status == "active"
 
@@ -15,18 +15,26 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
     classes = {"anticoagulant": oral, "antiarrhythmic": about(*ANTIARRHYTHMICS), "antiplatelet": about("antiplatelet")}
     addressed = ~status.is_in(["considered", "earlier", "allergy"])
     listed, treated = pl.lit(notes.numbers.is_in(notes.parsed.drug_lists.implode())), pl.col("anticoagulant")
+    closure = about("appendage_closure") & affirmed & value.ne_missing("surgical")
+    in_a_story = section.is_in(["", "course", "conclusion", "exam"]) & (word_number() > 4)
+    shown_as_done = pl.col("performed") | (pl.col("time") == "past") | ~in_a_story
     flags = notes.having(
         **{name: test & active for name, test in classes.items()},
         **{f"{name}_addressed": test & addressed for name, test in classes.items()},
         anticoagulant_conflict=pl.col("contradicted"),
         class_ic=about("class_ic") & active,
-        appendage_closure=about("appendage_closure") & affirmed & value.ne_missing("surgical"),
+        closure_named=closure,
+        appendage_closure=closure & shown_as_done,
         contraindication=about("contraindication"),
         refusal=oral & (status == "refused"),
         af=about("af") & affirmed,
         died=about("died") & affirmed,
     )
-    reason = pl.coalesce(pl.when(name).then(pl.lit(name)) for name in REASONS)
+    # A closure that a story only names is more often an idea than a fact, so any other reason goes first.
+    reason = pl.coalesce(
+        *(pl.when(name).then(pl.lit(name)) for name in ("appendage_closure", "contraindication", "refusal")),
+        pl.when("closure_named").then(pl.lit("appendage_closure")),
+    )
     return flags.hstack(notes.aligned(prescription(notes.mentions))).select(
         treated,
         pl.col("anticoagulant_addressed") | listed,
