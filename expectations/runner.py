@@ -65,6 +65,8 @@ def check_table(source: str, checks: list[Check], frame: pl.DataFrame) -> list[C
         column = check.arguments.get("column") or check.arguments["column_A"]
         return frame[column].count() > 0
 
+    if "row_number" in frame:  # So that a message names the first faulty row, and the same one each night.
+        frame = frame.sort("file", "row_number")
     outcomes = validate([check for check in checks if applies(check)], frame)
     return [
         interpret(source, check, outcomes[check.name], frame)

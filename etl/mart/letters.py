@@ -49,19 +49,23 @@ def letter_findings(reading: Reading, library: Library, circumstances: pl.DataFr
 
     A finding has a row for each drug that gives it. `is_first` marks the one that speaks for the letter.
     """
-    names = [*reading.notes.columns, *ONLY_AS_FIELDS]
-    fields, mentioned = field_rows(reading.notes), mention_rows(reading.mentions, library, names)
-    concepts = mentioned.unique([*KEY, "drug"], keep="first").drop("said")
+    numbered = {"note_id": pl.Enum(reading.notes["note_id"])}  # Faster to sort and join than a hash.
+    notes, mentions, circumstances = (rows.cast(numbered) for rows in (*reading, circumstances))
+    names = [*notes.columns, *ONLY_AS_FIELDS]
+    fields, mentioned = field_rows(notes), mention_rows(mentions, library, names)
+    concepts = mentioned.unique([*KEY, "drug"], keep="first", maintain_order=True).drop("said")
     # A named drug outlasts a later letter that stops another, but only where the reader counts it in its own.
-    named_drugs = concepts.filter(weight=STRONG).join(fields, on=[*KEY, "value"], how="semi")
+    named_drugs = concepts.filter(weight=STRONG).join(fields, on=[*KEY, "value"], how="semi", maintain_order="left")
     is_denial = finding.is_in(RISK_FACTORS) & (value == "false")
-    others = concepts.filter(~finding.is_in(names) | is_denial).join(fields, on=KEY, how="anti")
-    drug_of_dose = reading.notes.select("note_id", finding=pl.lit("anticoagulant_daily_mg"), code="anticoagulant_drug")
+    others = concepts.filter(~finding.is_in(names) | is_denial).join(fields, on=KEY, how="anti", maintain_order="left")
+    drug_of_dose = notes.select("note_id", finding=pl.lit("anticoagulant_daily_mg"), code="anticoagulant_drug")
     fields = with_passages(fields, mentioned).join(drug_of_dose, on=KEY, how="left")
-    rows = pl.concat([fields, named_drugs, others, doubt_rows(reading.notes), circumstances], how="diagonal")
-    rows = rows.with_columns(col("weight").fill_null(USUAL)).sort("weight", descending=True, maintain_order=True)
+    rows = pl.concat([fields, named_drugs, others, doubt_rows(notes), circumstances], how="diagonal")
+    rows = rows.with_columns(col("weight").fill_null(USUAL)).sort("note_id", -col("weight"), maintain_order=True)
     only_unlisted = finding.is_in(LEFT_OFF_THE_LIST) & (value == "false") & col("start").is_null()
-    return rows.with_columns(is_first=pl.struct(KEY).is_first_distinct() & ~only_unlisted)
+    return rows.with_columns(
+        col("note_id").cast(pl.String), is_first=pl.struct(KEY).is_first_distinct() & ~only_unlisted
+    )
 
 
 def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
@@ -73,7 +77,11 @@ def field_rows(notes: pl.DataFrame) -> pl.DataFrame:
         score=pl.coalesce(stated, without_value),
         af_subtype=pl.coalesce("af_subtype", col("af_type").replace("unspecified", None)),
     ).select(pl.exclude(DERIVED))
-    rows = fields.cast(pl.String).unpivot(index="note_id", variable_name="finding").filter(value != "")
+    rows = (
+        fields.cast({~cs.by_name("note_id"): pl.String})
+        .unpivot(index="note_id", variable_name="finding")
+        .filter(value != "")
+    )
     weight = (
         pl.when(finding == "af_postoperative")  # AF that any letter knows from before is not the operation's.
         .then(pl.when(value="false").then(STRONG).otherwise(USUAL))
@@ -113,14 +121,19 @@ def mention_rows(mentions: pl.DataFrame, library: Library, fields: list[str]) ->
     kinds, classes = related_concepts(library)
     named = [
         rows.with_columns(finding=concept),
-        rows.join(kinds, on=["concept", "said"]),
-        rows.join(classes, on="concept"),
+        rows.join(kinds, on=["concept", "said"], maintain_order="left"),
+        rows.join(classes, on="concept", maintain_order="left"),
     ]
     is_named_drug = (col("drug") != col("drug_class")).fill_null(False)
     weight = pl.when(value != "true").then(WEAK).when(is_named_drug).then(STRONG).otherwise(USUAL)
     # Of a concept's mentions the first speaks for it, but of lab values the last.
     place = pl.when(number.is_null() | finding.is_in(fields)).then(col("start")).otherwise(-col("start"))
-    return pl.concat(named).with_columns(weight=weight.cast(pl.Int8)).sort(-col("weight"), place).drop("concept")
+    return (
+        pl.concat(named)
+        .with_columns(weight=weight.cast(pl.Int8))
+        .sort(-col("weight"), place, "end", maintain_order=True)
+        .drop("concept")
+    )
 
 
 def related_concepts(library: Library) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -1,7 +1,7 @@
 """The mart as Parquet files and one DuckDB file, each replaced atomically."""
 
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
@@ -18,7 +18,8 @@ from etl.publish.earlier import remember_target
 from etl.publish.owner import Owner, refuse_other_owner
 from etl.settings import Publish
 from etl.store.history import HISTORY_TABLES
-from etl.store.warehouse import Connection, log_of, quoted, transaction
+from etl.store.snapshot import current_files
+from etl.store.warehouse import Connection, log_of, quoted, transaction, write_parquet
 from etl.workspace import Workspace
 
 KEPT = "The results are kept, and the next run publishes them."
@@ -36,7 +37,8 @@ def publish_files(con: Connection, workspace: Workspace, settings: Publish, tabl
         if not folder.is_relative_to(workspace.home.resolve() / Publish().folder):
             remember_target(workspace, "folders", str(folder))
         write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables})), mode)
-        write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, mode, keep_others=up_to_date)
+        ready = current_files(con, workspace)
+        write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, ready, mode, keep_others=up_to_date)
         for table in set(claim.tables) - set(tables):  # No longer published: its patients must not linger.
             (folder / f"{table}.parquet").unlink(missing_ok=True)
         write_claim(folder, Claim(claim.owner, sorted(tables), version), mode)
@@ -74,13 +76,18 @@ def first_run_in(folder: Path) -> datetime | None:
         return None
 
 
-def write_tables(con: Connection, folder: Path, tables: Collection[str], mode: int, keep_others: bool) -> None:
+def write_tables(
+    con: Connection, folder: Path, tables: Collection[str], ready: Mapping[str, Path], mode: int, keep_others: bool
+) -> None:
     """All is written before anything is replaced, so a full disk leaves last night whole."""
     with ExitStack() as replacements:  # Unwinds in reverse: the database, likeliest to be held open, goes first.
         drafts = {table: replacements.enter_context(replacing(folder / f"{table}.parquet")) for table in tables}
         database = replacements.enter_context(replacing(folder / DATABASE))
         for table, draft in drafts.items():
-            con.table(f"mart.{table}").to_parquet(str(draft))
+            if table in ready:
+                shutil.copyfile(ready[table], draft)
+            else:
+                write_parquet(con, table, draft)
         if keep_others:
             shutil.copyfile(folder / DATABASE, database)
         write_database(con, database, tables)

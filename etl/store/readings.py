@@ -55,13 +55,16 @@ def rule_versions(workspace: Workspace, languages: Iterable[str]) -> dict[str, s
 
 def gather(cache: Cache, index: pl.DataFrame) -> pl.LazyFrame:
     """The cached rows of the texts in `index`, with its columns."""
-    scans = [cache.scan([part]).with_columns(part=pl.lit(part)) for part in index["part"].unique().sort()]
-    rows = pl.concat(scans).rename(AS_STORED, strict=False)
-    return rows.join(index.lazy(), on=["text_hash", "part"])
+    return pl.concat(
+        cache.scan([str(part)])
+        .rename(AS_STORED, strict=False)
+        .join(texts.lazy(), on="text_hash", maintain_order="left")
+        for (part,), texts in sorted(index.partition_by("part", as_dict=True).items())
+    )
 
 
 def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """The many rows of `letter_findings` name their text by a number, which is lighter than its hash."""
+    """The many rows of `letter_findings` hold numbers and categories, which are lighter than hashes and words."""
     index = index.with_row_index("text_id")
     if index.height:
         notes, found = gather(caches.readings, index), gather(caches.evidence, index)
@@ -72,5 +75,5 @@ def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.Data
         notes, found = (index.join(rows.rename(AS_STORED, strict=False), on="text_hash").lazy() for rows in empty)
     return {
         "readings": notes.select(*index.columns, *FOR_THE_MART).collect(),
-        "letter_findings": found.drop("language", "text_hash", "part").collect(),
+        "letter_findings": found.drop("language", "text_hash", "part").cast({pl.String: pl.Categorical}).collect(),
     }

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
@@ -10,7 +11,7 @@ from etl.files import replacing
 from etl.store.cache import Cache
 from etl.store.letters import letters_path
 from etl.store.readings import ReadingCaches
-from etl.store.warehouse import Connection
+from etl.store.warehouse import Connection, get_meta, write_parquet
 from etl.text.fields.conditions import RISK_FACTORS
 from etl.workspace import Workspace
 
@@ -27,12 +28,18 @@ SILENCE = {"score": "none", "no_anticoagulant_reason": "none", "af_type": "unspe
 def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[str, str]) -> None:
     for table in TABLES:
         with replacing(workspace.snapshot / f"{table}.parquet") as draft:
-            con.table(f"mart.{table}").to_parquet(str(draft), compression="lz4")
+            write_parquet(con, table, draft)
     for older in workspace.snapshot.glob("*.parquet"):
         if older.stem not in TABLES:
             older.unlink()
     with replacing(workspace.snapshot / "rule_versions.json") as draft:
         draft.write_text(json.dumps(rule_versions), encoding="utf-8")
+
+
+def current_files(con: Connection, workspace: Workspace) -> dict[str, Path]:
+    """By table, if the snapshot is whole and shows this mart."""
+    is_current = get_meta(con, "snapshot") == (get_meta(con, "mart_version") or "") and Snapshot(workspace).is_whole
+    return {table: workspace.snapshot / f"{table}.parquet" for table in TABLES} if is_current else {}
 
 
 @dataclass(frozen=True)

@@ -153,8 +153,13 @@ def transaction(con: Connection, keep: bool = True) -> Iterator[None]:
 
 
 def quoted(path: Path) -> str:
-    """For ATTACH, which takes no parameters."""
+    """For ATTACH and COPY, which take no parameters."""
     return "'{}'".format(str(path).replace("'", "''"))
+
+
+def write_parquet(con: Connection, table: str, path: Path) -> None:
+    """Of the mart. A dictionary of ids takes long to make, and saves little."""
+    con.execute(f"COPY mart.{table} TO {quoted(path)} (FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false)")
 
 
 def rewrite(workspace: Workspace, compute: Compute) -> None:

@@ -26,16 +26,24 @@ judged AS (
             value IN ('false', 'uncertain', 'hypothetical', 'unspecified', 'chronic', 'measured')
             OR (origin = 'code' AND value = 'flutter')
         ) AS gives_way,
-        list_position(['review', 'record', 'prescription', 'lab', 'text', 'model', 'code'], origin) AS place
+        list_position(['review', 'record', 'prescription', 'lab', 'text', 'model', 'code'], origin) AS place,
+        1::BIGINT << (32 * (NOT admitted)::INTEGER + 16 * switched_off::INTEGER + 8 * gives_way::INTEGER + place)
+            AS rank_bit
     FROM said
+),
+
+-- Each rank is a bit, the best the lowest. Counting the bits below a claim's own spares a sort of all claims.
+contested AS (
+    SELECT source, stay_id, finding, bit_or(rank_bit) AS rank_bits
+    FROM judged
+    GROUP BY source, stay_id, finding
+    HAVING count(*) > 1
 )
 
 SELECT
     source, stay_id, finding, value, number, origin,
-    CASE WHEN admitted THEN row_number() OVER rivals END::TINYINT AS precedence,
+    CASE WHEN admitted THEN 1 + coalesce(bit_count(rank_bits & (rank_bit - 1)), 0) END::TINYINT AS precedence,
     admitted AND precedence = 1 AND NOT switched_off AS counts,
     code, coded_in, note_id, start, "end"
 FROM judged
-WINDOW rivals AS (
-    PARTITION BY source, stay_id, finding ORDER BY admitted DESC, switched_off ASC, gives_way ASC, place ASC
-)
+LEFT JOIN contested USING (source, stay_id, finding)

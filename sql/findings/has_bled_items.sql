@@ -3,10 +3,10 @@
 -- inputs: af_stays, findings
 -- columns: source, stay_id, item, points, finding, origin, code, coded_in, note_id, start, end
 -- kept: published
-WITH items AS (
+WITH listed AS (
     SELECT
         source, stay_id,
-        unnest([  -- noqa: AL03
+        [
             bleeding_item(
                 'hypertension', 'systolic_pressure' IN said,
                 [if(try_cast(said['systolic_pressure'] AS DOUBLE) > 160, 'systolic_pressure', NULL)]
@@ -25,8 +25,12 @@ WITH items AS (
                 'alcohol', said['alcohol'] = 'false' OR said['alcohol_excess'] = 'false',
                 list_intersect(has, ['alcohol_excess'])
             )
-        ], recursive := true)
+        ] AS each_item
     FROM af_stays
+),
+
+items AS (
+    SELECT source, stay_id, unnest(each_item, recursive := true) FROM listed  -- noqa: AL03
 )
 
 SELECT source, stay_id, item, points, finding, origin, code, coded_in, note_id, start, "end"

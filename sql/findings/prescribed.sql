@@ -1,10 +1,11 @@
--- What discharge prescriptions say: each drug with its classes, and the anticoagulant with its dose. One that falls
--- in no stay has only its patient and time. Rivaroxaban 2.5 mg twice a day is for arteries, and no anticoagulation.
+-- What discharge prescriptions say: each drug with its classes, and the anticoagulant with its dose. Only one that
+-- falls in no stay has a `known_at`. Rivaroxaban 2.5 mg twice a day is for arteries, and no anticoagulation.
 -- inputs: coded_events, list_drug_groups
 -- columns: source, patient_id, stay_id, known_at, finding, value, number, code
 WITH drugs AS (
     SELECT
-        source, patient_id, stay_id, known_at, nullif(code, drug_class) AS code, number, coalesce(groups, []) AS groups
+        source, patient_id, stay_id, if(stay_id IS NULL, known_at, NULL) AS known_at,
+        nullif(code, drug_class) AS code, number, coalesce(groups, []) AS groups
     FROM coded_events
     LEFT JOIN list_drug_groups ON coded_events.code = drug AND (drug = 'rivaroxaban' AND number <= 5) IS NOT true
     WHERE kind = 'prescription'

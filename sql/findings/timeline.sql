@@ -28,8 +28,7 @@ SELECT
     source, patient_id, stay_id, coalesce(ended_at, TIMESTAMP '0001-01-01') AS known_at, finding, value, number, origin,
     counts, precedence, code, coded_in, note_id
 FROM findings
-INNER JOIN stay_summary USING (source, stay_id)
-SEMI JOIN af_patients USING (source, patient_id)
+INNER JOIN (SELECT * FROM stay_summary SEMI JOIN af_patients USING (source, patient_id)) USING (source, stay_id)
 WHERE number IS NULL OR finding NOT IN (SELECT test FROM list_labs WHERE test NOT IN ('creatinine', 'weight_kg'))
 UNION ALL BY NAME
 SELECT between_stays.*, true AS counts, 1 AS precedence FROM between_stays

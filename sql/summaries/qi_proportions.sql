@@ -65,9 +65,7 @@ slice_counts AS (
 ),
 
 counts AS (
-    SELECT
-        * EXCLUDE (slice, numerator, denominator, excluded, undetermined),
-        sum(COLUMNS('^(numerator|denominator|excluded|undetermined)$'))::BIGINT
+    SELECT cell, indicator, sum(COLUMNS('^(numerator|denominator|excluded|undetermined)$'))::BIGINT
     FROM slice_counts
     INNER JOIN slice_cells USING (slice)
     GROUP BY ALL
@@ -146,6 +144,7 @@ rates AS (
         numerator / nullif(denominator, 0) AS proportion,
         denominator * denominator / nullif(denominator + coalesce(pairs, 0), 0) AS effective_size
     FROM counts
+    INNER JOIN (SELECT DISTINCT * EXCLUDE (slice) FROM slice_cells) USING (cell)
     LEFT JOIN repeats USING (cell, indicator)
     FULL JOIN totals USING (source, indicator, population, period_type, period, dimension, dimension_value)
 )

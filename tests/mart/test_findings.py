@@ -161,3 +161,11 @@ def test_has_bled_traces_its_points_and_names_what_is_unknown(mart):
 )
 def test_coding_audit(row, stay, expected):
     assert row("coding_audit", stay, "finding, suggested_icd10") == expected
+
+
+def test_an_undated_stay_has_one_row_for_its_results_and_prescriptions(mart):
+    labs = [{"value": 1.0, "recorded_at": "2021-03-14 08:00:00"}, {"value": 2.0, "recorded_at": "2021-03-15 08:00:00"}]
+    drugs = [{"drug": "apixaban", "recorded_at": lab["recorded_at"]} for lab in labs]
+    con = mart({"undated": {"discharge_date": None, "labs": labs, "prescribed": drugs}})
+    found = con.sql("SELECT finding, value FROM findings WHERE finding IN ('creatinine', 'apixaban') ORDER BY ALL")
+    assert found.fetchall() == [("apixaban", "true"), ("creatinine", "2.0")]
