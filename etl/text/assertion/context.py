@@ -66,13 +66,19 @@ def read_context(
     }
     labels = (pl.when(holds).then(answer(label)) for label, holds in by_layout.values())
     names = (pl.when(holds).then(pl.lit(name)) for name, (_, holds) in by_layout.items())
-    return decided.hstack(signs.fill_null(False)).select(
+    decided = only_where(
+        decided.hstack(signs.fill_null(False)),
+        pl.any_horizontal(holds for _, holds in by_layout.values()),
+        layout=pl.coalesce(labels),
+        layout_rule=pl.coalesce(names),
+    )
+    return decided.select(
         *mentions.columns,
         *SIGNS,
-        pl.coalesce(by_form, "presence", *labels, answer("present")).alias("presence"),
+        pl.coalesce(by_form, "presence", "layout", answer("present")).alias("presence"),
         pl.col("time").fill_null(pl.when(section == "history").then(answer("past")).otherwise(answer("current"))),
         pl.col("subject").fill_null(pl.when(section == "family").then(answer("other")).otherwise(answer("patient"))),
-        rule=pl.coalesce(form, "presence_rule", *names, "subject_rule", "time_rule"),
+        rule=pl.coalesce(form, "presence_rule", "layout_rule", "subject_rule", "time_rule"),
         cue_at=pl.when(form.is_null()).then(pl.coalesce("presence_cue", "subject_cue", "time_cue")),
         placed_in_past=pl.col("time").eq_missing("past"),
     )

@@ -51,28 +51,25 @@ def measure(mentions: pl.DataFrame, cues: Cues, where: pl.Expr, *steps: dict[str
     names = {name for step in steps for test in step.values() for name in test.meta.root_names() if " " in name}
     distances = {name: name.split() for name in sorted(names)}
     sides = {(role, way == "before") for way, *roles in distances.values() for role in roles if role in cues.by_role}
-    found = asked.with_columns(nearest(cues, role, backwards) for role, backwards in sides)
+    found = asked.with_columns(gap_to(cues, role, backwards) for role, backwards in sides)
     found = found.select(*asked.columns, **{name: distance(cues, *words) for name, words in distances.items()})
     for step in steps:
         found = found.with_columns(**step)
     return spread(found.select(*steps[-1]), asked["row"], mentions.height)
 
 
-def nearest(cues: Cues, role: str, backwards: bool) -> pl.Expr:
-    """The place of the closest word of a cue with this role, in a column that `distance` reads."""
+def gap_to(cues: Cues, role: str, backwards: bool) -> pl.Expr:
+    """Words to the closest cue with this role, in a column that `distance` reads."""
     if backwards:
         places = pl.lit(pl.concat([START, cues.by_role[role]["last"]], rechunk=True))
-        return places.gather(places.search_sorted(pl.col("first"), "left") - 1).alias(f"last {role}")
-    places = pl.lit(pl.concat([cues.by_role[role]["first"], END], rechunk=True))
-    return places.gather(places.search_sorted(pl.col("last"), "right")).alias(f"next {role}")
+        gap = pl.col("first") - places.gather(places.search_sorted(pl.col("first"), "left") - 1)
+    else:
+        places = pl.lit(pl.concat([cues.by_role[role]["first"], END], rechunk=True))
+        gap = places.gather(places.search_sorted(pl.col("last"), "right")) - pl.col("last")
+    return gap.clip(upper_bound=2 * SENTENCE_GAP).cast(pl.Int32).alias(f"{role}:{backwards}")
 
 
 def distance(cues: Cues, direction: str, *roles: str) -> pl.Expr:
     limit = 2 * SENTENCE_GAP if direction == "onwards" else FAR
-    if not (occurring := [role for role in roles if role in cues.by_role]):
-        return pl.lit(limit, pl.Int32)
-    if direction == "before":
-        gap = pl.col("first") - pl.max_horizontal(f"last {role}" for role in occurring)
-    else:
-        gap = pl.min_horizontal(f"next {role}" for role in occurring) - pl.col("last")
-    return gap.clip(upper_bound=limit).cast(pl.Int32)
+    gaps = [f"{role}:{direction == 'before'}" for role in roles if role in cues.by_role]
+    return pl.min_horizontal(gaps).clip(upper_bound=limit) if gaps else pl.lit(limit, pl.Int32)

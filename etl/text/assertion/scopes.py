@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -44,12 +45,14 @@ class Rule:
     def distance(self) -> pl.Expr:
         return (before if self.before else after if self.after < FAR else onwards)(self.trigger)
 
+    @cached_property
     def holds(self) -> pl.Expr:
         holds = follows(self.trigger, self.before) if self.before else self.distance() <= self.after
         if self.stops:
             holds &= self.distance() <= (before if self.before else after)(*self.stops)
         return holds if self.when is None else holds & self.when
 
+    @cached_property
     def cue_at(self) -> pl.Expr:
         """What `wording` needs: the place of the cue's nearest word, negative for a cue that follows."""
         return pl.col("first") - self.distance() if self.before else -(pl.col("last") + self.distance())
@@ -68,11 +71,11 @@ def decide(mentions: pl.DataFrame, cues: Cues, **axes: Sequence[Rule]) -> pl.Dat
     for axis, every in axes.items():
         rules = [rule for rule in every if rule.trigger in cues.by_role] or every[:1]
         tests = {f"{axis}:{rule.name}": rule for rule in rules}
-        holds |= {test: rule.holds() for test, rule in tests.items()}
+        holds |= {test: rule.holds for test, rule in tests.items()}
         winners[axis] = pl.coalesce(pl.when(test).then(at) for at, test in enumerate(tests))
         verdicts[axis] = pl.lit(pl.Series([rule.label for rule in rules], dtype=ANSWER)).gather(axis)
         verdicts[f"{axis}_rule"] = pl.lit(pl.Series([rule.name for rule in rules])).gather(axis)
-        verdicts[f"{axis}_cue"] = pl.coalesce(pl.when(test).then(rule.cue_at()) for test, rule in tests.items())
+        verdicts[f"{axis}_cue"] = pl.coalesce(pl.when(test).then(rule.cue_at) for test, rule in tests.items())
     # Most sentences have no trigger, and need no measuring.
     triggers = {rule.trigger for rules in axes.values() for rule in rules} & cues.by_role.keys()
     sentences = [cues.by_role[role]["sentence"] for role in triggers]

@@ -51,9 +51,9 @@ def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     def among(rows: pl.DataFrame) -> pl.Expr:
         return pl.lit(notes.numbers.is_in(rows["note"].implode()))
 
-    def lacks(field: str, like: str) -> pl.Expr:
+    def lacks(field: str, like: str, needed: str = "") -> pl.Expr:
         return (
-            pl.when(pl.col(field).is_null())
+            pl.when(pl.col(field).is_null(), pl.lit(lower).str.contains(needed))
             .then(pl.lit(lower))
             .otherwise(pl.lit(""))
             .str.contains(for_folded_text(like))
@@ -62,7 +62,7 @@ def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     unread = {
         f"{name}_unread": pl.col(field).is_null() & among(names.filter(about(name))) for name, field in VALUES.items()
     }
-    unread["weight_kg_unread"] |= lacks("weight_kg", LIKE_A_WEIGHT)
+    unread["weight_kg_unread"] |= lacks("weight_kg", LIKE_A_WEIGHT, needed="kg|kilo")
     return fields.select(
         **unread,
         af_type_unread=among(typed),

@@ -28,9 +28,15 @@ def features_by_kind(claims: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     return found.with_columns(claims["is_drug"].gather(found["row"]))
 
 
+def feature_key() -> pl.Expr:
+    """A feature as one number, which joins several times faster than its texts."""
+    return pl.col("token").hash() ^ pl.col("slot").hash(seed=1) ^ pl.col("is_drug").cast(pl.UInt64)
+
+
 def probabilities(claims: pl.DataFrame, parsed: Parsed, weights: pl.DataFrame) -> pl.Series:
     """For each claim, that it holds."""
-    sums = features_by_kind(claims, parsed).join(weights, on=FEATURE).group_by("row").agg(pl.col("weight").sum())
+    found = features_by_kind(claims, parsed).select("row", key=feature_key())
+    sums = found.join(weights.select("weight", key=feature_key()), on="key").group_by("row").agg(pl.col("weight").sum())
     return sums.sort("row").select(1 / (1 + (-pl.col("weight") / 100).exp())).to_series()
 
 
