@@ -34,7 +34,12 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     own = asked["sentence"].unique()
     marked = is_among(asked["sentence"], own.filter(sentences["text"].gather(own).str.contains("|".join(MARKS))))
     answer_follows = pl.lit(sentences["text"]).gather(pl.col("sentence") + 1, null_on_oob=True)
-    asked = asked.with_columns(next=pl.when(answer_follows.str.len_bytes() < len("absent  \r\n")).then(answer_follows))
+    asked = asked.with_columns(
+        next=pl.when(
+            pl.lit(sentences["start"]).gather(pl.col("sentence") + 1, null_on_oob=True) > 0,
+            answer_follows.str.len_bytes() < len("absent  \r\n"),
+        ).then(answer_follows)
+    )
     asked = asked.filter(pl.col("next").is_not_null() | pl.lit(marked) | (pl.col("group") == "stopped")).with_columns(
         is_drug=pl.col("concept").is_in(rules.library.drug_classes),
         before=cut(lower, (start - REACH).clip(0), start).str.split("\n").list.last(),

@@ -33,8 +33,8 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     found = only_where(
         found, leading.str.contains("[0-9][/.-][0-9]"), date=leading.str.head(OPENING).str.extract(DATE, 0)
     )
-    dated = found.with_columns(first_date=pl.col("date").drop_nulls().first().over("note", "concept"))
-    found = only_where(dated, pl.col("date").is_not_null(), day=days_between("first_date", "date"))
+    first_dates = found.select(pl.col("date").first(ignore_nulls=True).over("note", "concept")).to_series()
+    found = found.with_columns(day=days_between(first_dates, found["date"]))
     # An exact value holds before `> 55%`.
     found = only_where(found, moment == HISTORY, year=year).with_columns(
         moment=pl.when(bounded).then(pl.min_horizontal(moment, EARLIER)).otherwise(moment)

@@ -6,6 +6,7 @@ from etl.text.dates.phrases import wording
 from etl.text.extraction.moments import MOMENTS, YEAR, has, says
 from etl.text.extraction.units import UNIT, as_number
 from etl.text.folding import AT_LEAST, AT_MOST, across_lines, for_folded_text
+from etl.text.frames import only_where
 from etl.text.rules import Rules, any_of
 
 NUMBER = r"\d+(?:[.,]\d+)?"
@@ -73,16 +74,15 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The words between two numbers: a `trail` of the first up to a pause, and from there a `lead` of the second."""
     after, words = pl.col("after"), rules.words
     pause = rf"^((?:[^,;(>]|\([^()]*\))*?)(?:[,;>]|{ARROW}|\([^)]*$|\b(?:{rules.conjunctions}|{words('pauses')})\b)"
-    is_a_change = has(gap, rf"\b{words('from')} ?$") | says(after, rules, "changes")  # `From 2.1 on arrival to 1.3`.
-    own = pl.coalesce(
-        after.str.extract(for_folded_text(pause)),
-        pl.when("last").then(after),
-        pl.when(is_a_change).then(after.str.extract(across_lines(rf"^({links(rules)})\b{words('to')} ?$"))),
+    values = values.with_columns(
+        trail=after.str.extract(for_folded_text(pause)).fill_null(pl.when(pl.col("last") | (after == "")).then(after))
     )
-    values = values.with_columns(trail=own)
+    is_a_change = has(gap, rf"\b{words('from')} ?$") | says(after, rules, "changes")  # `From 2.1 on arrival to 1.3`.
+    up_to = pl.when(is_a_change).then(after.str.extract(across_lines(rf"^({links(rules)})\b{words('to')} ?$")))
+    values = only_where(values, trail.is_null(), up_to=up_to).with_columns(trail.fill_null(pl.col("up_to")))
     # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.
-    trails = says(pl.when("last", ~first).then(trail), rules, *MOMENTS).any().over("row")
-    trails &= says(after, rules, *MOMENTS)
+    values = only_where(values, trail.is_null() | (pl.col("last") & ~first), timed=says(after, rules, *MOMENTS))
+    trails = pl.col("timed") & (pl.col("timed") & pl.col("last")).any().over("row")
     values = values.with_columns(trail=trail.fill_null(pl.when(trails).then(after).otherwise(pl.lit(""))))
     named_unit = gap.str.extract(for_folded_text(rf"(?:^|[\s(\[])({UNIT})"))  # As in `Weight (lb): 180`.
     depth = gap.str.count_matches("(", literal=True).cast(pl.Int32) - gap.str.count_matches(")", literal=True)

@@ -52,8 +52,9 @@ def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> t
     discharges = discharges.drop_nulls()
     known = pl.concat([discharges, rows.select("note", "first").drop_nulls().join(discharges, on="note", how="anti")])
     known = known.unique(maintain_order=True).group_by("note").tail(MOST_DATES)
-    days, has_years = days_between("last", "first"), pl.all_horizontal(pl.col("first", "last").str.len_bytes() > 6)
-    ended = ending.join(known, on="note").filter(days >= 0, has_years | (days <= LONGEST_STAY))["row"]
+    pairs, has_years = ending.join(known, on="note"), pl.all_horizontal(pl.col("first", "last").str.len_bytes() > 6)
+    days = pl.lit(days_between(pairs["last"], pairs["first"]))
+    ended = pairs.filter(days >= 0, has_years | (days <= LONGEST_STAY))["row"]
     undecided = ending.filter(~pl.col("row").is_in(ended.implode())).join(discharges, on="note", how="anti")
     return with_stopped(sentences, ended.unique()), undecided["note"]
 

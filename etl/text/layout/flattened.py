@@ -4,7 +4,7 @@ import string
 
 import polars as pl
 
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import BOXES, cut, for_folded_text
 from etl.text.frames import is_among
 from etl.text.layout.labels import composed, read_labels, words_of
 from etl.text.rules import Rules, any_of
@@ -72,7 +72,7 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
     of_drugs = pl.col("drug_list").str.contains(for_folded_text(rf"\b{rules.words('heading_drugs')}\b"))
     longer = pl.col("drug_list").str.len_bytes() > pl.col("listed").str.len_bytes().fill_null(SHORTEST_NAME)
     unfinished = for_folded_text(rf"\b{rules.words('unfinished')}$")
-    finished = ~words_of(pl.col("drug_list")).str.contains(unfinished)
+    finished = ~pl.col("drug_list").str.contains(for_folded_text(rf"\b{rules.words('heading_fillers')}$"))
     named = words.filter(pl.any_horizontal(pl.col("listed", "drug_list").is_not_null()))
     named = named.with_columns(
         name=pl.when(of_drugs & longer & finished & pl.col("drug_list").str.contains(" "))
@@ -82,7 +82,7 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
     named = named.drop_nulls("name").with_columns(end=at + name.str.len_bytes().cast(pl.Int32) + 1)
     content = onwards.str.slice(name.str.len_bytes())
     shouted = onwards.str.contains("^[A-Z]{4}") & ~content.str.contains("^ [A-Z]{4}")
-    alone = content.str.contains(r"^ +[A-Z0-9*#+-]|^  ") | (shouted & content.str.starts_with(" "))
+    alone = content.str.contains(rf"^ +[A-Z0-9*#+\[{BOXES}-]|^  ") | (shouted & content.str.starts_with(" "))
     inside_another = (pl.col("note") == pl.col("note").shift()) & (at < pl.col("end").shift())
     named = named.filter(~inside_another.fill_null(False), alone, ~words_of(before).str.contains(unfinished))
     bullet = before.str.contains(r" [*=+] $") | (

@@ -65,7 +65,9 @@ def read_signs(sentences: pl.DataFrame) -> pl.DataFrame:
     opens_sign = sentences["opens_line"] & sentences["text"].cast(pl.Binary).bin.get(0, null_on_oob=True).is_in(
         list(map(ord, SIGNS))
     )
-    signed = sentences.with_row_index("row").with_columns(line=opens_line.cum_sum())
+    signed = sentences.with_row_index("row").with_columns(
+        line=(opens_line.cast(pl.UInt32) + pl.col("opens_note")).cum_sum()
+    )
     signed = signed.select("row", "line", "text").filter(opens_sign).filter(text.str.contains(r"^[-+=] ?[a-z]"))
     runs = signed.with_columns(sign=text.str.head(1), run=(pl.col("line").diff().ne_missing(1)).cum_sum())
     other = sign != "-"

@@ -34,7 +34,13 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
     set_apart = colon | opens_paragraph | pl.col("shouted")
     looks_like_one = pl.when("shouted").then(colon | opens_paragraph).otherwise(colon & alone & opens_paragraph)
     # A capital line without a colon, right under a heading, is that section's content.
-    unknown = pl.col("opens_line") & plain & ~pl.col("is_item") & looks_like_one & (row.diff().ne_missing(1) | colon)
+    unknown = (
+        pl.col("opens_line")
+        & plain
+        & ~pl.col("is_item")
+        & looks_like_one
+        & (row.diff().ne_missing(1) | pl.col("opens_note") | colon)
+    )
     named = pl.coalesce(
         pl.when(plain).then("known"),
         "drug_list",

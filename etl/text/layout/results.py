@@ -2,10 +2,12 @@
 
 import polars as pl
 
+from etl.text.dates.phrases import wording
 from etl.text.folding import cut, for_folded_text
+from etl.text.frames import only_where
 from etl.text.layout.lines import GAP
 from etl.text.layout.tables import DATE, LONGEST_ROW, cell_under, days_between, in_figures
-from etl.text.rules import Rules
+from etl.text.rules import Rules, any_of
 
 LONGEST_TABLE = 1500
 COLUMN_DATE = rf"{DATE}|(?-u:\b)[0-3][0-9]\.[01][0-9](?-u:\b)"
@@ -18,7 +20,10 @@ def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Serie
     if rows.is_empty():
         return pl.Series(dtype=pl.Boolean)
     above = cut(lower, (pl.col("start") - LONGEST_TABLE).clip(0), pl.col("start"))
-    table = in_figures(above.str.split(r"[a-z]{3}\.[ \r]*\n", literal=False).list.last(), rules)
+    rows = rows.select(table=above.str.split(r"[a-z]{3}\.[ \r]*\n", literal=False).list.last())
+    table = pl.col("table")
+    has_names = table.str.contains(for_folded_text(rf"\d[ -]?{any_of(wording(rules.language)['months'])}\b"))
+    rows = only_where(rows, has_names, figures=in_figures(table, rules)).select(table=pl.coalesce("figures", table))
     dated = table.str.extract_all(rf"(?:(?:{COLUMN_DATE})/?(?: [0-9:]{{4,5}})?[ \t|]*){{2,}}").list.last()
     earlier = f"(?:{rules.words('earlier_on')}|{rules.words('in_the_past')})"
     later = f"(?:{rules.words('on_leaving')}|{rules.words('latest')}|{rules.words('result_columns')})"
@@ -26,8 +31,8 @@ def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Serie
         dates=dated.str.extract_all(COLUMN_DATE),
         worded=table.str.contains(for_folded_text(rf"\b{later}\b[^\n]{{0,30}}{GAP}[a-z ]{{0,12}}\b{earlier}\b")),
     )
-    ends = headers.with_columns(left=pl.col("dates").list.first(), right=pl.col("dates").list.last())
-    return ends.select((days_between("left", "right") < 0).fill_null(pl.col("worded"))).to_series()
+    dates = headers["dates"]
+    return (days_between(dates.list.first(), dates.list.last()) < 0).fill_null(headers["worded"])
 
 
 def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -53,7 +58,7 @@ def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
         bottom=body.list.last(),
     )
     rows = rows.with_columns(pl.col("top", "bottom").str.extract(rf"^[ \t|]*({COLUMN_DATE})").name.suffix("_date"))
-    newest = pl.when(days_between("top_date", "bottom_date") < 0).then("top").otherwise("bottom")
+    newest = pl.when(days_between(rows["top_date"], rows["bottom_date"]) < 0).then("top").otherwise("bottom")
     rows = rows.with_columns(line=newest)
     names_after = pl.col("rest").str.count_matches(r"[a-z][a-z0-9-]*") - pl.col("rest").str.count_matches(r"[(/][a-z]")
     by_count = pl.col("line").str.extract_all(CELL).list.get(-1 - names_after.cast(pl.Int32), null_on_oob=True)

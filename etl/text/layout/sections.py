@@ -35,7 +35,7 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
     def from_heading(column: pl.Expr) -> pl.Expr:
         return pl.when(heading.is_not_null()).then(column).forward_fill()
 
-    next_paragraph = pl.col("opens_paragraph") & ~alone.shift(fill_value=False)
+    next_paragraph = pl.col("opens_note") | (pl.col("opens_paragraph") & ~alone.shift(fill_value=False))
     aside_ends = (
         pl.when(from_heading(alone))
         .then(next_paragraph)

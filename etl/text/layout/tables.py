@@ -22,22 +22,24 @@ def in_figures(words: pl.Expr, rules: Rules) -> pl.Expr:
     return words
 
 
-def days_between(earlier: str, later: str) -> pl.Expr:
-    """Of two columns of dates. Day and month are read in the order that puts the two closer together."""
+def days_between(earlier: pl.Series, later: pl.Series) -> pl.Series:
+    """Day and month are read in the order that puts the two dates closer together."""
 
-    def parts(name: str) -> list[pl.Expr]:
-        figures = pl.col(name).str.replace(r"^([0-9]{4})-([0-9]+)-([0-9]+)", "$3/$2/$1").str.extract_all("[0-9]+")
+    def parts(dates: pl.Series) -> list[pl.Series]:
+        figures = dates.str.replace(r"^([0-9]{4})-([0-9]+)-([0-9]+)", "$3/$2/$1").str.extract_all("[0-9]+")
         return [figures.list.get(at, null_on_oob=True).cast(pl.Int32) for at in range(3)]
 
+    first, last = parts(earlier), parts(later)
+
     def span(day: int, month: int) -> pl.Expr:
-        first, last = parts(earlier), parts(later)
         days = (last[month] - first[month]) * MONTH + last[day] - first[day]
-        years = last[2] % 100 - first[2] % 100
+        exact = (last[2] % 100 - first[2] % 100) * YEAR + days
         within_a_year = (days + YEAR + YEAR // 2) % YEAR - YEAR // 2
-        return pl.when(first[month] <= 12, last[month] <= 12).then(pl.coalesce(years * YEAR + days, within_a_year))
+        return pl.when((first[month] <= 12) & (last[month] <= 12)).then(exact.fill_null(within_a_year))
 
     day_first, month_first = span(0, 1), span(1, 0)
-    return pl.when(month_first.abs() < day_first.abs()).then(month_first).otherwise(day_first.fill_null(month_first))
+    closer = pl.when(month_first.abs() < day_first.abs()).then(month_first).otherwise(day_first.fill_null(month_first))
+    return pl.select(closer).to_series()
 
 
 def column_named(words: str) -> str:
