@@ -1,6 +1,6 @@
 """Time every command, as a whole process, on a small and a large fictional hospital. Prints a Markdown table.
 
-python -m benchmarks.commands [--stays 500 --stays 20000]
+python -m benchmarks.commands [--stays 500 --stays 20000 --stays 200000]
 """
 
 import shlex
@@ -21,10 +21,12 @@ COMMANDS = (
     "build-cohort --source jessa --input {letters}",
     "run",
     "status",
+    "changes",
     "schedule",
     "report",
     "export indicators --output {out}/indicators.xlsx",
     "export coding-audit --output {out}/audit.xlsx",
+    "export care-gaps --output {out}/gaps.xlsx",
     "export note-nlp --output {out}/note_nlp.parquet",
     "review audit --size 50",
     "train af",

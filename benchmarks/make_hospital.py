@@ -2,7 +2,7 @@
 
     python -m benchmarks.make_hospital FOLDER --scale 0.1
 
-FOLDER gets mimic/ (hosp/ and note/), dutch/ (an export, as CSV files) and dutch-more.csv (1% more letters).
+FOLDER gets mimic/ (hosp/ and note/), dutch/ (an export, as CSV files) and two dutch-more files (1% more each).
 """
 
 import io
@@ -78,21 +78,26 @@ def write_dutch(folder: Path, letters: int) -> Counter[str]:
     folder.mkdir(parents=True)
     for number, (first, size) in enumerate(track(list(parts(letters)), "Dutch export"), 1):
         dutch_letters(size, first).write_csv(folder / f"letters-{number:03}.csv")
-    more = dutch_letters(max(letters // 100, 1), first_id=letters)
-    more.write_csv(folder.with_name("dutch-more.csv"))
-    return Counter({folder.name: letters, "dutch-more.csv": more.height})
+    more = max(letters // 100, 1)
+    for night in (1, 2):
+        dutch_letters(more, letters + (night - 1) * more).write_csv(folder.with_name(f"dutch-more-{night}.csv"))
+    return Counter({folder.name: letters, "each dutch-more file": more})
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--scale", type=click.FloatRange(0.0001, 10), default=1.0, show_default=True, help="Share of full size.")
 @click.option("--labs", type=click.IntRange(0, 400_000_000), default=40_000_000, show_default=True, help="At scale 1.")
-def main(folder: Path, scale: float, labs: int) -> None:
+@click.option("--only", type=click.Choice(["mimic", "dutch"]))
+def main(folder: Path, scale: float, labs: int, only: str | None) -> None:
     if any(folder.glob("*")):
         raise click.UsageError(f"{folder} is not empty. Name a new folder, so that two sizes do not mix.")
     start = time.monotonic()
-    rows = write_mimic(folder / "mimic", round(STAYS * scale), labs / STAYS)
-    rows.update(write_dutch(folder / "dutch", round(LETTERS * scale)))
+    rows: Counter[str] = Counter()
+    if only != "dutch":
+        rows.update(write_mimic(folder / "mimic", round(STAYS * scale), labs / STAYS))
+    if only != "mimic":
+        rows.update(write_dutch(folder / "dutch", round(LETTERS * scale)))
     for name, count in rows.items():
         click.echo(f"{count:>12,}  {name}")
     click.echo(f"Written in {time.monotonic() - start:.0f} s.")

@@ -11,4 +11,3 @@ SELECT
 FROM core.notes AS notes
 LEFT JOIN core.stays AS stays USING (source, stay_id)
 WHERE source = getvariable('source')
-ORDER BY notes.file, notes.row_number

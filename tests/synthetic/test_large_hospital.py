@@ -13,7 +13,7 @@ def test_parts_add_up_to_one_hospital(tmp_path, monkeypatch):
     stays = pl.read_csv(tmp_path / "mimic" / "hosp" / "admissions.csv.gz")["hadm_id"]
     assert stays.n_unique() == len(stays) == 273
     assert pl.read_csv(tmp_path / "mimic" / "hosp" / "labevents.csv.gz").height == pytest.approx(20_000, rel=0.05)
-    letters = pl.read_csv([*(tmp_path / "dutch").iterdir(), tmp_path / "dutch-more.csv"])
+    letters = pl.read_csv([*(tmp_path / "dutch").iterdir(), tmp_path / "dutch-more-1.csv"])
     assert letters["note_id"].n_unique() == letters["text"].n_unique() == letters.height == 166 + 1
 
     assert "not empty" in CliRunner().invoke(make_hospital.main, arguments).output
