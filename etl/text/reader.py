@@ -27,9 +27,10 @@ from etl.text.stages import Parsed, parse
 from etl.text.version import LANGUAGES
 
 LONGEST_NOTE = 2_000_000  # Characters.
-SHARD_BYTES = 45_000_000  # The most text that one thread reads at a time, which bounds memory.
+SHARD_BYTES = 45_000_000  # The most text that one thread reads at a time. It takes 15 to 30 times as much memory.
+SHARDS_AT_ONCE = 2  # More threads share this much text.
 LEAST_SHARD_BYTES = 1_000_000  # A shard has a fixed cost of about this much text.
-MOST_THREADS = 4  # Each takes up to 400 MB.
+MOST_THREADS = 4
 
 TOPICS = (af_fields, score_fields, drug_fields, person_fields, condition_fields, value_fields)
 MENTION_COLUMNS = (
@@ -79,7 +80,7 @@ def in_full_shards(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield from islice(batches, threads)
     waiting: list[pl.DataFrame] = []
     for batch in batches:
-        if waiting and sum(each["text"].str.len_bytes().sum() for each in (*waiting, batch)) >= SHARD_BYTES:
+        if waiting and sum(each["text"].str.len_bytes().sum() for each in (*waiting, batch)) >= shard_bytes(threads):
             yield pl.concat(waiting)
             waiting = []
         waiting.append(batch)
@@ -87,12 +88,16 @@ def in_full_shards(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield pl.concat(waiting)
 
 
+def shard_bytes(threads: int) -> int:
+    return SHARD_BYTES * min(threads, SHARDS_AT_ONCE) // threads
+
+
 def in_shards(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:
     """Polars gives a column of text one core, so each core gets notes of its own."""
     notes = notes.select("note_id", pl.col("text").cast(pl.String).fill_null(""))
     sizes = notes["text"].str.len_bytes().cast(pl.Int64)
     threads, total = threads or min(pl.thread_pool_size(), MOST_THREADS), int(sizes.sum())
-    rounds = total // (threads * SHARD_BYTES) + 1
+    rounds = total // (threads * shard_bytes(threads)) + 1
     size = max(total // (threads * rounds) + 1, LEAST_SHARD_BYTES)
     if total < size:
         return [read(notes)]

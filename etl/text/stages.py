@@ -39,10 +39,7 @@ class Parsed(NamedTuple):
 def parse(texts: pl.Series, rules: Rules) -> Parsed:
     cased = fold(texts)
     lower, sentences, unread = lay_out(cased, rules)
-    matches = rules.match(sentences.with_row_index("sentence"))
-    terms = pick_terms(matches, sentences, cased, lower, rules)
-    cues = pick_cues(matches, terms, rules.cue_table)
-    mentions = read_context(terms, cues, sentences, lower, rules)
+    mentions, cues = match_in_context(sentences, cased, lower, rules)
 
     def about(*concepts: str) -> pl.DataFrame:
         return mentions.filter(pl.col("concept").is_in(concepts))
@@ -74,6 +71,15 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     around_surgery = found.filter(pl.col("concept").is_in(["af", "cardiac_surgery"]), subject="patient")
     postoperative = with_postoperative_af(around_surgery, lower, rules.language)
     return Parsed(lower, sentences, found, cues, drug_lists, postoperative, unread)
+
+
+def match_in_context(
+    sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
+) -> tuple[pl.DataFrame, Cues]:
+    matches = rules.match(sentences.with_row_index("sentence"))
+    terms = pick_terms(matches, sentences, cased, lower, rules)
+    cues = pick_cues(matches, terms, rules.cue_table)
+    return read_context(terms, cues, sentences, lower, rules), cues
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from typing import NamedTuple, get_args
 
 import polars as pl
 
+from etl.text.frames import is_among
 from etl.text.matching.phrases import EDGE, Trie, Words
 from etl.text.names import Role
 
@@ -40,7 +41,9 @@ class Cues(NamedTuple):
 
 def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) -> Cues:
     """Words inside a longer cue or inside a term are no cue: `not only`, `non-ST-elevation infarct`."""
-    roles = table.by_node["roles"].gather(matches["node"])
+    sentences = mentions["sentence"]  # A cue speaks of its own sentence, or of the one before.
+    in_reach = is_among(matches["sentence"], pl.concat([sentences, sentences + 1]))
+    roles = pl.when(in_reach).then(table.by_node["roles"].gather(matches["node"]))
     cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
     terms = mentions.filter(pl.col("last") > pl.col("first"), ~pl.col("concept").is_in(ALSO_CUES)).select(
         "first", term_end=pl.col("last").cum_max()

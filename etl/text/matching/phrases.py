@@ -23,7 +23,8 @@ SPACING = [SPACED.get(chr(code), chr(code)) for code in range(128)]  # A list tr
 
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 SENTENCES_AT_ONCE = 50_000  # Their words fit the memory that the allocator keeps at hand.
-OPENING_WORDS = 2
+OPENING_WORDS, OPENING_LETTERS = 3, 13  # More would outgrow the cache of the search, and slow it down.
+ANYTHING = "*"  # Ends an opening that was cut short.
 MOST_WORDINGS = 5000
 SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: more than any sentence has.
 
@@ -55,14 +56,14 @@ def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> 
     """A pattern for the first words of any phrase. Shared beginnings are written once, to keep its automaton small."""
     root: Branches = {}
     for opening in {tuple(filter(str.isalnum, words))[:OPENING_WORDS] for words in phrases}:
+        path = [step for word in opening for step in (" ", *((word,) if word in spellings else word))][1:]
         node = root
-        for word in opening:
-            for letter in (word,) if word in spellings else word:
-                node = node.setdefault(letter, {})
-            gap, node = node, node.setdefault(" ", {})
-        gap[""] = {}
+        for step in [*path, ""] if len(path) <= OPENING_LETTERS else [*path[:OPENING_LETTERS], ANYTHING]:
+            node = node.setdefault(step, {})
 
     def pattern(node: Branches) -> str:
+        if ANYTHING in node:
+            return ""
         if "" in node:  # A longer opening adds nothing to one that ends here.
             node = {step: rest for step, rest in node.items() if step != " "}
         branches = [steps.get(step, step) + (pattern(rest) if rest else "") for step, rest in sorted(node.items())]
