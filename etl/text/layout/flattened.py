@@ -7,9 +7,11 @@ import polars as pl
 from etl.text.folding import BOXES, cut, for_folded_text
 from etl.text.frames import is_among
 from etl.text.layout.labels import composed, read_labels, words_of
+from etl.text.layout.lines import LABELLED
 from etl.text.rules import Rules, any_of
 
 FLAT_LINE = 400  # Characters. A note whose lines are this long on average has lost its breaks.
+FEWEST_BREAKS = 4
 LONGEST_NAME = 60
 SHORTEST_NAME = 7  # Without a mark before it or a colon after it, `Echo` or `Plan` is just a word.
 CAPITALS = [f"{blank}{letter}" for blank in " \t" for letter in string.ascii_uppercase]
@@ -32,6 +34,7 @@ def lost_breaks(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Data
     found = [before_labels(capitals(labelled, cased), rules)]
     if flat.any():
         found += around_bare_headings(capitals(sentences.filter("flat"), cased), rules)
+        found.append(at_double_blanks(sentences.filter("flat"), rules))
     return pl.concat(found)
 
 
@@ -61,7 +64,7 @@ def before_labels(words: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame]:
-    """Also before an item, where a bullet, a double blank or an answer is all that is left of its line break."""
+    """Also before an item, where a bullet or an answer is all that is left of its line break."""
     at, name, before, onwards = pl.col("at"), pl.col("name"), pl.col("before"), pl.col("onwards")
     listed = (each for each, section in rules.headings.items() if section not in NEED_A_COLON)
     headings = any_of(sorted((each for each in listed if len(each) >= SHORTEST_NAME), key=len, reverse=True))
@@ -90,14 +93,30 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
     )
     bullet |= before.str.contains(r"[+=] [A-Z].* - $")
     answer = rf"(?i-u:{rules.words('answer_yes')}|{rules.words('answer_no')}|[+-])"
-    answered = rf"(?:: {answer}|(?:[:=] |  |[0-9+] )[0-2]|[a-z] [01]) +$"
-    spaced = before.str.contains(r"[a-z0-9)%]  +$") & ~onwards.str.contains("^[A-Z][a-z]?[a-z]?[ ,.]")
+    answered = rf"(?:(?:: |   ){answer}|(?:[:=] |  |[0-9+] )[0-2]|[a-z] [01]) +$"
+    bullet &= ~(before.str.ends_with(": - ") & onwards.str.contains(LABELLED))  # That minus is an answer.
     return [
         named.select("note", end="at"),
         named.select("note", "end"),
-        words.filter(spaced | before.str.contains(for_folded_text(answered))).select("note", end="at"),
+        words.filter(before.str.contains(for_folded_text(answered))).select("note", end="at"),
         words.filter(bullet).select("note", end=at - 2),
     ]
+
+
+def at_double_blanks(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """A CRLF often becomes two blanks. After a full stop they are only a typist's habit, and more make a table."""
+    parts = sentences.select(
+        "note", "start", part=pl.col("text").str.split(r"[^\s.:,]  +", inclusive=True, literal=False)
+    )
+    parts = parts.with_row_index("sentence").explode("part")
+    end = pl.col("start") + pl.col("part").str.len_bytes().cast(pl.Int32).cum_sum().over("sentence")
+    part = pl.col("part")
+    opens_item = part.shift(-1).str.contains(r"^(?:[A-Z][A-Za-z-]{2}|[-*+] |[0-9]{2}[MF]|(?:19|20)[0-9]{2} )")
+    wrapped = part.str.contains(for_folded_text(rf"\b{rules.words('unfinished')}  $"))
+    breaks = parts.with_columns(end=end).filter(
+        part.str.contains(r"[^\s.:,]  $"), opens_item | part.str.contains("^[A-Z]{4,}  $"), ~wrapped
+    )
+    return breaks.filter(pl.len().over("note") >= FEWEST_BREAKS).select("note", "end")
 
 
 def with_line_breaks(texts: pl.Series, breaks: pl.DataFrame) -> pl.Series:

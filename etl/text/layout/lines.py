@@ -9,7 +9,7 @@ from etl.text.rules import Rules
 
 GAP = r"(?:[ ]*[\t|][ \t]*|[ ]{3,})"  # Between two cells of a table.
 ROW = for_folded_text(rf"[^\s|]{GAP}[^\s|]|[^\s.:]  \S.*[^\s.:]  \S")
-BULLET = rf"(?:[-*#>\[+={BOXES}]|\d{{1,2}}(?:[)/]\s|\.\s+$)|[a-z]\) |[Rr]/ )"
+BULLET = rf"(?:[-*#>+={BOXES}]|\[.?\]|\d{{1,2}}(?:[)/]\s|\.\s+$)|[a-z]\) |[Rr]/ )"
 DRUG_LINE = for_folded_text(
     r"^[^A-Za-z\n]{0,6}[A-Za-z][\w/-]*(?:[ \t|]+[A-Za-z(][\w()/-]*){0,3}[ \t|,:]+(?:\d ?(?:dd|x) ?)?\d[\d.,/-]* ?"
     r"(?i-u:mg|mcg|microg|ug|g|dd|ie|ui|units?)(?:[^A-Za-z]|$)"
@@ -40,7 +40,7 @@ def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Serie
     def both(pattern: str) -> pl.Expr:
         return following.str.contains(pattern) & line.str.contains(pattern)
 
-    capital, next_length = following.str.contains("^[A-Z]"), following.str.len_bytes().cast(pl.Int32)
+    capital, next_length = following.str.contains(r"^\[?[A-Z]"), following.str.len_bytes().cast(pl.Int32)
     greeting = (length < NARROWEST) & capital & line.str.contains(for_folded_text(r",\s*$"))
     is_prose = line.str.contains(r"(?:^| )[a-z][^ ]* +[^ A-Z]")
     fits = ~capital & is_prose & (next_length <= length + LONGEST_WORD)
