@@ -17,6 +17,7 @@ NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE
 # In `start apixaban and stop aspirin`, each drug has a verb of its own.
 OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
+OWN_VERB_AFTER |= (before("drug") < before(*ACTIONS)) & (after("taking_after") < after(*CLAUSE).clip(upper_bound=3))
 # `Warfarin, digoxin and the statin were stopped`
 IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & missing(before(*ACTIONS))
 # `Refused surgery and remains on warfarin`

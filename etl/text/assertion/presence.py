@@ -24,7 +24,7 @@ from etl.text.assertion.conditions import (
     reaches,
     unlinked,
 )
-from etl.text.assertion.distances import after, before, next_sentence, onwards
+from etl.text.assertion.distances import after, before, missing, next_sentence, onwards
 from etl.text.assertion.scopes import Rule
 
 # fmt: off
@@ -74,6 +74,11 @@ PRESENCE = (
          when=BARE_ITEM & (before("purpose") > 2), example="en: The risk of pain, [stroke], death."),
     Rule("patients_in_general", "hypothetical", trigger="population", before=8, stops=(*ITEM_ENDS, "patient", "past"),
          when=INDEFINITE & (before("population") > 1), example="en: Such patients often go on to get [AF]."),
+    Rule("general_remark", "hypothetical", trigger="in_general", before=16, stops=("patient", "clause"),
+         when=INDEFINITE, example="en: In the literature, [AF] is frequent."),
+    Rule("general_remark_after", "hypothetical", trigger="in_general", after=10,
+         stops=("clause", "comma", "which", "open"), when=INDEFINITE & missing(before("patient", "past")),
+         example="en: [AF] affects one in ten."),
     Rule("consent_list", "hypothetical", trigger="purpose_list", before=80, stops=("verb", "close"),
          when=INDEFINITE, example="en: Side effects include nausea, rash, new [AF] in the elderly."),
     Rule("condition", "hypothetical", trigger="condition", before=30, stops=("clause", "comma"),

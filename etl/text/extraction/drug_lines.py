@@ -99,7 +99,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     long = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
     date = rf"(?:{DATE}|\b\d\d?\.\d\d\b|\[(?:dat|fecha)|{word('days_ahead')})"
     near = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@'-]+){0,3}"
-    stop, later = word("will_stop"), rf"(?:{duration}|{short}|{word('as_of')} (?:\w+ )?{date})"
+    stop, later = word("will_stop"), rf"(?:{duration}|{short} {word('for_a_while')}|{word('as_of')} (?:\w+ )?{date})"
 
     stopped, ago, goes_on = said == "stopped", says(word("ago")), says(word("goes_on"))
     ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")

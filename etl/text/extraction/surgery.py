@@ -39,7 +39,8 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
     sentences = af.filter(surgical)["sentence"]
     in_list = cut(lower, (start - 2).clip(0), start) == ", "
     beside_af = pl.col("sentence").is_in(sentences.implode())
-    before_af = (pl.col("sentence") + 1).is_in(sentences.implode()) & ~in_list
+    # The number of a list's next item is a sentence too.
+    before_af = pl.any_horizontal((pl.col("sentence") + on).is_in(sentences.implode()) for on in (1, 2)) & ~in_list
     current = (pl.col("time") == "current") & (pl.col("performed") | ~in_list)
     operations = operations.filter(current | ((beside_af | before_af) & (section != "history")))
     return operations if operations.is_empty() else operations.filter(~long_ago(operations, lower, language))
