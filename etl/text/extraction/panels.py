@@ -20,7 +20,8 @@ def share_values(labs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     value = for_folded_text(rf"{NUMBER}(?:\s?%|\s?[a-z]+/[a-z]+)?")
     series = window.last().over("run").str.extract(rf"^[^0-9]{{0,30}}({value}(?:{joined}{value})+)")
     runs = runs.with_columns(values=series.str.extract_all(value), at=pl.int_range(pl.len()).over("run"))
-    runs = runs.filter(pl.col("values").list.len() == pl.len().over("run"))
+    is_a_list = (pl.col("leads") & ~window.str.contains("^, $")).any().over("run") | (pl.len().over("run") > 2)
+    runs = runs.filter(pl.col("values").list.len() == pl.len().over("run"), is_a_list)
     shared = runs.select(pl.col("values").list.get("at")).to_series()
     return labs.with_columns(labs["window"].clone().scatter(runs["row"], shared)).drop("row", "leads", "follows")
 

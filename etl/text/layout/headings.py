@@ -46,7 +46,13 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         "drug_list",
         pl.when(plain & set_apart & ~pl.col("closed") & ~pl.col("cell")).then("first_part"),
         "slashed",
-        pl.when(plain, alone, set_apart, ~pl.col("closed"), pl.col("first_word").is_in(QUALIFIED)).then("first_word"),
+        pl.when(
+            plain,
+            alone | (colon & pl.col("shouted")),
+            set_apart,
+            ~pl.col("closed"),
+            pl.col("first_word").is_in(QUALIFIED),
+        ).then("first_word"),
         pl.when(unknown & ~pl.col("cell")).then(pl.lit("other", SECTION)),
     )
     labels = labels.with_columns(heading=pl.when(pl.col("group").is_null()).then(named))
@@ -63,7 +69,9 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
             )
         ).then(heading),
         moment=pl.when(
-            alone, plain, heading.is_in(["exam", "tests"]) | (pl.col("composed") & ~pl.col("of_drugs"))
+            alone,
+            plain,
+            heading.is_in(["exam", "tests"]) | (pl.col("composed") & ~pl.col("of_drugs") & heading.ne_missing("title")),
         ).then("moment"),
     )
     labels = labels.filter(pl.any_horizontal(pl.col("heading", "group", "moment").is_not_null()))

@@ -69,6 +69,9 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
         group: has(among, words if group == "continued" else rest) for group, among in GROUP_WORDS.items()
     }
     labels = labels.with_columns(of_drugs=has("heading_drugs"), composed=is_composed(words, rules), known=listed(words))
+    # A remark in brackets says nothing of the list: `His drugs (changes in capitals):`.
+    labels = only_where(labels, pl.col("of_drugs") & ~pl.col("composed"), own=words_of(label.str.replace(r"\(.*", "")))
+    labels = labels.with_columns(words=pl.coalesce("own", words))
     places: dict[str, pl.Expr] = {section: has(among) for section, among in PLACES.items()}
     telling = pl.col("of_drugs") | pl.col("composed") | pl.col("known").is_not_null()
     labels = only_where(labels, telling, **said, **places).with_columns(pl.col(*said, *places).fill_null(False))
