@@ -100,6 +100,16 @@ def test_shards_and_streams_give_what_one_batch_gives(monkeypatch):
     assert find_mentions(notes, rules).equals(whole.mentions)
 
 
+@pytest.mark.parametrize(("threads", "heights"), [(1, [4, 4, 2]), (2, [1, 1, 4, 4]), (4, [1, 1, 1, 1, 2, 2, 2])])
+def test_batches_are_joined_in_order_up_to_a_thread_s_share(monkeypatch, threads, heights):
+    monkeypatch.setattr(reader, "SHARD_BYTES", 45)
+    monkeypatch.setattr(pl, "thread_pool_size", lambda: threads)
+    notes = frame(*(f"{number:10}" for number in range(10)))
+    joined = list(reader.in_full_shards(notes.iter_slices(1)))
+    assert [batch.height for batch in joined] == heights
+    assert pl.concat(joined).equals(notes)
+
+
 def test_a_long_note_is_read_to_its_end_and_a_longer_one_set_aside():
     no_full_stop = "geen koorts en " * 70_000 + "wel VKF met CHA2DS2-VASc 4"
     notes = read(no_full_stop, "VKF " + "x" * reader.LONGEST_NOTE).notes
