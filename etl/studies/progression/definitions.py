@@ -10,8 +10,14 @@ import polars as pl
 from etl.text.rule_file import RuleFile
 from etl.text.rules import Rules, Term, lab_tests
 
-AF_MARKS = ("episode", "relapse", "new", "retold", "known", "over", "carried")
-RHYTHMS = ("af", "sinus_rhythm", "ecg_result", "no_recurrence", "lost_sinus_rhythm")
+RHYTHMS = ("af", "sinus_rhythm", "ecg_result", "no_recurrence", "lost_sinus_rhythm", "some_relapse", "cardioversion")
+# The concepts that each table of rhythm.toml can mark.
+MARKS = {
+    **dict.fromkeys(["episode", "relapse", "new", "retold", "known", "over", "carried"], ("af",)),
+    **dict.fromkeys(["narrated", "monitored", "shown"], ("af",)),
+    "today": ("af", "sinus_rhythm"),
+    "outcome": ("sinus_rhythm",),
+}
 OF_THE_STAY = ("age", "female", "af_type")
 NO_LIMITS = (float("-inf"), float("inf"))
 
@@ -40,11 +46,14 @@ def feature_concepts() -> list[str]:
 
 def study_rules(rules: Rules) -> Rules:
     """The reader's rules, with the study's concepts."""
-    return rules.adding(af_marks).also_reading([*RHYTHMS, *feature_concepts()])
+    return rules.also_reading([*RHYTHMS, *feature_concepts()]).adding(marks)
 
 
-def af_marks(rules: Rules) -> RuleFile:
-    """A mark on AF is a second mention in the same place."""
+def marks(rules: Rules) -> RuleFile:
+    """A mark is a second mention in the same place."""
     guards = data_file("rhythm")[rules.language]
-    af_names = [phrase for term in rules.terms if term.concept == "af" for phrase in term.phrases]
-    return RuleFile(terms=[Term(concept=f"af_{mark}", phrases=af_names, **guards[mark]) for mark in AF_MARKS])
+
+    def names(concepts: tuple[str, ...]) -> list[str]:
+        return [phrase for term in rules.terms if term.concept in concepts for phrase in term.phrases]
+
+    return RuleFile(terms=[Term(concept=f"af_{mark}", phrases=names(MARKS[mark]), **guards[mark]) for mark in MARKS])

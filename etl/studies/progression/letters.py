@@ -6,7 +6,8 @@ import polars as pl
 from polars import col
 
 from etl.progress import track
-from etl.studies.progression.definitions import AF_MARKS, RHYTHMS
+from etl.studies.progression.definitions import MARKS, RHYTHMS
+from etl.studies.progression.retelling import is_onset_time, with_context
 from etl.text.dates.events import find_times, place_in_time
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import Rules
@@ -37,21 +38,35 @@ class StudyReader:
         texts = self.texts(letters).select("note_id", "text")
         notes, mentions = read_notes(texts, self.rules)
         mentions = mentions.filter(subject="patient")
-        rhythms = find_times(self.marked_rhythms(mentions), texts.with_columns(notes["language"]))
-        rhythms = rhythms.join(letters.select("note_id", "written_on"), on="note_id", maintain_order="left")
+        texts, days = texts.with_columns(notes["language"]), letters.select("note_id", "written_on", "onset_on")
+        rhythms = find_times(self.marked_rhythms(mentions), texts).join(days, on="note_id", maintain_order="left")
+        rhythms = with_context(place_in_time(rhythms, col("written_on")), texts).pipe(without_false_history)
         return (
             notes.select("note_id", *NOTE_FIELDS),
             mentions.filter(col("concept").is_in(concepts)).select("note_id", *MENTION_FIELDS),
-            place_in_time(rhythms, col("written_on")).drop("written_on", "year", "month", "day"),
+            rhythms.with_columns(dated_at_onset=is_onset_time()).drop("written_on", "onset_on", "year", "month", "day"),
         )
 
     def marked_rhythms(self, mentions: pl.DataFrame) -> pl.DataFrame:
         rhythms = mentions.filter(col("concept").is_in(RHYTHMS))
-        for mark in AF_MARKS:
+        for mark in MARKS:
             marks = mentions.filter(concept=f"af_{mark}").select("note_id", "start", pl.lit(True).alias(mark))
             rhythms = rhythms.join(marks, on=["note_id", "start"], how="left", maintain_order="left")
-        # What stands beside an episode says more than a loose `s/p`. A date, or its section, still puts it in the past.
-        in_history = col("section").eq_missing("history")
-        return rhythms.with_columns(col(AF_MARKS).fill_null(False)).with_columns(
-            time=pl.when((col("episode") | col("relapse")) & ~in_history).then(pl.lit("current")).otherwise("time")
+        on_a_recording = col("shown") & col("monitored") & (col("presence") == "uncertain")
+        return rhythms.with_columns(col(list(MARKS)).fill_null(False)).with_columns(
+            presence=pl.when(on_a_recording).then(pl.lit("present")).otherwise("presence")
         )
+
+
+def without_false_history(rhythms: pl.DataFrame) -> pl.DataFrame:
+    """What stands beside an episode says more than a loose `s/p`, or a heading whose list has ended."""
+    happening, in_history = col("episode") | col("relapse"), col("section").eq_missing("history")
+    of_the_visit = in_history & (
+        col("today") | (col("run_on") & (happening | col("monitored") | (col("concept") != "af")))
+    )
+    return rhythms.with_columns(
+        time=pl.when(of_the_visit | ((happening | col("today")) & ~in_history))
+        .then(pl.lit("current"))
+        .otherwise("time"),
+        section=pl.when(~of_the_visit).then("section"),
+    )

@@ -3,11 +3,12 @@
 import polars as pl
 from polars import col
 
+from etl.studies.progression.retelling import days_after_onset, leeway
 from etl.text.extraction.surgery import LASTING_TYPES
 
 FIRST_DAY, LAST_DAY = 30, 730  # After the onset stay. An earlier episode is still the first one.
 RECENT_DAYS = 7  # `AF since yesterday` belongs to the visit.
-ROUNDING = 0.3  # How much longer ago than it says a time such as `six months ago` may be.
+SUBJECT_REACH = 200  # Characters.
 ADVICE = ("home_drugs", "drugs", "discharge_drugs", "allergies", "instructions")
 # From the weakest evidence to the strongest, each with the rhythm that it gives. The strongest decides a letter.
 EVIDENCE = {"named": "af", "lasting": "af", "ecg": "other", "sinus": "sinus", "episode": "af"}
@@ -21,55 +22,87 @@ def in_letter(test: pl.Expr) -> pl.Expr:
     return test.any().over("note_id")
 
 
-def days_after_onset(day: str) -> pl.Expr:
-    return (col(day) - col("onset_on")).dt.total_days()
+def in_sentence(test: pl.Expr) -> pl.Expr:
+    return test.any().over("note_id", "sentence_start")
 
 
-def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
-    """Adds each mention's `evidence`, and moves `day` to the date that it gives, if that is before the visit."""
-    af, present, absent = col("concept") == "af", col("presence") == "present", col("presence") == "absent"
-    tested = in_section("tests", "exam")
+def is_a(*concepts: str) -> pl.Expr:
+    return col("concept").is_in(concepts)
+
+
+def with_timing(rhythms: pl.DataFrame) -> pl.DataFrame:
+    """Adds whether a mention is of `now`, and whether it is dated, or placed by its sentence, at or `since_onset`."""
     dated = col("latest").is_not_null() & ~col("ongoing")
     recent = (col("earliest") >= col("visit_on") - pl.duration(days=RECENT_DAYS)).fill_null(False)
     to_come = (col("earliest") > col("written_on")).fill_null(False)
     past = in_section("history") | (col("time") == "past")
-    now = pl.when(dated).then(recent & ~to_come).otherwise(~past)
-    # `A year ago` may mean thirteen months, and so the first episode.
-    leeway = (col("written_on") - col("earliest")).dt.total_days() * col("most_ago").is_not_null() * ROUNDING
-    since_onset = (dated & ~to_come & (days_after_onset("earliest") >= FIRST_DAY + leeway)).fill_null(False)
-    too_early = (dated & (to_come | (days_after_onset("latest") < FIRST_DAY))).fill_null(False)
+    # `Admitted in March. The ECG showed AF. Today she is in sinus rhythm.`
+    first_af = col("start") == col("start").filter(is_a("af")).min().over("note_id")
+    sinus_today = in_letter(is_a("sinus_rhythm") & col("today"))
+    story = first_af & (col("narrated") | (col("follows_onset") & sinus_today))
+    retold = (
+        pl.when(is_a("af"))
+        .then(col("names_onset") | story)
+        .otherwise(
+            col("outcome") & (col("names_onset") | col("follows_onset") | in_sentence(is_a("af") & col("retold")))
+        )
+    )
+    retold = retold & ~col("today") & ~col("at_onset")
+    late_enough = (days_after_onset("earliest") >= FIRST_DAY + leeway()) & ~col("dated_at_onset")
+    return rhythms.with_columns(
+        dated=dated,
+        recent=recent,
+        now=pl.when(dated).then(recent & ~to_come).otherwise(~past & ~retold),
+        since_onset=(dated & ~to_come & late_enough).fill_null(False),
+        too_early=(dated & (to_come | (days_after_onset("latest") < FIRST_DAY))).fill_null(False),
+    )
+
+
+def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
+    """Adds each mention's `evidence`, and moves `day` to the date that it gives, if that is before the visit."""
+    af, now, recent, since_onset = is_a("af"), col("now"), col("recent"), col("since_onset")
+    present, absent = (col("presence") == "present") & ~col("over"), (col("presence") == "absent") | col("over")
+    tested = in_section("tests", "exam") | col("monitored")
     first_episode = col("new") | col("retold")
     old_news = col("known") | first_episode | col("carried") | (col("ongoing") & ~recent) | in_section("plan", *ADVICE)
+    # `She had a relapse` is one of AF only where that is the subject.
+    after_af = col("start") - pl.when(af).then("end").forward_fill().over("note_id", order_by="start") < SUBJECT_REACH
     # The cohort's AF is new, so any recurrence is after the onset, wherever the letter tells of it.
-    relapsed = ((af & col("relapse") & ~col("over")) | (col("concept") == "lost_sinus_rhythm")) & ~too_early
+    relapse = (af & col("relapse")) | is_a("lost_sinus_rhythm") | (is_a("some_relapse") & after_af)
     # Where nothing has come back, an episode without a later date is the first one, told again.
-    nothing_since = in_letter((col("concept") == "no_recurrence") | (af & col("over")))
-    undated_episode = now & ~first_episode & (~nothing_since | recent)
-    happening = af & (col("episode") | (tested & ~old_news)) & (undated_episode | (since_onset & ~col("new")))
+    nothing_since = in_letter(is_a("no_recurrence") | (af & col("over")))
+    undated_episode = now & ~first_episode & (~nothing_since | recent | col("today"))
+    happening = af & (col("episode") | ((tested | col("today")) & ~old_news)) & undated_episode
+    dated_later = since_onset & (is_a("cardioversion") | (af & ~col("new") & (col("episode") | ~old_news)))
     carried_along = in_letter(af & present & (~now | old_news)) | nothing_since
-    in_doubt = in_letter(af & now & (col("presence") == "uncertain"))
+    in_doubt = in_sentence(af & now & (col("presence") == "uncertain"))
     lasting = col("value").is_in(LASTING_TYPES) | ((col("value") == "persistent") & ~old_news & ~nothing_since)
     evidence = (
         pl.when(in_section(*ADVICE))
         .then(None)
-        .when(present & (relapsed | happening))
+        .when(present & ((relapse & ~col("too_early")) | happening | dated_later))
         .then(pl.lit("episode"))
-        .when(~now)
+        .when(~now & ~since_onset)
         .then(None)
-        .when(present & (col("concept") == "sinus_rhythm"))
+        .when(present & is_a("sinus_rhythm"))
         .then(pl.lit("sinus"))
-        .when(~in_doubt & ((present & (col("concept") == "ecg_result")) | (af & absent & (tested | col("episode")))))
+        .when(~in_doubt & ((present & is_a("ecg_result")) | (af & absent & (col("monitored") | (tested & now)))))
         .then(pl.lit("ecg"))
-        .when(af & present & lasting)
+        .when(af & present & now & lasting)
         .then(pl.lit("lasting"))
         # A bare diagnosis is an episode, unless the letter shows that it is only carried along.
-        .when(af & present & ~carried_along)
+        .when(af & present & in_section("conclusion") & ~carried_along)
         .then(pl.lit("named"))
     )
-    return rhythms.with_columns(
-        evidence=evidence.cast(pl.Enum(list(EVIDENCE))),
-        day=pl.when(now | ~dated | col("at_onset")).then("day").otherwise(days_after_onset("latest").cast(pl.Int32)),
-    ).drop_nulls("evidence")
+    own_day = now | ~col("dated") | col("at_onset")
+    return (
+        with_timing(rhythms)
+        .with_columns(
+            evidence=evidence.cast(pl.Enum(list(EVIDENCE))),
+            day=pl.when(own_day).then("day").otherwise(days_after_onset("latest").cast(pl.Int32)),
+        )
+        .drop_nulls("evidence")
+    )
 
 
 def make_timeline(letters: pl.DataFrame, rhythms: pl.DataFrame) -> pl.DataFrame:

@@ -7,9 +7,11 @@ import polars as pl
 
 from etl.studies.screening.criteria import Criteria
 from etl.studies.screening.targets import STATED_ONCE
-from etl.text.dates.events import find_times
+from etl.text.dates.events import REACH, find_times
+from etl.text.dates.phrases import wording
 from etl.text.reader import read_notes
 from etl.text.rules import Rules
+from etl.text.version import LANGUAGES
 
 CATEGORY = pl.Categorical()
 
@@ -48,6 +50,7 @@ def combined(charts: Iterable[Chart]) -> Chart:
 def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria, rules: Rules) -> Chart:
     """`texts` has `note_id` and `text`. In `notes`, that id is `text_id`, as several may share a text."""
     reading = read_notes(texts, rules)
+    texts = texts.hstack(reading.notes[["language"]])
     wanted = criteria.concepts(criteria.tests())
     windowed = pl.col("concept").is_in(
         criteria.concepts(test for test in criteria.tests() if test.within or test.latest)
@@ -58,7 +61,7 @@ def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria,
     )
     found = [
         mentions.filter(~windowed),
-        find_times(listed_as_past(mentions.filter(windowed), texts, rules), texts.hstack(reading.notes[["language"]])),
+        find_times(with_event_time(mentions.filter(windowed), texts, rules), texts),
         *(stated(reading.notes, concept) for concept in STATED_ONCE if concept in wanted),
     ]
     readable = reading.notes.filter(pl.col("set_aside").is_null()).select(text_id="note_id", kind="language")
@@ -67,21 +70,35 @@ def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria,
     return Chart(shaped(notes, RECORDS), pl.concat(facts))
 
 
-def listed_as_past(mentions: pl.DataFrame, texts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """An infarct or a stroke that is only an item in a list, as in `HTN, MI, gout`, happened at an unknown time."""
+def with_event_time(mentions: pl.DataFrame, texts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """An infarct or a stroke that is only listed or referred to (`HTN, MI, gout`, `his MI`) is of an unknown time."""
     library = rules.library
     can_be_old = [
         name for name in library.concepts if any(library.concepts[each].history for each in library.family(name))
     ]
-    rows = mentions.join(texts.select("note_id", "text"), on="note_id", how="left", maintain_order="left")
+    rows = mentions.join(texts.select("note_id", "text", "language"), on="note_id", how="left", maintain_order="left")
     start, text = pl.col("start").cast(pl.Int64), pl.when(pl.col("concept").is_in(can_be_old)).then("text")
-    before, after = text.str.slice((start - 12).clip(0), start.clip(upper_bound=12)), text.str.slice("end", 6)
+    before, after = text.str.slice((start - REACH).clip(0), start.clip(upper_bound=REACH)), text.str.slice("end", 6)
     in_a_row = before.str.contains(r"(?:,|:| -) *$") & after.str.contains(r"^ *,") | (
         before.str.contains(r", *$") & after.str.contains(r"^ *(?:[.;\r\n]|$)")
     )
     # The first line under a heading or a date may be the reason for the stay.
     on_a_line = before.str.contains(r"[^:\s\d]\s*\n *(?:[-*•]|\d+[.)])? *$") & after.str.contains(r"^[ .]*(?:[\r\n]|$)")
-    return rows.with_columns(time=pl.when(in_a_row | on_a_line).then(pl.lit("past")).otherwise("time")).drop("text")
+
+    def follows(key: str, gap: str) -> pl.Expr:
+        return pl.any_horizontal(
+            (pl.col("language") == language) & before.str.contains(rf"(?i)\b(?:{wording(language)[key]}){gap}$")
+            for language in LANGUAGES
+        )
+
+    counted = after.str.contains(r"^s? ?x ?\d")
+    time = (
+        pl.when(in_a_row | on_a_line | counted | follows("referred_to", "[ -]?"))
+        .then(pl.lit("past"))
+        .when(pl.col("section").eq_missing("history") & follows("presenting", r"\b[^.;\n]*"))
+        .then(pl.lit("current"))
+    )
+    return rows.with_columns(time=time.otherwise("time")).drop("text", "language")
 
 
 def stated(readings: pl.DataFrame, concept: str) -> pl.DataFrame:
