@@ -93,7 +93,6 @@ def test_tabpfn_asks_for_v2_without_telemetry_and_says_when_the_weights_are_miss
     classifier = SimpleNamespace(create_default_for_version=create)
     monkeypatch.setitem(sys.modules, "tabpfn", SimpleNamespace(TabPFNClassifier=classifier))
     monkeypatch.setitem(sys.modules, "tabpfn.constants", SimpleNamespace(ModelVersion=SimpleNamespace(V2="v2")))
-    monkeypatch.setattr(os, "environ", {})
     with pytest.raises(UserError, match=r"v2\.ckpt: TabPFN's v2 weights are not here"):
         learners.fit_tabpfn(np.zeros((60, 2)), np.array(LABELS), 0)
     assert asked == [("v2", "1")]

@@ -72,7 +72,7 @@ def read(language):
 @pytest.mark.parametrize(("language", "expected", "text"), cases("rhythms.txt"))
 def test_the_rhythm_of_a_later_letter(language, expected, text):
     found = read(language)[0].filter(col("note_id") == text)["rhythm"].drop_nulls().to_list()
-    assert (found or ["nothing"]) == [expected]
+    assert next(iter(found), "nothing") == expected  # An episode that the letter dates comes before its own day.
 
 
 @pytest.mark.parametrize(("language", "expected", "text"), cases("onsets.txt"))

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import polars as pl
 import pytest
 from defusedxml.ElementTree import parse
@@ -9,59 +11,6 @@ MET = {"ABDOMINAL": 30, "ADVANCED-CAD": 45, "ALCOHOL-ABUSE": 3, "ASP-FOR-MI": 68
 MET |= {"DIETSUPP-2MOS": 44, "DRUG-ABUSE": 3, "ENGLISH": 73, "HBA1C": 35, "KETO-1YR": 0, "MAJOR-DIABETES": 43}
 MET |= {"MAKES-DECISIONS": 83, "MI-6MOS": 8}
 
-# Written on 2091-06-15. A criterion, + for met or - for not met, and the note.
-CASES = """
-ABDOMINAL + PSH: s/p cholecystectomy in 2070.
-ABDOMINAL - Her mother had a hemicolectomy.
-ABDOMINAL - He will undergo a laparoscopic appendectomy tomorrow.
-ADVANCED-CAD + History of MI. Medications: atenolol 50 mg, Lipitor 20 mg.
-ADVANCED-CAD + He has unstable angina. The scan shows inferior ischemia.
-ADVANCED-CAD - History of MI. Medications: Lipitor 20 mg (atorvastatin).
-ADVANCED-CAD - Denies angina. No ischemia. Takes atenolol and simvastatin.
-ALCOHOL-ABUSE + He drinks 6 beers a day.
-ALCOHOL-ABUSE - He drinks 2 beers a day.
-ALCOHOL-ABUSE - History of alcohol abuse, quit in 2080.
-ASP-FOR-MI + Medications: aspirin 81 mg daily.
-ASP-FOR-MI - Allergies: aspirin.
-ASP-FOR-MI - Takes aspirin as needed for headache.
-CREATININE + BUN and creatinine were 32 and 1.9.
-CREATININE + Admitted with an elevated creatinine.
-CREATININE - BUN and creatinine were 32 and 1.2.
-CREATININE - Creatinine 1.4.
-DIETSUPP-2MOS + Medications: multivitamin, fish oil.
-DIETSUPP-2MOS + Medications: calcium 500 mg daily.
-DIETSUPP-2MOS - Medications: vitamin D 2000 IU.
-DIETSUPP-2MOS - Calcium 9.1 mg/dL, potassium 4.0.
-DRUG-ABUSE + He used cocaine years ago.
-DRUG-ABUSE - Denies tobacco, alcohol or illicit drug use.
-ENGLISH + A pleasant man of Portuguese descent.
-ENGLISH - A Spanish-speaking man, seen with an interpreter.
-HBA1C + HbA1c 9.5%.
-HBA1C - HbA1c 9.6%.
-HBA1C - We will check his HbA1c.
-KETO-1YR + Admitted with DKA in November 2090.
-KETO-1YR - Admitted with DKA in 2085.
-MAJOR-DIABETES + Type 2 diabetes with retinopathy.
-MAJOR-DIABETES - Peripheral neuropathy. No diabetes.
-MAKES-DECISIONS + Her father has dementia.
-MAKES-DECISIONS - She has advanced dementia.
-MI-6MOS + Admitted with an NSTEMI.
-MI-6MOS + History of MI three weeks ago.
-MI-6MOS + PMH: STEMI 03/2091.
-MI-6MOS - STEMI in 2088.
-MI-6MOS - History of MI.
-MI-6MOS - IMI '84, treated with lytics.
-MI-6MOS + NSTEMI 3/91, two stents.
-MI-6MOS - A man with HTN, MI, and gout.
-MI-6MOS - Active Problems: MI, DM
-ABDOMINAL + s/p open chole
-ADVANCED-CAD + Exertional CP. Meds: ECASA 81, metop 25 bid
-CREATININE + Chem 7: 138/4.1/102/25/32/1.8/110
-CREATININE - Chem 7: 138/4.1/102/25/32/1.0/110
-MAJOR-DIABETES + DM2, s/p R toe amp.
-MI-6MOS - The risks of bleeding, infection, MI and death were discussed.
-"""
-
 
 def test_the_scorer_gives_the_published_baseline():
     rows = [(name, patient < met, met >= 43) for name, met in MET.items() for patient in range(86)]
@@ -70,7 +19,8 @@ def test_the_scorer_gives_the_published_baseline():
 
 
 def test_each_criterion(screen, write_patients):
-    cases = [line.split(" ", 2) for line in CASES.strip().splitlines()]
+    lines = Path(__file__).with_name("n2c2_cases.txt").read_text(encoding="utf-8").splitlines()
+    cases = [line.replace("\\n", "\n").split(" ", 2) for line in lines if not line.startswith("#")]
     folder = write_patients({str(at): {"2091-06-15": text} for at, (*_, text) in enumerate(cases)})
     answers = screen("n2c2", "--input", folder)
     assert list(answers) == list(MET)

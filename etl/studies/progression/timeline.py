@@ -32,7 +32,8 @@ def is_a(*concepts: str) -> pl.Expr:
 
 def with_timing(rhythms: pl.DataFrame) -> pl.DataFrame:
     """Adds whether a mention is of `now`, and whether it is dated, or placed by its sentence, at or `since_onset`."""
-    dated = col("latest").is_not_null() & ~col("ongoing")
+    after_the_onset = col("relapse") & col("later") & col("dated_at_onset")
+    dated = col("latest").is_not_null() & ~col("ongoing") & ~after_the_onset
     recent = (col("earliest") >= col("visit_on") - pl.duration(days=RECENT_DAYS)).fill_null(False)
     to_come = (col("earliest") > col("written_on")).fill_null(False)
     past = in_section("history") | (col("time") == "past")

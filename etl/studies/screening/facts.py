@@ -7,11 +7,10 @@ import polars as pl
 
 from etl.studies.screening.criteria import Criteria
 from etl.studies.screening.targets import STATED_ONCE
-from etl.text.dates.events import REACH, find_times
-from etl.text.dates.phrases import wording
+from etl.studies.screening.tense import with_tense
+from etl.text.dates.events import find_times
 from etl.text.reader import read_notes
 from etl.text.rules import Rules
-from etl.text.version import LANGUAGES
 
 CATEGORY = pl.Categorical()
 
@@ -61,44 +60,13 @@ def chart_of_notes(notes: pl.DataFrame, texts: pl.DataFrame, criteria: Criteria,
     )
     found = [
         mentions.filter(~windowed),
-        find_times(with_event_time(mentions.filter(windowed), texts, rules), texts),
+        find_times(with_tense(mentions.filter(windowed), texts, rules), texts),
         *(stated(reading.notes, concept) for concept in STATED_ONCE if concept in wanted),
     ]
     readable = reading.notes.filter(pl.col("set_aside").is_null()).select(text_id="note_id", kind="language")
     notes = notes.join(readable, on="text_id")
     facts = [shaped(rows.rename({"note_id": "text_id"}).join(notes, on="text_id"), FACTS) for rows in found]
     return Chart(shaped(notes, RECORDS), pl.concat(facts))
-
-
-def with_event_time(mentions: pl.DataFrame, texts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """An infarct or a stroke that is only listed or referred to (`HTN, MI, gout`, `his MI`) is of an unknown time."""
-    library = rules.library
-    can_be_old = [
-        name for name in library.concepts if any(library.concepts[each].history for each in library.family(name))
-    ]
-    rows = mentions.join(texts.select("note_id", "text", "language"), on="note_id", how="left", maintain_order="left")
-    start, text = pl.col("start").cast(pl.Int64), pl.when(pl.col("concept").is_in(can_be_old)).then("text")
-    before, after = text.str.slice((start - REACH).clip(0), start.clip(upper_bound=REACH)), text.str.slice("end", 6)
-    in_a_row = before.str.contains(r"(?:,|:| -) *$") & after.str.contains(r"^ *,") | (
-        before.str.contains(r", *$") & after.str.contains(r"^ *(?:[.;\r\n]|$)")
-    )
-    # The first line under a heading or a date may be the reason for the stay.
-    on_a_line = before.str.contains(r"[^:\s\d]\s*\n *(?:[-*•]|\d+[.)])? *$") & after.str.contains(r"^[ .]*(?:[\r\n]|$)")
-
-    def follows(key: str, gap: str) -> pl.Expr:
-        return pl.any_horizontal(
-            (pl.col("language") == language) & before.str.contains(rf"(?i)\b(?:{wording(language)[key]}){gap}$")
-            for language in LANGUAGES
-        )
-
-    counted = after.str.contains(r"^s? ?x ?\d")
-    time = (
-        pl.when(in_a_row | on_a_line | counted | follows("referred_to", "[ -]?"))
-        .then(pl.lit("past"))
-        .when(pl.col("section").eq_missing("history") & follows("presenting", r"\b[^.;\n]*"))
-        .then(pl.lit("current"))
-    )
-    return rows.with_columns(time=time.otherwise("time")).drop("text", "language")
 
 
 def stated(readings: pl.DataFrame, concept: str) -> pl.DataFrame:

@@ -5,7 +5,7 @@
 
 import polars as pl
 
-from etl.text.dates.phrases import YEAR, any_time, meanings, wording
+from etl.text.dates.phrases import LAST_YEAR, YEAR, any_time, meanings, wording
 from etl.text.folding import cut, fold, for_folded_text
 
 REACH = 90  # Characters on each side of a mention, within its sentence.
@@ -95,6 +95,8 @@ def place_in_time(mentions: pl.DataFrame, written: pl.Expr) -> pl.DataFrame:
     full_year = (
         pl.when(year >= 100)
         .then(year)
+        .when(year == LAST_YEAR)
+        .then(this_year - 1)
         .when(year.is_not_null())
         .then(this_year + 1 - (this_year + 1 - year) % 100)
         .when(month.is_not_null())

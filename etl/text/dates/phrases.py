@@ -12,6 +12,7 @@ import polars as pl
 YEAR = r"(?:19|2[0-2])\d\d"  # De-identified notes are often moved a century or two ahead.
 FIRST_FORMATS = ("{year}[/-]{month}[/-]{day}",)
 LAST_FORMATS = ("{month}[/-]{year}", "{month}/'?{late}", "{year}", "'{yy}")
+LAST_YEAR = -1  # As a `year`: the one before the note's.
 SLOT = re.compile(r"\{([a-z]+)\}")
 
 
@@ -29,6 +30,7 @@ def formats(language: str, named: bool) -> str:
         "year": YEAR,
         "yy": r"\d\d",
         "late": r"3[2-9]|[4-9]\d",  # A year that cannot be a day: `3/91`, but not `3/19`.
+        "last": words["last_year"],
         "name": "|".join(words["months"]),
         "count": "|".join([r"\d\d?\d?", *words["several"], *words["numbers"]]),
         "unit": "|".join(words["units"].values()),
@@ -68,13 +70,14 @@ def meanings(phrases: pl.Series, language: str) -> pl.DataFrame:
         fixed = {key: bounds[bound] for key, bounds in (words["fixed"] | words["vague"]).items()}
         return pl.coalesce(number.cast(pl.String) + unit, look_up(phrase, fixed))
 
+    year = pl.coalesce(slot("year"), slot("yy"), slot("late"))
     return (
         phrases.to_frame("phrase")
         .with_columns(groups.alias("groups"))
         .unnest("groups")
         .select(
             phrase,
-            year=pl.coalesce(slot("year"), slot("yy"), slot("late")).cast(pl.Int32),
+            year=pl.when(slot("last").is_not_null()).then(LAST_YEAR).otherwise(year.cast(pl.Int32)),
             month=pl.coalesce(slot("month").cast(pl.Int32), position(slot("name"), words["months"])),
             day=slot("day").cast(pl.Int32),
             least_ago=ago(0),
