@@ -44,7 +44,7 @@ def later_value(rules: Rules) -> pl.Expr:
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     wordings = (
-        rf"\b{words('from')} \d {words('to')} (\d.*)",
+        rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
         rf"{old}[,;]? (?:[a-z]+ ){{0,3}}{now} {links}(\d\b.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
