@@ -1,7 +1,7 @@
 """What a drug's own sentence says of it. The first rule that holds decides."""
 
 from etl.text.assertion.conditions import NEGATIONS, opens_clause
-from etl.text.assertion.distances import after, before, missing, next_sentence, onwards
+from etl.text.assertion.distances import after, before, missing, next_sentence, onwards, word_number
 from etl.text.assertion.scopes import Rule
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
@@ -59,6 +59,13 @@ STATUS = (
          when=~TAKEN_ALL_THE_SAME, example="en: He refuses [warfarin]."),
     Rule("was_refused", "refused", trigger="refusal_after", after=14, stops=("taking", "switch"),
          when=after("refusal_after") < after("and"), example="en: [Warfarin] was declined."),
+    Rule("stop_is_unwise", "active", trigger="stop", before=3, stops=(*LEADING, "and"),
+         when=(after("avoid_after", "needless_after") <= 2) & (word_number(before("stop")) <= 2)
+         & (after("comma", "clause", "open") > 2),
+         example="en: Stopping [apixaban] is not advisable."),
+    Rule("was_not_stopped", "active", trigger="stop_after", after=7, stops=(*TRAILING, "and", "drug", "open"),
+         when=after("stop_after") - after(*NEGATIONS, "not_after") == 1,
+         example="en: [Warfarin] was not reversed."),
     Rule("not_needed", "needless", trigger="needless", before=6, stops=(*CLAUSE, "verb"),
          example="en: No indication for [anticoagulation]."),
     Rule("was_not_needed", "needless", trigger="needless_after", after=8, stops=TRAILING,
@@ -126,7 +133,7 @@ STATUS = (
          example="en: [Apixaban] to be resumed at the clinic if the scan is clear."),
     Rule("before_a_condition", "considered", trigger="condition", after=5, stops=CLAUSE,
          example="en: Start [apixaban] if AF is found."),
-    Rule("formerly", "earlier", trigger="earlier", before=6, stops=(*CLAUSE, "switch", "present"),
+    Rule("formerly", "earlier", trigger="earlier", before=6, stops=(*CLAUSE, "switch", "present", "close"),
          example="en: Previously on [warfarin]."),
     Rule("in_the_past", "earlier", trigger="earlier_after", after=4, stops=TRAILING,
          example="en: [Warfarin] in the past."),

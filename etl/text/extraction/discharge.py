@@ -3,7 +3,17 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.drugs import AT_DISCHARGE, DURING_STAY, ON_LIST, oral, said, section, value, whole_class
+from etl.text.extraction.drugs import (
+    ANTIARRHYTHMICS,
+    AT_DISCHARGE,
+    DURING_STAY,
+    ON_LIST,
+    oral,
+    said,
+    section,
+    value,
+    whole_class,
+)
 
 weight, concept = pl.col("weight"), pl.col("concept")
 taken, ended, firm = pl.col("taken"), pl.col("ended"), pl.col("firm")
@@ -34,7 +44,8 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
     `lists` holds the notes that have a complete list of discharge drugs.
     """
     given, own = drugs.columns, pl.col("subject") == "patient"
-    ends = all_stopped.group_by("note").agg(all_stopped=DURING_STAY * 2**32 + pl.col("start").cast(pl.Int64).max())
+    place = DURING_STAY * 2**32 + pl.col("start").cast(pl.Int64)
+    ends = all_stopped.group_by("note").agg(all_stopped=place.filter(value.is_null()).max(), rhythm_stopped=place.max())
     drugs = drugs.join(ends, on="note", how="left", maintain_order="left").with_columns(
         taken=said.is_null() | said.is_in(["active", "resumed", "paused", "described", "harmed"]),
         ended=said.is_in(["stopped", "refused", "not_given", "needless", "vascular_dose"]).fill_null(False) & own,
@@ -58,6 +69,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
     overruled = pl.max_horizontal(
         *("last_ended", "class_ended", "all_stopped"),
         pl.when(oral).then("all_ended"),
+        pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
         pl.when(oral & ((value == "anticoagulant") | only_harmed)).then("member_ended"),
         pl.when(oral & whole_class).then("sibling_ended"),  # To stop warfarin says nothing of `a DOAC`.
     )

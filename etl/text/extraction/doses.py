@@ -29,6 +29,9 @@ NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
 CHANGED_LATER = r"(?:[.\n][^.\nS]*)?K"  # `Apixaban 5 mg BD. The dose was reduced to 2.5 mg.`
 REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
+BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
+LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
+LONGEST_LIST = 300  # Characters from a time of day to a drug beneath it.
 
 
 def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -46,7 +49,24 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
         pl.when(has_a_dose).then("lead").otherwise(pl.lit(""))
     )
-    return drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
+    drugs = drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
+    return drugs.with_columns(pl.col("daily_mg").fill_null(by_time_of_day(drugs, lower, rules)))
+
+
+def by_time_of_day(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Series:
+    """The daily dose in a list that names a drug again under each meal or hour."""
+    start = pl.col("start")
+    label = cut(lower, (start - LONGEST_LIST).clip(0), start).str.extract(LABEL_ABOVE)
+    found = drugs.with_row_index("row").filter(pl.col("strength").is_not_null(), pl.col("daily_mg").is_null())
+    found = found.filter(~pl.col("line").str.contains(r"\.\s*$"))  # A story may have such a label too.
+    found = found.select("row", "note", "value", "strength", label=label).drop_nulls("label")
+    if found.height:
+        found = found.with_columns(label=symbols(pl.col("label"), rules).str.extract_all("[MNE]").list.unique())
+        found = found.explode("label").drop_nulls("label")
+    first = pl.col("label").is_first_distinct()
+    totals = found.select("row", total=pl.col("strength").filter(first).sum().over("note", "value"))
+    totals = totals.unique("row", maintain_order=True)
+    return spread(totals.select("total"), totals["row"], drugs.height)["total"]
 
 
 def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -75,7 +95,8 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
     times = pl.coalesce(times_a_day(pl.col("line")), times_a_day(pl.col("before")))  # A new strength keeps the old.
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
-    cells = pl.col("line").str.extract(for_folded_text(SCHEDULE)).str.extract_all(COUNT).cast(pl.List(pl.Float64))
+    cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
+    cells = cells.str.extract_all(COUNT).cast(pl.List(pl.Float64))
     scheduled = pl.when(~pl.col("line").str.contains("F") & (cells.list.sum() > 0)).then(cells.list.sum())
     strength = number(rf"S({NUMBER})")
     marketed = pl.any_horizontal(

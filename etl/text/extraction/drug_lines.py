@@ -72,6 +72,7 @@ def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
 
 taken = said.is_null() | said.is_in(["active", "described", "harmed"])
 not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
+is_a_remark = (pl.col("value") == "anticoagulant") & (word_number() > 3)  # `Clopidogrel - now anticoagulated`
 is_prescription = (section == "discharge_drugs") & (word_number() <= 2) & pl.col("dosed")
 # fmt: off
 BY_PLACE = (
@@ -84,7 +85,8 @@ BY_PLACE = (
              "en: New medicines: apixaban 2.5 mg\nStopped medicines: [apixaban] 5 mg"),
     LineRule("prescribed", "active", [pl.col("rule").is_in(["was_considered", "before_a_condition"]), is_prescription],
              "en: Discharge medications:\n[Flecainide] 200 mg if palpitations last"),
-    LineRule("in_stopped_group", "stopped", [not_in_use], "en: STOP taking these medications\n[aspirin] 81 mg"),
+    LineRule("in_stopped_group", "stopped", [not_in_use, ~is_a_remark],
+             "en: STOP taking these medications\n[aspirin] 81 mg"),
 )
 # fmt: on
 
@@ -110,7 +112,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     pause_ends = follows.contains(across_lines(an_end)) & ~follows.contains(across_lines(word("open_ended")))
     restart, provided = word("will_restart"), word("provided")
     restarts = follows.contains(across_lines(rf"{restart}{near}(?:{date}|{short})|(?:{date}|{short}){near}{restart}"))
-    undecided = follows.contains(across_lines(rf"{word('open_ended')}|{provided}"))
+    proviso = rf"(?:{word('open_ended')}|{provided})"
+    undecided = follows.contains(across_lines(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}"))
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_if = says(rf"(?:{stop}{near}@|@{near}{stop}){near}{provided}")
     stops_if |= cut(lower, pl.col("sentence_start"), start).str.contains(across_lines(rf"^\W*{word('suppose')}[^;]*$"))
@@ -123,7 +126,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
     kind_of_drug = pl.col("value").is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
     in_prose = says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")
-    in_passing = in_prose & ~pl.col("dosed") & ~goes_on & ~regular & ~says(word("heading_drugs"))
+    in_passing = in_prose & ~pl.col("dosed") & ~goes_on & ~regular
+    in_passing &= ~says(f"{word('heading_drugs')}|{word('tablets')}")
     for_rhythm = ~oral & (pl.col("concept") != "antiplatelet")  # These are more often tried or weighed than taken.
     # fmt: off
     return (

@@ -62,7 +62,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     )
     drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
     # A firm statement is more than a bare name, as in `the risks of warfarin`.
-    firm = said.is_not_null() | listed | pl.col("dosed") | pl.col("is_item").fill_null(False)
+    firm = said.is_not_null() | (listed & ~whole_class) | pl.col("dosed") | pl.col("is_item").fill_null(False)
     return drugs.with_columns(weight=weight(), firm=firm).select(columns)
 
 

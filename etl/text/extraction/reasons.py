@@ -6,20 +6,29 @@ from etl.text.assertion.scopes import answer
 from etl.text.extraction.drugs import oral, said, value
 
 SENTENCES_ON = 2
+IMPLIED_SENTENCES_ON = 4
 sentence = pl.col("sentence")
 
 
 def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
-    """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last."""
-    refusals = refusals.filter(pl.col("presence") != "hypothetical", subject="patient").select("sentence", "note")
-    named = refusals.join_asof(
-        drugs.filter(subject="patient").select("sentence", named_in=sentence, of="note"),
-        on="sentence",
-        check_sortedness=False,
-    )
-    named = named.filter(pl.col("of") == pl.col("note"), sentence - pl.col("named_in") <= SENTENCES_ON)
+    """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last.
+
+    One that is `implied`, as by `She has capacity`, reaches further, and only to a drug that is not taken anyway.
+    """
+    refusals = refusals.filter(pl.col("presence") != "hypothetical", subject="patient")
+    own = drugs.filter(subject="patient")
+
+    def named_before(refusals: pl.DataFrame, drugs: pl.DataFrame, reach: int) -> pl.Expr:
+        places = drugs.select("sentence", named_in=sentence, of="note").sort("sentence")
+        named = refusals.select("sentence", "note").join_asof(places, on="sentence", check_sortedness=False)
+        named = named.filter(pl.col("of") == pl.col("note"), sentence - pl.col("named_in") <= reach)
+        return sentence.is_in(named["named_in"].implode())
+
     is_open = ~said.is_in(["resumed", "paused", "allergy", "refused"]).fill_null(False)
-    refused = oral & sentence.is_in(named["named_in"].implode()) & is_open & (pl.col("subject") == "patient")
+    not_taken = said.is_in(["considered", "not_given", "stopped"]).fill_null(False)
+    stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
+    implied = named_before(refusals.filter(value="implied"), own.filter(oral), IMPLIED_SENTENCES_ON) & not_taken
+    refused = oral & (stated | implied) & (pl.col("subject") == "patient")
     return drugs.with_columns(
         said=pl.when(refused).then(answer("refused")).otherwise(said),
         rule=pl.when(refused).then(pl.lit("refused_afterwards")).otherwise("rule"),

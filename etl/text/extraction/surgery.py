@@ -9,6 +9,7 @@ from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
 COURSE_LENGTH = 600  # Characters.
+RECOVERY = r"post?[ -]?operat"  # In any of the languages, as in the heading `Postoperatief verloop`.
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
 
@@ -27,8 +28,10 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     old = (pl.col("time") == "past") | value.is_in(LASTING_TYPES) | (told_before & (section != "conclusion"))
     # With no word such as `post-operative`, the letter must first name AF soon after it tells of the operation.
     told_next = (start.min() - pl.col("performed_to").first()).is_between(0, COURSE_LENGTH).fill_null(False)
-    new = ~(old & ~after_surgery).any() & (after_surgery.any() | told_next)
-    return af.join(operated, on="note").group_by("note").agg(new=new).filter("new")["note"]
+    in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
+    af = af.join(operated, on="note").with_columns(in_recovery=in_between.str.contains(RECOVERY))
+    new = ~(old & ~after_surgery).any() & (after_surgery.any() | told_next | pl.col("in_recovery").any())
+    return af.group_by("note").agg(new=new).filter("new")["note"]
 
 
 def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Series, language: str) -> pl.DataFrame:
