@@ -13,6 +13,7 @@ ASIDES = ("family", "social", "allergies", "exam", "tests", "home_drugs", "leafl
 SHORT_SECTIONS = ("family", "allergies", "denied", "differential")
 # Opened in mid-line, these end with their paragraph: a story without a heading often follows.
 PARAGRAPHS = ("history", "drugs")
+SHORTEST_PROSE = 70  # Characters in a sentence.
 TOP = 600  # Characters that a letterhead may take.
 LONGEST_SIGNATURE = 400
 POSTSCRIPT = for_folded_text(r"^\w+ ?:|^p\.? ?s\b|(?:[a-z]+ ){6}.*\.\s*$|\d ?mg\b")
@@ -45,6 +46,10 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
     opens = heading.is_not_null() & ~pl.col("aside")
     brief = pl.when(opens).then(heading.is_in(PARAGRAPHS) & ~alone & ~pl.col("cell"))
     over = pl.col("opens_note") | (next_paragraph & brief.forward_fill())
+    # So does a list of past illnesses, where the next paragraph is prose.
+    is_item = pl.col("text").cast(pl.Binary).bin.get(0, null_on_oob=True).is_in(list(b"-*#+0123456789"))
+    listed = pl.when(opens).then((heading == "history") & alone & is_item.shift(-1, fill_value=False)).forward_fill()
+    over |= next_paragraph & listed & ~is_item & (pl.col("end") - pl.col("start") > SHORTEST_PROSE)
     around = pl.when(heading == "title").then(NONE).when(opens).then(heading).when(over).then(NONE)
     timed = pl.when(pl.col("moment").is_not_null()).then(True).when(next_paragraph | opens).then(False)
     return sentences.with_columns(
