@@ -14,7 +14,7 @@ from etl.publish.owner import Owner
 from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files
 from etl.store.letters import letter_index, sweep
-from etl.store.snapshot import current_files, write_snapshot
+from etl.store.snapshot import Snapshot, write_snapshot
 from etl.store.warehouse import Connection, get_meta, set_meta
 from etl.workspace import Workspace
 from jobs.reading import Readers, texts_in_use
@@ -25,7 +25,7 @@ Target = Callable[[Connection, Workspace, Settings], None]
 def tidy(con: Connection, readers: Readers) -> None:
     """Leave the snapshot, and then remove what only the old one needed."""
     workspace, version = readers.workspace, get_meta(con, "mart_version") or ""
-    if current_files(con, workspace):
+    if get_meta(con, "snapshot") == version and Snapshot(workspace).is_whole:
         return
     write_snapshot(con, workspace, readers.rule_versions)
     index = letter_index(workspace)

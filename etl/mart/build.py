@@ -6,6 +6,7 @@ from functools import cache
 import polars as pl
 
 import sql
+from etl.budget import in_bytes
 from etl.concepts.library import Library
 from etl.concepts.scores import score_table
 from etl.concepts.tables import code_table
@@ -16,7 +17,7 @@ from etl.mart.steps import all_steps, lineage
 from etl.settings import Settings
 from etl.store.warehouse import Connection, scalar, set_variables
 
-STAYS_A_SLICE = 40_000
+BYTES_A_STAY = 110_000  # With this much for each stay in a slice, 330,000 stays ran in 2 GB.
 
 
 def kept(*ways: str) -> list[str]:
@@ -38,10 +39,17 @@ def build_mart(
     cohort = settings.cohort
     variables = {"af_codes": cohort.af_codes, "af_from": cohort.af_from, "cardiology": cohort.cardiology_pattern}
     set_variables(night.con, run_id=run_id, configured=list(settings.sources), **variables)
-    night.slices = 1 + scalar(night.con, "SELECT count(*) FROM core.stays") // STAYS_A_SLICE
     night.give(**inputs, list_indicators=indicator_list(own))
+    night.slices = slices_needed(night)
     night.give(own_answers=own_answers(night, own))
     night.build(*kept("private", "published"))
+
+
+def slices_needed(night: Runner) -> int:
+    """Lists cannot go to disk, so AF patients' are gathered in slices. Each scans all findings, so fewer is faster."""
+    night.build("af_patients")
+    stays = scalar(night.con, "SELECT count(*) FROM candidates SEMI JOIN af_patients USING (source, patient_id)")
+    return 1 + stays * BYTES_A_STAY // in_bytes(scalar(night.con, "SELECT current_setting('memory_limit')"))
 
 
 @cache

@@ -49,8 +49,8 @@ def letter_findings(reading: Reading, library: Library, circumstances: pl.DataFr
 
     A finding has a row for each drug that gives it. `is_first` marks the one that speaks for the letter.
     """
-    numbered = {"note_id": pl.Enum(reading.notes["note_id"])}  # Faster to sort and join than a hash.
-    notes, mentions, circumstances = (rows.cast(numbered) for rows in (*reading, circumstances))
+    numbered = col("note_id").cast(pl.Enum(reading.notes["note_id"]))  # Faster to sort and join than a hash.
+    notes, mentions, circumstances = (rows.with_columns(numbered) for rows in (*reading, circumstances))
     names = [*notes.columns, *ONLY_AS_FIELDS]
     fields, mentioned = field_rows(notes), mention_rows(mentions, library, names)
     concepts = mentioned.unique([*KEY, "drug"], keep="first", maintain_order=True).drop("said")

@@ -18,7 +18,7 @@ from etl.publish.earlier import remember_target
 from etl.publish.owner import Owner, refuse_other_owner
 from etl.settings import Publish
 from etl.store.history import HISTORY_TABLES
-from etl.store.snapshot import current_files
+from etl.store.snapshot import fresh_files
 from etl.store.warehouse import Connection, log_of, quoted, transaction, write_parquet
 from etl.workspace import Workspace
 
@@ -37,7 +37,7 @@ def publish_files(con: Connection, workspace: Workspace, settings: Publish, tabl
         if not folder.is_relative_to(workspace.home.resolve() / Publish().folder):
             remember_target(workspace, "folders", str(folder))
         write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables})), mode)
-        ready = current_files(con, workspace)
+        ready = fresh_files(con, workspace)
         write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, ready, mode, keep_others=up_to_date)
         for table in set(claim.tables) - set(tables):  # No longer published: its patients must not linger.
             (folder / f"{table}.parquet").unlink(missing_ok=True)

@@ -11,7 +11,7 @@ from etl.files import replacing
 from etl.store.cache import Cache
 from etl.store.letters import letters_path
 from etl.store.readings import ReadingCaches
-from etl.store.warehouse import Connection, get_meta, write_parquet
+from etl.store.warehouse import Connection, scalar, set_variables, write_parquet
 from etl.text.fields.conditions import RISK_FACTORS
 from etl.workspace import Workspace
 
@@ -34,12 +34,13 @@ def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[st
             older.unlink()
     with replacing(workspace.snapshot / "rule_versions.json") as draft:
         draft.write_text(json.dumps(rule_versions), encoding="utf-8")
+    set_variables(con, wrote_snapshot=True)
 
 
-def current_files(con: Connection, workspace: Workspace) -> dict[str, Path]:
-    """By table, if the snapshot is whole and shows this mart."""
-    is_current = get_meta(con, "snapshot") == (get_meta(con, "mart_version") or "") and Snapshot(workspace).is_whole
-    return {table: workspace.snapshot / f"{table}.parquet" for table in TABLES} if is_current else {}
+def fresh_files(con: Connection, workspace: Workspace) -> dict[str, Path]:
+    """By table, if this connection wrote them. Older ones may have been damaged, or restored from a backup."""
+    is_fresh = scalar(con, "SELECT getvariable('wrote_snapshot')")
+    return {table: workspace.snapshot / f"{table}.parquet" for table in TABLES} if is_fresh else {}
 
 
 @dataclass(frozen=True)

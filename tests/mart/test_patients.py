@@ -70,7 +70,7 @@ PATIENTS = {
 
 @pytest.fixture(scope="module")
 def con(mart):
-    with patch("etl.mart.build.STAYS_A_SLICE", 15):
+    with patch("etl.mart.build.BYTES_A_STAY", 10**8):
         return build(mart)
 
 
