@@ -10,9 +10,10 @@ CLAUSE = ("clause", "comma")
 LEADING = (*CLAUSE, "link", *ACTIONS)
 TRAILING = (*CLAUSE, *OUTCOMES, "taking", "stop", "restart")
 
+A_RISK = before("consider") == before("purpose")  # `Given the risk of bleeding aspirin was stopped`
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
 NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE, "and"))) | (
-    before("condition", "consider") < before(*CLAUSE)
+    (before("condition") < before(*CLAUSE)) | ((before("consider") < before(*CLAUSE)) & ~A_RISK)
 )
 # In `start apixaban and stop aspirin`, each drug has a verb of its own.
 OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
@@ -88,7 +89,8 @@ STATUS = (
     Rule("agreed_to", "active", trigger="agreed_after", after=next_sentence(4),
          when=PROPOSED, example="en: We offered [apixaban]. She accepted."),
     Rule("consider", "considered", trigger="consider", before=10, stops=(*CLAUSE, "stop"),
-         when=before("consider") < before("and"), example="en: Consider [apixaban]."),
+         when=(before("consider") < before("and")) & ~(A_RISK & (after("stop_after") <= 2)),
+         example="en: Consider [apixaban]."),
     Rule("was_considered", "considered", trigger="consider_after", after=7, stops=TRAILING,
          when=~OWN_VERB_BEFORE, example="en: [Apixaban] was discussed."),
     Rule("pause", "paused", trigger="stop", before=6, stops=LEADING,

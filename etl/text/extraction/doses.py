@@ -31,6 +31,8 @@ REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
 LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
+BARE_LABEL_ABOVE = r"\n([a-z' ]{3,20})\n(?:[^\n]*[0-9][^\n]*\n)*[^\n:]*$"
+NEXT_LABEL = r"\n *G +[MNE] *:"  # `Le soir :` opens the next drug's line.
 LONGEST_LIST = 300  # Characters from a time of day to a drug beneath it.
 
 
@@ -46,8 +48,9 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
         follows=line.str.replace_many(dict.fromkeys("\r\n\t", " ")) + beyond,
     )
     has_a_dose = pl.col("lead").str.contains("mg", literal=True)
+    has_a_frequency = pl.col("lead").str.contains(f"[ -]{rules.words('daily')} $")
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
-        pl.when(has_a_dose).then("lead").otherwise(pl.lit(""))
+        pl.when(has_a_dose | has_a_frequency).then("lead").otherwise(pl.lit(""))
     )
     drugs = drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
     return drugs.with_columns(pl.col("daily_mg").fill_null(by_time_of_day(drugs, lower, rules)))
@@ -56,7 +59,8 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
 def by_time_of_day(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Series:
     """The daily dose in a list that names a drug again under each meal or hour."""
     start = pl.col("start")
-    label = cut(lower, (start - LONGEST_LIST).clip(0), start).str.extract(LABEL_ABOVE)
+    above = cut(lower, (start - LONGEST_LIST).clip(0), start)
+    label = pl.coalesce(above.str.extract(BARE_LABEL_ABOVE), above.str.extract(LABEL_ABOVE))
     found = drugs.with_row_index("row").filter(pl.col("strength").is_not_null(), pl.col("daily_mg").is_null())
     found = found.filter(~pl.col("line").str.contains(r"\.\s*$"))  # A story may have such a label too.
     found = found.select("row", "note", "value", "strength", label=label).drop_nulls("label")
@@ -73,7 +77,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text").select(symbols(pl.col("text"), rules))
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
     line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;)|\n]|\. |\.?$)")
-    follows = follows.str.replace(bare, "$1 S$2 $3").str.replace(CHANGED_LATER, " C")
+    follows = follows.str.replace(bare, "$1 S$2 $3").str.replace(CHANGED_LATER, " C").str.replace(NEXT_LABEL, "X")
     lines = drugs.select("value", line=follows, lead=lead).with_columns(
         line=pl.coalesce(
             pl.when(own_line(line).str.contains("S")).then(line),
@@ -93,7 +97,9 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     def number(pattern: str) -> pl.Expr:
         return pl.col("line").str.extract(for_folded_text(pattern)).cast(pl.Float64)
 
-    times = pl.coalesce(times_a_day(pl.col("line")), times_a_day(pl.col("before")))  # A new strength keeps the old.
+    # A new strength keeps the old frequency, which may also lead: `twice-daily apixaban`.
+    leading = pl.col("lead").str.extract("^[^S]*?((?:F[0-9][ -]*)?D *)$")
+    times = pl.coalesce(times_a_day(text) for text in (pl.col("line"), pl.col("before"), leading))
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
     cells = cells.str.extract_all(COUNT).cast(pl.List(pl.Float64))
