@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,8 +58,13 @@ def looks_like_data(row: Sequence[str]) -> bool:
     return any(len(cell) > LONGEST_HEADER or A_NUMBER.search(cell) for cell in row)
 
 
+@cache
+def plain_names(*names: str) -> frozenset[str]:
+    return frozenset(map(plain, names))
+
+
 def recognised(row: Sequence[str], columns: Columns) -> int:
-    known = {plain(name) for column, others in columns.items() for name in accepted(column, others)}
+    known = plain_names(*(name for column, others in columns.items() for name in accepted(column, others)))
     return sum(len(cell) <= LONGEST_HEADER and plain(cell) in known for cell in row)
 
 
