@@ -29,8 +29,8 @@ LISTS = ("labs", "lab_units")
 def connect(path: Path | str = ":memory:", compute: Compute | None = None) -> Connection:
     """Without the downloads of extensions that DuckDB makes by default."""
     budget = Budget.of(compute or Compute())
-    config = OFFLINE | {"memory_limit": f"{budget.duckdb_bytes}B", "enable_external_file_cache": False}
-    con = duckdb.connect(path, config=config | {"threads": budget.cores})
+    limits: dict[str, Any] = {"memory_limit": f"{budget.duckdb_bytes}B", "threads": budget.cores}
+    con = duckdb.connect(path, config=OFFLINE | limits | {"enable_external_file_cache": False})
     con.execute("SET enable_progress_bar = false")
     return con
 

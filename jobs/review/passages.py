@@ -19,8 +19,7 @@ Span = tuple[int, int]
 
 def drug_passage(text: str, rules: Rules) -> tuple[str, Span] | None:
     """The section that is likeliest to name the discharge drugs, and its first sentence."""
-    cased = fold(pl.Series([text]))
-    sentences, _ = lay_out(cased, cased.str.to_lowercase(), rules)
+    sentences = lay_out(fold(pl.Series([text])), rules).sentences
     for section in DRUG_SECTIONS:
         for start, end in sentences.filter(section=section).select("start", "end").head(1).iter_rows():
             return section, (start, start + len(text[start:end].rstrip()))
