@@ -1,3 +1,4 @@
+import html
 import re
 
 import numpy as np
@@ -123,7 +124,8 @@ def test_the_checks_expose_a_model_that_leans_on_a_wrong_word(trained, afqi_at, 
 
 
 def test_the_page_highlights_the_note_and_keeps_it_text(trained, afqi_at, tmp_path):
-    notes = pl.DataFrame({"note_id": ["<i>7", "8"], "text": [NOTE + "<script>{{ 7*7 }}</script>", "Left out today."]})
+    escaped = html.escape(NOTE + "<script>{{ 7*7 }}</script>")  # An HTML letter whose text shows tags.
+    notes = pl.DataFrame({"note_id": ["<i>7", "8"], "text": [f"<html><p>{escaped}</p></html>", "Left out today."]})
     notes.write_csv(tmp_path / "notes.csv")
     home = trained("xgboost")
     afqi_at(home, "explain", "coat", tmp_path / "notes.csv", "--note", "<i>7", "--variants", 100)
