@@ -53,5 +53,5 @@ WordList = Literal[
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
-    "treated", "will_restart", "provided", "suppose", "for_good",
+    "treated", "will_restart", "provided", "suppose", "for_good", "had_to",
 ]  # fmt: skip

@@ -103,7 +103,7 @@ STATUS = (
          when=ENDS_A_LIST, example="en: Stop digoxin, aspirin, and [warfarin]."),
     Rule("was_stopped", "stopped", trigger="stop_after", after=14, stops=TRAILING,
          when=~OWN_VERB_BEFORE, example="en: [Warfarin] was stopped."),
-    Rule("stopped_past_a_clause", "stopped", trigger="stop_after", after=16, stops=(*CLAUSE, "and"),
+    Rule("stopped_past_a_clause", "stopped", trigger="stop_after", after=16, stops=(*CLAUSE, "and", "drug"),
          when=after("which") == 1, example="nl: De [Xarelto] die elders was gestart mag gestopt worden."),
     Rule("stopped_past_an_aside", "stopped", trigger="stop_after", after=20, stops=("and", "drug"),
          when=(after("which") <= 2) & (after("comma") < 14) & UNCONDITIONAL,

@@ -7,12 +7,16 @@ is_af = pl.col("concept") == "af"
 
 
 def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
-    """A type on its own, as in `It has since become permanent`, counts only shortly after a mention of AF."""
-    last_af = pl.when(is_af).then(pl.col("sentence", "note", "subject")).forward_fill().name.prefix("af_")
+    """A type on its own, as in `It has since become permanent`, counts only shortly after a mention of AF.
+
+    One without a value, such as `the arrhythmia`, stands in for that mention.
+    """
+    stands_in = (pl.col("concept") == "af_type") & pl.col("value").is_null()
+    last_af = pl.when(is_af | stands_in).then(pl.col("sentence", "note", "subject")).forward_fill().name.prefix("af_")
     nearby = (pl.col("sentence") - pl.col("af_sentence") <= SENTENCES_ON) & (pl.col("note") == pl.col("af_note"))
     same_person = pl.col("subject") == pl.col("af_subject")
-    attached = mentions.select("concept", "sentence", "note", "subject", last_af).select(
-        (pl.col("concept") != "af_type") | (nearby & same_person)
+    attached = mentions.select("concept", "value", "sentence", "note", "subject", last_af).select(
+        (pl.col("concept") != "af_type") | (nearby & same_person & ~stands_in)
     )
     return mentions.filter(attached.to_series())
 

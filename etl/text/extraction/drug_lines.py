@@ -110,6 +110,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     has_an_end, follows = says(an_end), cut(lower, end, pl.col("closes")).str
     pause_ends = follows.contains(across_lines(an_end)) & ~follows.contains(across_lines(word("open_ended")))
+    answered_no = rf"^[a-z ]{{0,20}}\?\s*{word('answer_no')}[ \t]*(?:$|[\r\n.,;])"
     restart, provided = word("will_restart"), word("provided")
     restarts = follows.contains(across_lines(rf"{restart}{near}(?:{date}|{short})|(?:{date}|{short}){near}{restart}"))
     proviso = rf"(?:{word('open_ended')}|{provided})"
@@ -118,6 +119,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     stops_if = says(rf"(?:{stop}{near}@|@{near}{stop}){near}{provided}")
     stops_if |= cut(lower, pl.col("sentence_start"), start).str.contains(across_lines(rf"^\W*{word('suppose')}[^;]*$"))
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
+    once_given = says(rf"@ {word('after_what')} {short}")  # `After two days` is not how long a pause lasts.
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
     regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')}(?:$|[^ ]| \D))")
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
@@ -133,6 +135,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     return (
         LineRule("vascular_dose", "vascular_dose", [pl.col("strength") == 2.5, pl.col("value") == "rivaroxaban"],
                  "en: [Rivaroxaban] 2.5 mg twice daily"),
+        LineRule("asked_and_denied", "not_given", [taken, follows.contains(across_lines(answered_no))],
+                 "en: Taking an [antiplatelet]? No"),
         LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused", [stopped | (taken & verdict), (restarts & ~undecided & ~ago) | waits],
@@ -140,10 +144,11 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
         LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],
                  "en: [Warfarin] 5 mg daily, stopped."),
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
-        LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~ago & ~open_ended],
+        LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),
         LineRule("stops_if", "active", [stopped, stops_if, ~says(restart)], "en: Stop [apixaban] if you bleed."),
-        LineRule("short_pause", "paused", [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats)],
+        LineRule("short_pause", "paused",
+                 [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats | once_given)],
                  "en: Two doses of [warfarin] were held."),
         LineRule("paused_until", "paused", [stopped & (pl.col("group") == "paused"), pause_ends],
                  "en: PAUSE taking these medications\n[apixaban] 5 mg. Wait to take this until Friday."),

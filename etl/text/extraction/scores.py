@@ -116,7 +116,7 @@ def share_values(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     is_first = (pl.col("sentence") == pl.col("sentence").shift(-1)) & between.str.contains(
         rf"^[ -]*(?:scores?)?{joined}(?:[a-z]{{1,3}} )?$"
     )
-    pair = pl.col("window").str.extract_groups(rf"^(?:resp\.|[^0-9.]){{0,40}}([0-9]){joined}([0-9])(?:[^0-9]|$)")
+    pair = pl.col("window").str.extract_groups(rf"^(?:resp\.|\.\.+|[^0-9.]){{0,40}}([0-9]){joined}([0-9])(?:[^0-9]|$)")
     return scores.with_columns(
         window=pl.coalesce(
             pl.when(is_first).then(pair.struct[0].shift(-1)), pl.when(is_first.shift()).then(pair.struct[1]), "window"
