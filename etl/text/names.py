@@ -16,7 +16,7 @@ Role = Literal[
     "negation_after", "answer_no_after", "not_after", "retraction_after", "affirmed_after", "anymore_after",
     "doubt", "doubt_list", "doubt_near", "doubt_after", "doubt_near_after", "doubt_far_after",
     "unclear", "unclear_after", "condition", "condition_after", "modal", "purpose", "purpose_list", "purpose_after",
-    "finding", "about", "hedge", "reply_no", "undenied_after", "final_not", "in_general",
+    "finding", "about", "hedge", "reply_no", "undenied_after", "final_not", "in_general", "raises_risk",
     # When, whose, and what else the sentence is about.
     "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
     "observation", "surgery", "correction", "rule",
@@ -53,5 +53,5 @@ WordList = Literal[
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
-    "treated", "will_restart", "provided", "suppose", "for_good", "had_to",
+    "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
 ]  # fmt: skip

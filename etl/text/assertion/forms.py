@@ -18,7 +18,7 @@ NEARBY, LONGEST_FORM = 300, 1000
 CROSSED = rf"{GAP}x[ \t|\r]*$"
 # Each form leaves one of these marks in its sentence.
 MARKS = (
-    rf"[\[\t|?{BOXES}]|\([ x-]?\)|   |\.\.\.| \.\.? ",
+    rf"[\[\t|?{BOXES}]|\([ xn-]?\)|   |\.\.\.| \.\.? ",
     r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)",
     r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;.\r\n]|$)|^- .*\+",
 )
@@ -113,7 +113,7 @@ def has_nought(rules: Rules) -> pl.Expr:
     before_dots = r"^[^:\t|;.]{0,50}\.{3,}\s*"  # Such a row may name several things.
     nought = rf"(?:0|{rules.words('answer_no')}|n)(?:{GAP}?\s*\(?0\)?)?(?: {rules.words('points')})?"
     in_a_sum = r"^(?:/[a-z]+)* ?[:=]? ?(?:\(0\)|0 ?(?:[;)]|, |\r?$))"
-    boxed = rf"^[a-z/ \t:]{{0,50}}\[(?:n|{rules.words('answer_no')})\]"
+    boxed = rf"^[a-z/ \t:]{{0,50}}(?:\[(?:n|{rules.words('answer_no')})\]|\(n\))"
     return has(after, rf"(?:{label}(?:{GAP}\+?[12])?{cell}|{before_dots}){nought}[ \t|\r.]*$|{in_a_sum}|{boxed}")
 
 

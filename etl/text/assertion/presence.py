@@ -72,6 +72,8 @@ PRESENCE = (
          when=before("and") == 1, example="en: The risk of falls and [stroke] worries her."),
     Rule("risk_in_a_list", "hypothetical", trigger="purpose", before=40, stops=(*BREAKS, *LINKS),
          when=BARE_ITEM & (before("purpose") > 2), example="en: The risk of pain, [stroke], death."),
+    Rule("raised_risks", "hypothetical", trigger="raises_risk", before=14, stops=(*BREAKS, "link", "patient"),
+         example="en: Apnoea raises the risk of stroke and arrhythmias such as [AF]."),
     Rule("patients_in_general", "hypothetical", trigger="population", before=8, stops=(*ITEM_ENDS, "patient", "past"),
          when=INDEFINITE & (before("population") > 1), example="en: Such patients often go on to get [AF]."),
     Rule("general_remark", "hypothetical", trigger="in_general", before=16, stops=("patient", "clause"),

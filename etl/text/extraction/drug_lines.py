@@ -7,7 +7,7 @@ import polars as pl
 
 from etl.text.assertion.distances import word_number
 from etl.text.extraction.doses import DATE
-from etl.text.folding import across_lines, cut
+from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
@@ -110,14 +110,18 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     has_an_end, follows = says(an_end), cut(lower, end, pl.col("closes")).str
     pause_ends = follows.contains(across_lines(an_end)) & ~follows.contains(across_lines(word("open_ended")))
-    answered_no = rf"^[a-z ]{{0,20}}\?\s*{word('answer_no')}[ \t]*(?:$|[\r\n.,;])"
+    opening = cut(lower, pl.col("sentence_start"), start).str
+    added_to = opening.contains(across_lines(rf"{word('adding')} (?:[\w']+ ){{1,3}}{word('onto')} (?:\w+[ '])?$"))
+    asks = opening.contains(across_lines(rf"^[^a-z]*(?:{word('asks_use')}[ '-]*)*(?:[a-z]+ ?\([a-z, ]*)?$"))
+    no = rf"^(?:[a-z, (]*\))? ?[?:] *(?:n|{word('answer_no')})[ \t]*(?:$|[\r\n.,;])"
+    answered_no = cut(lower, end, end + REACH // 2).str.contains(for_folded_text(no))
     restart, provided = word("will_restart"), word("provided")
     restarts = follows.contains(across_lines(rf"{restart}{near}(?:{date}|{short})|(?:{date}|{short}){near}{restart}"))
     proviso = rf"(?:{word('open_ended')}|{provided})"
     undecided = follows.contains(across_lines(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}"))
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_if = says(rf"(?:{stop}{near}@|@{near}{stop}){near}{provided}")
-    stops_if |= cut(lower, pl.col("sentence_start"), start).str.contains(across_lines(rf"^\W*{word('suppose')}[^;]*$"))
+    stops_if |= opening.contains(across_lines(rf"^\W*{word('suppose')}[^;]*$"))
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
     once_given = says(rf"@ {word('after_what')} {short}")  # `After two days` is not how long a pause lasts.
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
@@ -135,8 +139,9 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     return (
         LineRule("vascular_dose", "vascular_dose", [pl.col("strength") == 2.5, pl.col("value") == "rivaroxaban"],
                  "en: [Rivaroxaban] 2.5 mg twice daily"),
-        LineRule("asked_and_denied", "not_given", [taken, follows.contains(across_lines(answered_no))],
+        LineRule("asked_and_denied", "not_given", [taken, answered_no, asks],
                  "en: Taking an [antiplatelet]? No"),
+        LineRule("nothing_added", "active", [said == "not_given", added_to], "en: Do not add aspirin to [apixaban]."),
         LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused", [stopped | (taken & verdict), (restarts & ~undecided & ~ago) | waits],
