@@ -1,14 +1,16 @@
 """The reader's version. A change to what its code, rules or lists mean makes a new one, so no reading goes stale."""
 
 from pathlib import Path
+from typing import get_args
 
 from etl.concepts.library import load_library
+from etl.concepts.schema import Language
 from etl.fingerprint import code_fingerprint, files_fingerprint, fingerprint
 from etl.text.concept_terms import concept_rules, nightly_concepts
 from sql import list_path
 
 FOLDER = Path(__file__).parent
-LANGUAGES = ("en", "nl", "es", "fr")
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 
 def rule_files(language: str, own_rules: Path | None = None) -> list[Path]:
