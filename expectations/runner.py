@@ -1,10 +1,11 @@
 """Running checks through Great Expectations, on narrow frames that hold no text."""
 
+import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import polars as pl
@@ -13,6 +14,7 @@ from etl.store.history import CheckResult
 
 # Only the position of one failing row is asked for: the full format copies the values.
 RESULT_FORMAT = {"result_format": "SUMMARY", "partial_unexpected_count": 1}
+OF_EACH_VALUE = ("ExpectColumnValuesToBeInSet", "ExpectColumnValuesToBeBetween", "ExpectColumnValuesToMatchRegex")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Check:
     fault: str  # The cause and the cure.
     expectation: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for key, name in self.arguments.items() if key.startswith("column")]
 
     def result(self, source: str, status: str, observed: float | None = None, detail: str | None = None) -> CheckResult:
         return CheckResult(source, self.name, self.table, "block" if self.blocks else "warn", status, observed, detail)
@@ -52,55 +58,54 @@ def batch_definition() -> Any:
     )
 
 
-def run_checks(source: str, checks: Iterable[Check], frames: Mapping[str, pl.DataFrame]) -> list[CheckResult]:
+def run_checks(source: str, checks: Sequence[Check], frames: Mapping[str, pl.DataFrame]) -> list[CheckResult]:
     return [
-        result
-        for table, frame in frames.items()
-        for result in check_table(source, [check for check in checks if check.table == table], frame)
+        run_check(source, check, frame) for table, frame in frames.items() for check in checks if check.table == table
     ]
 
 
-def check_table(source: str, checks: list[Check], frame: pl.DataFrame) -> list[CheckResult]:
-    def applies(check: Check) -> bool:
-        column = check.arguments.get("column") or check.arguments["column_A"]
-        return frame[column].count() > 0
-
-    if "row_number" in frame:  # So that a message names the first faulty row, and the same one each night.
-        frame = frame.sort("file", "row_number")
-    outcomes = validate([check for check in checks if applies(check)], frame)
-    return [
-        interpret(source, check, outcomes[check.name], frame)
-        if applies(check)
-        else check.result(source, "not_applicable")
-        for check in checks
-    ]
-
-
-def validate(checks: list[Check], frame: pl.DataFrame) -> dict[str, Any]:
-    if not checks:
-        return {}
-    definition = start_importing().result()
-    import great_expectations as gx
-
-    expectations = [
-        getattr(gx.expectations, check.expectation)(**check.arguments, meta={"name": check.name}) for check in checks
-    ]
-    batch = definition.get_batch({"dataframe": frame.drop("file", "row_number", strict=False).to_pandas()})
-    outcome = batch.validate(gx.ExpectationSuite("checks", expectations), result_format=RESULT_FORMAT)
-    return {each.expectation_config.meta["name"]: each for each in outcome.results}
-
-
-def interpret(source: str, check: Check, outcome: Any, frame: pl.DataFrame) -> CheckResult:
-    if "unexpected_count" not in outcome.result:
-        return check.result(source, "error", detail="Great Expectations could not run this check.")
+def run_check(source: str, check: Check, frame: pl.DataFrame) -> CheckResult:
+    first = frame[check.columns[0]]
+    if not first.count():
+        return check.result(source, "not_applicable")
     # A table of one row holds figures, and its check observes the figure; elsewhere, the number of faulty rows.
     is_figure = check.table in ("volume", "prevalence")
-    observed = frame[check.arguments["column"]][0] if is_figure else outcome.result["unexpected_count"]
+    if has_only_good_values(check, first):
+        return check.result(source, "pass", first[0] if is_figure else 0)
+    outcome = validate(check.expectation, check.arguments, frame.select(check.columns))
+    if "unexpected_count" not in outcome.result:
+        return check.result(source, "error", detail="Great Expectations could not run this check.")
+    observed = first[0] if is_figure else outcome.result["unexpected_count"]
     if outcome.success:
         return check.result(source, "pass", observed)
+    if "row_number" in frame:  # So that a message names the first faulty row, and the same one each night.
+        frame = frame.sort("file", "row_number")
+        outcome = validate(check.expectation, check.arguments, frame.select(check.columns))
     row = frame.row(outcome.result["partial_unexpected_index_list"][0], named=True)
     fault = check.fault.format(**row, observed=observed, source=source)
     return check.result(source, "fail", observed, fault if is_figure else place(row, observed, frame.height) + fault)
+
+
+def has_only_good_values(check: Check, column: pl.Series) -> bool:
+    """Most checks ask the same of the same few values, such as that all are true. That is validated once."""
+    if check.expectation not in OF_EACH_VALUE:
+        return False
+    arguments = {**check.arguments, "column": "value", "mostly": 1}
+    return all_pass(check.expectation, json.dumps(arguments), tuple(column.drop_nulls().unique().sort()), column.dtype)
+
+
+@lru_cache(maxsize=256)
+def all_pass(expectation: str, arguments: str, values: tuple[Any, ...], kind: pl.DataType) -> bool:
+    return bool(validate(expectation, json.loads(arguments), pl.Series("value", values, kind).to_frame()).success)
+
+
+def validate(expectation: str, arguments: Mapping[str, Any], frame: pl.DataFrame) -> Any:
+    definition = start_importing().result()
+    import great_expectations as gx
+
+    suite = gx.ExpectationSuite("checks", [getattr(gx.expectations, expectation)(**arguments)])
+    batch = definition.get_batch({"dataframe": frame.to_pandas()})
+    return batch.validate(suite, result_format=RESULT_FORMAT).results[0]
 
 
 def place(row: Mapping[str, Any], count: int, rows: int) -> str:
