@@ -34,7 +34,7 @@ def here(cores: int, parts: Sequence[str], work: Work) -> Iterator[None]:
 
 
 def on_cluster(address: str, home: Path, parts: Sequence[str], work: Work) -> Iterator[None]:
-    """Only the parts' names pass through Ray, so no letter reaches its object store, spill files or logs."""
+    """Only names and hashes pass through Ray, so no letter reaches its object store, spill files or logs."""
     require_extra("ray", "ray")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray

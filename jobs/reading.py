@@ -1,11 +1,12 @@
 """The night's reading: rules and models see only the letters that they have not seen in their present version."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
+import sql
 from etl.budget import Budget
 from etl.compute import for_each_part
 from etl.concepts.library import load_library
@@ -15,13 +16,15 @@ from etl.mart.build import concept_lists, steps_version
 from etl.mart.own_indicators import OwnIndicator, read_own_indicators
 from etl.progress import log
 from etl.settings import Settings
+from etl.store.audits import Audits
 from etl.store.cache import Cache
 from etl.store.letters import INDEX_SCHEMA, language_of, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
 from etl.store.reviews import Reviews
-from etl.store.warehouse import Connection
+from etl.store.warehouse import Connection, registered, set_variables
 from etl.text.reader import read_notes
-from etl.text.rules import load_rules
+from etl.text.rules import Rules, load_rules
+from etl.text.skimming import skim_notes
 from etl.workspace import Workspace
 from models.nightly import ModelInUse, predict_batch
 
@@ -29,6 +32,8 @@ PREDICTIONS = {
     **dict.fromkeys(["language", "text_hash", "finding", "value"], pl.String()),
     **{"number": pl.Float64(), "model_overrules": pl.Boolean()},
 }
+
+Work = Callable[[str, pl.DataFrame, Rules, int], None]  # On some texts of a part, with so many threads.
 
 
 @dataclass(frozen=True)
@@ -68,48 +73,75 @@ class Readers:
         versions = {language: fingerprint(model.version, rules) for language, rules in self.rule_versions.items()}
         return Cache(self.workspace, f"predictions_{model.task}", versions)
 
-    def read(self, con: Connection) -> tuple[dict[str, pl.DataFrame], pl.DataFrame]:
-        """The mart's inputs, and the texts that had to be read for them."""
-        index = self.texts_to_read(con)
-        parts = index["part"].unique().sort().to_list()
-        unread = self.caches.unread(parts)
-        rules = {language: load_rules(language, self.workspace.rules) for language in set(map(language_of, unread))}
-        fresh = index.filter(pl.col("part").is_in(unread))
-        if unread:
-            log.info("reading %s letters", f"{fresh.height:,}")
+    @cached_property
+    def index(self) -> pl.DataFrame:
+        """Ask for it only after loading."""
+        return letter_index(self.workspace)
 
-        def read(part: str) -> None:
-            threads, own = max(1, Budget.of(self.settings.compute).cores // len(unread)), rules[language_of(part)]
-            texts = read_part(self.workspace, part)
-            self.caches.save(part, texts, read_notes(texts, own, threads), own.library)
+    def read(self, con: Connection, notes: str = "core.notes") -> tuple[dict[str, pl.DataFrame], pl.DataFrame]:
+        """The mart's inputs for the table `notes`, and the texts that had to be skimmed or read for them.
 
-        for_each_part(self.settings.compute, self.workspace.home, unread, read, "reading")
-        inputs = mart_inputs(self.caches, index)
+        `notes` holds all of a patient's letters or none. They are read in full if anything hints at AF, else skimmed.
+        """
+        letters = self.letters_in_use(con, notes)
+        if self.models:  # One may find AF without a word of it, and takes whole parts.
+            letters = letters.with_columns(is_asked=True)
+        unasked = letters.remove("is_asked")
+        skimmed = self.complete("skimming", unasked, self.caches.skims.texts, self.skim)
+        letters = with_verdicts(letters, self.caches.skims)
+        wanted = self.index.join(letters, on="part", how="semi") if self.models else letters.filter("is_read")
+        read = self.complete("reading", wanted, self.caches.texts_read, self.read_in_full)
+        inputs = mart_inputs(self.caches, letters)
         answers = {
             "predictions": self.predictions(inputs["readings"]),
             "decisions": Reviews(self.workspace).decisions(),
         }
-        return inputs | answers | self.lists, fresh
+        return inputs | answers | self.lists, pl.concat([skimmed, read])
 
-    def texts_to_read(self, con: Connection) -> pl.DataFrame:
-        query = (
-            "SELECT DISTINCT language, text_hash FROM core.notes JOIN state.sources USING (source) WHERE source IN ?"
-        )
-        wanted = con.sql(query, params=[list(self.settings.sources) or [""]]).pl()
-        index = wanted.join(letter_index(self.workspace), on=["language", "text_hash"], how="left")
-        if lost := index["part"].null_count():
+    def letters_in_use(self, con: Connection, notes: str) -> pl.DataFrame:
+        answered = Reviews(self.workspace).decisions(), Audits(self.workspace).items()
+        reviewed = pl.concat(rows.select("source", "stay_id") for rows in answered)
+        prefixes = self.lists["list_codes"].filter(concept="af", kind="diagnosis")
+        set_variables(con, configured=list(self.settings.sources) or [""])
+        with registered(con, "reviewed_stays", reviewed), registered(con, "af_prefixes", prefixes):
+            letters = con.execute(sql.query("sources/letters_in_use"), {"notes": notes}).pl()
+        letters = letters.join(self.index, on=["language", "text_hash"], how="left")
+        if lost := letters.filter(pl.col("part").is_null())["text_hash"].n_unique():
             raise UserError(
                 f"{self.workspace.notes}: the text of {lost:,} loaded letters is missing. Restore this folder, or read "
                 "the sources again with `afqi run --reload`. If some of their files are gone, put those back, or give "
                 "their letters up by setting mirror = true for one run."
             )
-        return index
+        return letters
+
+    def complete(self, label: str, wanted: pl.DataFrame, done: Callable[[str], pl.Series], work: Work) -> pl.DataFrame:
+        """Does `work` on the wanted texts that are not `done`, and returns those."""
+        wanted = wanted.select("part", "text_hash").unique()
+        known = [done(part).to_frame("text_hash").with_columns(part=pl.lit(part)) for part in wanted["part"].unique()]
+        missing = wanted.join(pl.concat(known), on=wanted.columns, how="anti") if known else wanted
+        hashes = {str(part): texts["text_hash"] for (part,), texts in missing.group_by("part")}
+        if hashes:
+            log.info("%s %s letters", label, f"{missing.height:,}")
+        rules = {language: load_rules(language, self.workspace.rules) for language in set(map(language_of, hashes))}
+        threads = max(1, Budget.of(self.settings.compute).cores // max(1, len(hashes)))
+
+        def on_part(part: str) -> None:
+            work(part, read_part(self.workspace, part, hashes[part]), rules[language_of(part)], threads)
+
+        for_each_part(self.settings.compute, self.workspace.home, sorted(hashes), on_part, label)
+        return missing
+
+    def skim(self, part: str, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
+        self.caches.skims.add(part, skim_notes(texts, rules, threads), self.caches.skims.texts(part))
+
+    def read_in_full(self, part: str, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
+        self.caches.add(part, texts, read_notes(texts, rules, threads), rules.library)
 
     def predictions(self, readings: pl.DataFrame) -> pl.DataFrame:
         """A model's task is the finding that it answers. `number` is the probability of AF."""
         rows = [pl.DataFrame(schema=PREDICTIONS)]
         for model in self.models:
-            if (texts := readings.filter(letter_language=model.language).select(*INDEX_SCHEMA)).height:
+            if (texts := readings.filter(letter_language=model.language).select(*INDEX_SCHEMA).unique()).height:
                 labels = self.predict(model, texts).rename({"label": "value", "af_probability": "number"}, strict=False)
                 rows.append(labels.with_columns(finding=pl.lit(model.task), model_overrules=model.overrules))
         return pl.concat(rows, how="diagonal_relaxed").select(*PREDICTIONS)
@@ -123,6 +155,16 @@ class Readers:
 
         for_each_part(self.settings.compute, self.workspace.home, missing, predict, f"model {model.name}")
         return gather(cache, texts).collect()
+
+
+def with_verdicts(letters: pl.DataFrame, skims: Cache) -> pl.DataFrame:
+    """Adds `is_read`, and for the others their `letter_language`."""
+    texts = letters.remove("is_asked").select(*INDEX_SCHEMA).unique()
+    if texts.is_empty():
+        return letters.with_columns(is_read=True, letter_language=pl.lit(None, pl.String))
+    letters = letters.join(gather(skims, texts).collect(), on=list(INDEX_SCHEMA), how="left")
+    has_sign = (pl.col("is_asked") | pl.col("has_sign")).any().over("source", "patient")
+    return letters.with_columns(is_read=has_sign | pl.col("needs_reading"))
 
 
 def texts_in_use(con: Connection) -> pl.DataFrame:

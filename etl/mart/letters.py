@@ -40,6 +40,10 @@ SHOWN_BY = {
 LEFT_OFF_THE_LIST = ("antiarrhythmic", "class_ic", "antiplatelet")  # Worth a row only to overrule an earlier letter.
 ONLY_AS_FIELDS = ("va", "af_type", "score")
 NOT_ABOUT_NOW = ("considered", "earlier", "allergy")
+SKIMMED = "read_for_af_only"
+SKIMMED_FINDINGS = pl.DataFrame(
+    {"finding": ["af", SKIMMED], "value": ["false", "true"], "weight": WEAK, "is_first": True}
+).cast({"weight": pl.Int8})
 KEY = ["note_id", "finding"]
 finding, concept, value, number, status = map(col, ("finding", "concept", "value", "number", "status"))
 

@@ -1,4 +1,4 @@
-"""What has been worked out for each part of the letters: readings, mentions, evidence and predictions.
+"""What has been worked out for each part of the letters: skims, readings, mentions, evidence and predictions.
 
 A file is named for its part and for the version of whatever made it, so a change of rules, code or model
 simply finds no file.
@@ -15,6 +15,7 @@ from etl.store.letters import language_of
 from etl.workspace import Workspace
 
 ROW_GROUP_ROWS = 20_000
+NO_TEXTS = pl.Series("note_id", [], pl.String)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,16 @@ class Cache:
         except (OSError, pl.exceptions.PolarsError):
             return False
         return True
+
+    def texts(self, part: str) -> pl.Series:
+        """Those that have a row."""
+        return self.scan([part]).select("note_id").collect().to_series() if self.has(part) else NO_TEXTS
+
+    def add(self, part: str, rows: pl.DataFrame, kept: pl.Series) -> None:
+        """Beside the rows of the `kept` texts. Any others are what a killed run left."""
+        if kept.len():
+            rows = self.scan([part]).filter(pl.col("note_id").is_in(kept.implode())).collect().vstack(rows)
+        self.save(part, rows)
 
     def save(self, part: str, rows: pl.DataFrame) -> None:
         with replacing(self.path(part)) as draft:

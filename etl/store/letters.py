@@ -31,14 +31,15 @@ def language_of(part: str) -> str:
     return part.partition("-")[0]
 
 
-def read_part(workspace: Workspace, part: str) -> pl.DataFrame:
-    """A part as the batch functions take it: its texts, each with its hash for an id."""
-    return read_columns(letters_path(workspace, part), ["text_hash", "text"]).rename({"text_hash": "note_id"})
+def read_part(workspace: Workspace, part: str, hashes: pl.Series | None = None) -> pl.DataFrame:
+    """A part as the batch functions take it: all its texts or some, each with its hash for an id."""
+    wanted = True if hashes is None else pl.col("text_hash").is_in(hashes.implode())
+    return read_columns(letters_path(workspace, part), ["text_hash", "text"], wanted).rename({"text_hash": "note_id"})
 
 
-def read_columns(path: Path, columns: list[str]) -> pl.DataFrame:
+def read_columns(path: Path, columns: list[str], wanted: pl.Expr | bool = True) -> pl.DataFrame:
     try:
-        return pl.scan_parquet(path, glob=False).select(columns).collect()
+        return pl.scan_parquet(path, glob=False).filter(wanted).select(columns).collect()
     except pl.exceptions.PolarsError:
         raise UserError(
             f"{path}: these letters are damaged. Restore the file, or delete it and run `afqi run --reload`."
@@ -63,7 +64,7 @@ def letter_index(workspace: Workspace) -> pl.DataFrame:
 
 def stored_texts(workspace: Workspace, hashes: list[str]) -> dict[str, str]:
     parts = letter_index(workspace).filter(pl.col("text_hash").is_in(hashes))["part"].unique()
-    found = (read_part(workspace, part).filter(pl.col("note_id").is_in(hashes)) for part in parts)
+    found = (read_part(workspace, part, pl.Series(hashes)) for part in parts)
     return {text_hash: text for letters in found for text_hash, text in letters.rows()}
 
 
@@ -116,7 +117,7 @@ def sweep(workspace: Workspace, index: pl.DataFrame, in_use: pl.DataFrame, dead_
 
 
 def remove_texts(workspace: Workspace, part: str, hashes: Collection[str], whole: bool) -> None:
-    # Letters go before their caches: a cache may know more texts than its part, but never fewer.
+    # Letters go before their caches: a cache may know a text that its part has lost, which does no harm.
     letters = letters_path(workspace, part)
     for path in workspace.notes.glob("conversions/*.parquet"):
         with suppress(pl.exceptions.PolarsError):  # A damaged one is made again.

@@ -1,15 +1,16 @@
 """Reading the letters that have not been read with today's rules, and what the readings give the mart."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import polars as pl
 
 from etl.concepts.library import Library
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.circumstances import circumstances
-from etl.mart.letters import letter_findings
-from etl.store.cache import Cache
+from etl.mart.letters import SKIMMED_FINDINGS, letter_findings
+from etl.store.cache import NO_TEXTS, Cache
+from etl.store.letters import INDEX_SCHEMA
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from etl.text.version import reader_version
@@ -22,27 +23,32 @@ NO_LETTERS = pl.DataFrame(schema={"note_id": pl.String, "text": pl.String})
 
 @dataclass(frozen=True)
 class ReadingCaches:
-    """The rules' output for each part. `evidence` is what `findings` takes from it."""
+    """The rules' output for those texts of each part that needed it. `evidence` is what `findings` takes from it."""
 
+    skims: Cache
     readings: Cache
     mentions: Cache
     evidence: Cache
 
     @classmethod
     def of(cls, workspace: Workspace, versions: Mapping[str, str]) -> "ReadingCaches":
-        return cls(*(Cache(workspace, kind, versions) for kind in ("readings", "mentions", "evidence")))
+        return cls(*(Cache(workspace, kind.name, versions) for kind in fields(cls)))
 
     @property
     def all(self) -> tuple[Cache, ...]:
-        return self.readings, self.mentions, self.evidence
+        return self.skims, self.readings, self.mentions, self.evidence
 
-    def unread(self, parts: Iterable[str]) -> list[str]:
-        return [part for part in parts if not all(cache.has(part) for cache in self.all)]
+    def texts_read(self, part: str) -> pl.Series:
+        return self.readings.texts(part) if self.mentions.has(part) and self.evidence.has(part) else NO_TEXTS
 
-    def save(self, part: str, texts: pl.DataFrame, reading: Reading, library: Library) -> None:
-        self.mentions.save(part, reading.mentions)
-        self.evidence.save(part, letter_findings(reading, library, circumstances(reading, texts)))
-        self.readings.save(part, reading.notes)
+    def add(self, part: str, texts: pl.DataFrame, reading: Reading, library: Library) -> None:
+        """`readings` goes last, as it says which texts are done."""
+        kept = self.texts_read(part)
+        if kept.is_empty():
+            self.readings.path(part).unlink(missing_ok=True)
+        self.mentions.add(part, reading.mentions, kept)
+        self.evidence.add(part, letter_findings(reading, library, circumstances(reading, texts)), kept)
+        self.readings.add(part, reading.notes, kept)
 
     def load(self, part: str) -> Reading:
         return Reading(self.readings.scan([part]).collect(), self.mentions.scan([part]).collect())
@@ -63,9 +69,12 @@ def gather(cache: Cache, index: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """The many rows of `letter_findings` hold numbers and categories, which are lighter than hashes and words."""
-    index = index.with_row_index("text_id")
+def mart_inputs(caches: ReadingCaches, letters: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """`readings` has a row for each of `letters`. All that `is_read` leaves out share one `text_id`.
+
+    The many rows of `letter_findings` hold numbers and categories, which are lighter than hashes and words.
+    """
+    index = letters.filter("is_read").select(*INDEX_SCHEMA).unique(maintain_order=True).with_row_index("text_id")
     if index.height:
         notes, found = gather(caches.readings, index), gather(caches.evidence, index)
     else:  # Only for their columns.
@@ -73,7 +82,14 @@ def mart_inputs(caches: ReadingCaches, index: pl.DataFrame) -> dict[str, pl.Data
         reading = read_notes(NO_LETTERS, rules)
         empty = reading.notes, letter_findings(reading, rules.library, circumstances(reading, NO_LETTERS))
         notes, found = (index.join(rows.rename(AS_STORED, strict=False), on="text_hash").lazy() for rows in empty)
+    skimmed, named = pl.lit(index.height, pl.UInt32).alias("text_id"), ["source", "note_id", *INDEX_SCHEMA]
+    read = notes.select(*index.columns, *FOR_THE_MART)
+    readings = [
+        letters.lazy().filter("is_read").select(named).join(read, on=list(INDEX_SCHEMA)),
+        letters.lazy().remove("is_read").select(*named, skimmed, "letter_language"),
+    ]
+    findings = [found.drop(*INDEX_SCHEMA), SKIMMED_FINDINGS.lazy().with_columns(skimmed)]
     return {
-        "readings": notes.select(*index.columns, *FOR_THE_MART).collect(),
-        "letter_findings": found.drop("language", "text_hash", "part").cast({pl.String: pl.Categorical}).collect(),
+        "readings": pl.concat(readings, how="diagonal").collect(),
+        "letter_findings": pl.concat(findings, how="diagonal").cast({pl.String: pl.Categorical}).collect(),
     }

@@ -8,11 +8,12 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.files import replacing
-from etl.store.cache import Cache
-from etl.store.letters import letters_path
+from etl.store.letters import language_of, letters_path, read_part
 from etl.store.readings import ReadingCaches
 from etl.store.warehouse import Connection, scalar, set_variables, write_parquet
 from etl.text.fields.conditions import RISK_FACTORS
+from etl.text.reader import find_mentions
+from etl.text.rules import load_rules
 from etl.workspace import Workspace
 
 TABLES = (
@@ -84,22 +85,24 @@ class Snapshot:
             return notes.with_columns(text=pl.lit(None, pl.String))
         return notes.join(pl.concat(texts).collect().unique("text_hash"), on="text_hash", maintain_order="left")
 
-    def readings(self, notes: pl.DataFrame) -> pl.DataFrame:
-        """Rows of `stay_notes`, at least one, each with what the rules found in it."""
-        return self.cached(self.caches().readings, notes)
-
     def mentions(self, notes: pl.DataFrame) -> pl.DataFrame:
         """Rows of `stay_notes`, at least one, each repeated for its mentions."""
-        return self.cached(self.caches().mentions, notes)
+        found = [self.mentions_in(str(part), some["text_hash"].unique()) for (part,), some in notes.group_by("part")]
+        rows = pl.concat(found).rename({"note_id": "text_hash"})
+        return notes.join(rows, on=["part", "text_hash"], maintain_order="left_right")
+
+    def mentions_in(self, part: str, hashes: pl.Series) -> pl.DataFrame:
+        """What the night only skimmed is read now."""
+        caches, found = self.caches(), []
+        is_read = hashes.is_in(caches.texts_read(part).implode())
+        if is_read.any():
+            wanted = pl.col("note_id").is_in(hashes.filter(is_read).implode())
+            found.append(caches.mentions.scan([part]).filter(wanted).collect())
+        if not is_read.all():
+            rules = load_rules(language_of(part), self.workspace.rules)
+            found.append(find_mentions(read_part(self.workspace, part, hashes.filter(~is_read)), rules))
+        return pl.concat(found).with_columns(part=pl.lit(part))
 
     def caches(self) -> ReadingCaches:
         versions = json.loads((self.workspace.snapshot / "rule_versions.json").read_text(encoding="utf-8"))
         return ReadingCaches.of(self.workspace, versions)
-
-    def cached(self, cache: Cache, notes: pl.DataFrame) -> pl.DataFrame:
-        scans = [
-            cache.scan([part]).filter(pl.col("note_id").is_in(hashes)).with_columns(part=pl.lit(part))
-            for part, hashes in notes.group_by("part").agg("text_hash").iter_rows()
-        ]
-        rows = pl.concat(scans).rename({"note_id": "text_hash"}).collect()
-        return notes.join(rows, on=["part", "text_hash"], maintain_order="left_right")

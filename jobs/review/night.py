@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from etl.errors import UserError
+from etl.mart.letters import SKIMMED
 from etl.store.snapshot import STAY, Snapshot
 from etl.validation.questions import FINDINGS
 from jobs.review.queues import queue_entries
@@ -90,7 +91,7 @@ def machine_claims(snapshot: Snapshot, rows: pl.LazyFrame) -> pl.DataFrame:
     derived = snapshot.scan("derived_findings").with_columns(origin=pl.lit("derived"), precedence=pl.lit(0, pl.Int8))
     return (
         pl.concat([snapshot.scan("findings"), derived], how="diagonal")
-        .filter(pl.col("finding").is_in(list(FINDINGS)), pl.col("origin") != "review")
+        .filter(pl.col("finding").is_in([*FINDINGS, SKIMMED]), pl.col("origin") != "review")
         .with_columns(coded_in=pl.when(pl.col("coded_in").ne_missing(pl.col("stay_id"))).then("coded_in"))
         .with_columns(pl.col("finding", "value", "origin", "code", "coded_in").cast(pl.Categorical))
         .join(rows, on=STAY)

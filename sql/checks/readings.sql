@@ -6,5 +6,5 @@ SELECT
     row_number
 FROM core.notes
 INNER JOIN sources USING (source)
-INNER JOIN readings USING (language, text_hash)
+INNER JOIN readings USING (source, note_id, language, text_hash)
 WHERE source = getvariable('source')

@@ -5,7 +5,7 @@ WITH signs AS (
     SELECT source, stay_id, patient_id
     FROM core.notes
     INNER JOIN sources USING (source)
-    INNER JOIN readings USING (language, text_hash)
+    INNER JOIN readings USING (source, note_id, language, text_hash)
     WHERE text_id IN (SELECT text_id FROM letter_findings WHERE finding = 'af' AND value = 'true')
     UNION ALL BY NAME
     SELECT source, stay_id FROM model_claims

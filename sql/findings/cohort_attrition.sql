@@ -24,7 +24,7 @@ fates AS (
         1 AS size
     FROM core.notes
     INNER JOIN sources USING (source)
-    LEFT JOIN readings USING (language, text_hash)
+    LEFT JOIN readings USING (source, note_id, language, text_hash)
     LEFT JOIN candidates USING (source, stay_id)
     UNION ALL
     SELECT source, 'note' AS unit, step, notes AS size FROM core.notes_left_out

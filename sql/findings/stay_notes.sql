@@ -9,5 +9,5 @@ SELECT
     coalesce(delivered_hash, text_hash) AS delivered_hash, delivered_length, format, letter_language, document
 FROM core.notes
 INNER JOIN sources USING (source)
-INNER JOIN readings USING (language, text_hash)
+INNER JOIN readings USING (source, note_id, language, text_hash)
 WHERE set_aside IS NULL AND stay_id IS NOT NULL

@@ -34,7 +34,7 @@ standing AS (
     UNION ALL BY NAME
     SELECT source, stay_id, 'score_conflict' AS finding, 'true' AS value
     FROM stay_notes
-    INNER JOIN readings USING (text_id)
+    INNER JOIN readings USING (source, note_id)
     SEMI JOIN several USING (source, stay_id)
     GROUP BY source, stay_id
     HAVING max(greatest(score_min, stated_va)) > min(least(score_max, stated_va + 1))

@@ -8,7 +8,7 @@ WITH contacts AS (
     SELECT source, patient_id, written_at AS known_at, finding, value, number, 'text' AS origin, code, note_id
     FROM core.notes
     INNER JOIN sources USING (source)
-    INNER JOIN readings USING (language, text_hash)
+    INNER JOIN readings USING (source, note_id, language, text_hash)
     INNER JOIN letter_findings USING (text_id)
     WHERE is_contact AND set_aside IS NULL AND (finding <> 'af' OR getvariable('af_from') <> 'codes')
     QUALIFY row_number() OVER (PARTITION BY source, note_id, finding ORDER BY weight DESC, start ASC) = 1

@@ -53,7 +53,7 @@ def first_run_that_dies_while_reading(home):
     import etl.store.letters
 
     etl.store.letters.PART_LETTERS, etl.budget.MOST_CORES = 10, 1
-    run_and_die_after(home, "etl.store.readings.ReadingCaches:save", calls=2)
+    run_and_die_after(home, "etl.store.readings.ReadingCaches:add", calls=2)
 
 
 def seconds_to_finish(process, started):

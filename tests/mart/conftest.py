@@ -91,8 +91,9 @@ def mart():
             .select("note_id", *FOR_THE_MART, language=pl.lit("nl"), part=pl.lit("p"))
             .with_row_index("text_id")
         )
+        letters = con.sql("SELECT source, note_id, text_hash FROM core.notes").pl()
         inputs = concept_lists(rules.library) | {
-            "readings": texts.rename({"note_id": "text_hash"}),
+            "readings": texts.rename({"note_id": "text_hash"}).join(letters, on="text_hash"),
             "letter_findings": found.join(texts.select("note_id", "text_id"), on="note_id").drop("note_id"),
             "predictions": pl.DataFrame(rows["predictions"], schema=PREDICTIONS, orient="row"),
             "decisions": pl.DataFrame(rows["decisions"], schema=DECISIONS),

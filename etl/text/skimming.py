@@ -1,0 +1,77 @@
+"""Which letters need no more reading than the passages around their AF words. Most of a hospital's are such."""
+
+import polars as pl
+
+from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
+from etl.text.folding import cut, fold
+from etl.text.matching.phrases import openings_pattern
+from etl.text.reader import in_shards, read_notes, readable
+from etl.text.rules import Rules
+
+SIGNS = ("af", "score", "died")  # A score raises a doubt about AF. A death is published for every stay.
+REACH = 250  # Characters on each side of a word.
+SHORTEST = 2000  # Characters. Skimming a shorter letter saves nothing.
+MOST_SKIMMED = 0.4  # Of a letter. One that says more of AF is better read.
+PROSE = "(?:[a-z]+,? ){6}"  # Without it a letter may be a bare template, which only its layout shows.
+MARK = "¶"  # No folded text holds it.
+SKIM = {"note_id": pl.String, "language": pl.String, "has_sign": pl.Boolean, "needs_reading": pl.Boolean}
+
+
+def skim_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) -> pl.DataFrame:
+    """For `note_id` and `text`: the `language`, whether the note `has_sign` of AF, and whether it `needs_reading`.
+
+    A note that needs none is known to have no AF. In any doubt it needs reading, so a skim never decides alone on
+    more than a denial or a relative's AF.
+    """
+    return pl.concat(in_shards(notes, lambda shard: skim_shard(shard, rules), threads))
+
+
+def skim_shard(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    texts = readable(notes)
+    cased = fold(texts)
+    notes = notes.select("note_id", cased=cased).hstack(detect_languages(texts, cased, rules.language))
+    is_plain = KNOWN_LANGUAGE & (pl.col("also") == "")
+    skims = [notes.filter(~is_plain).select("note_id", "language", has_sign=KNOWN_LANGUAGE, needs_reading=True)]
+    for (language,), alike in notes.filter(is_plain).partition_by("language", as_dict=True).items():
+        skims.append(skim_alike(alike, rules.in_language(str(language))))
+    return pl.concat(skims).cast(pl.Schema(SKIM))
+
+
+def skim_alike(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    lower, note = notes["cased"].str.to_lowercase(), pl.col("note")
+    lengths = lower.str.len_bytes()
+    is_skimmed = (lengths >= SHORTEST) & lower.str.contains(PROSE)
+    found = passages(lower, rules)
+    is_brief = (pl.col("end") - pl.col("start")).sum().over(note) <= MOST_SKIMMED * pl.lit(lengths).gather(note)
+    found = found.with_columns(is_read=is_brief & pl.lit(is_skimmed).gather(note))
+    signs = pl.concat([found.remove("is_read")["note"], affirming(found.filter("is_read"), notes["cased"], rules)])
+    has_sign = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(signs.implode())
+    return notes.select("note_id", "language", has_sign=has_sign, needs_reading=has_sign | ~pl.lit(is_skimmed))
+
+
+def passages(lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """`note`, `start` and `end` of the text within reach of what may open a term of SIGNS."""
+    terms = (words for words, concept, term in rules.meanings if concept in SIGNS and term is not None)
+    marked = lower.str.replace_all(openings_pattern(terms, rules.trie.spellings), MARK + "$0")
+    pieces = marked.str.split(MARK).to_frame("piece").with_row_index("note").explode("piece")
+    at, note = pl.col("at"), pl.col("note")
+    opens = note.ne_missing(note.shift()) | (at - at.shift() > 2 * REACH)
+    return (
+        pieces.select(note, at=pl.col("piece").str.len_bytes().cast(pl.Int64).cum_sum().over(note))
+        .filter(note == note.shift(-1))
+        .group_by(note, passage=opens.cum_sum(), maintain_order=True)
+        .agg(start=(at.min() - REACH).clip(0), end=at.max() + REACH)
+        .drop("passage")
+    )
+
+
+def affirming(found: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Series:
+    """The notes of the passages that do more than deny a sign, or give it to someone else."""
+    if found.is_empty():
+        return found["note"]
+    texts = found.select(note_id=pl.int_range(pl.len()), text=cut(cased, pl.col("start"), pl.col("end")))
+    notes, mentions = read_notes(texts, rules, threads=1)
+    is_dismissed = (pl.col("presence") == "absent") | (pl.col("subject") != "patient")
+    said = mentions.filter(pl.col("concept").is_in(SIGNS), ~is_dismissed)
+    doubted = notes.filter(pl.col("review_reasons").str.contains("(?:^| )af_") | (pl.col("language") != rules.language))
+    return found["note"].gather(said["note_id"].append(doubted["note_id"]))
