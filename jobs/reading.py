@@ -102,9 +102,9 @@ class Readers:
         answered = Reviews(self.workspace).decisions(), Audits(self.workspace).items()
         reviewed = pl.concat(rows.select("source", "stay_id") for rows in answered)
         prefixes = self.lists["list_codes"].filter(concept="af", kind="diagnosis")
-        set_variables(con, configured=list(self.settings.sources) or [""])
+        set_variables(con, notes=notes, configured=list(self.settings.sources) or [""])
         with registered(con, "reviewed_stays", reviewed), registered(con, "af_prefixes", prefixes):
-            letters = con.execute(sql.query("sources/letters_in_use"), {"notes": notes}).pl()
+            letters = con.sql(sql.query("sources/letters_in_use")).pl()
         letters = letters.join(self.index, on=["language", "text_hash"], how="left")
         if lost := letters.filter(pl.col("part").is_null())["text_hash"].n_unique():
             raise UserError(

@@ -1,5 +1,5 @@
--- The letters of the table $notes, and whether their patient `is_asked` about whatever they say: for an AF code, a
--- decision or an audit.
+-- The letters of the table that `notes` names, and whether their patient `is_asked` about whatever they say: for an
+-- AF code, a decision or an audit.
 WITH reasons AS (
     SELECT source, stay_id, patient_id FROM core.diagnoses
     WHERE code IN (
@@ -21,7 +21,7 @@ asked AS (
 
 letters AS (
     SELECT source, note_id, coalesce(stays.patient_id, notes.patient_id, stay_id) AS patient, text_hash
-    FROM query_table($notes) AS notes
+    FROM query_table(getvariable('notes')) AS notes
     LEFT JOIN core.stays AS stays USING (source, stay_id)
     WHERE list_contains(getvariable('configured'), source)
 )
