@@ -10,6 +10,7 @@ AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these si
 UNTICKED, TICKED = "\x10", "\x11"
 BOXES = UNTICKED + TICKED
 HALF = "\x12"
+RING = "`"  # An empty round box, or a bullet.
 
 # Past 100 characters in all, Polars replaces them with a slower automaton.
 ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÂÄÇÉÈÊËÍÌÎÏİÑÓÒÔÖÚÙÛÜ"
@@ -37,7 +38,8 @@ FOLDED = {letter: unicodedata.normalize("NFD", letter)[0] for letter in ACCENTED
     sign: plain for plain, signs in LOOK_ALIKES.items() for sign in signs
 }
 RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠✓✔✅", TICKED) | dict.fromkeys("⇒➔⟶", ">")
-RARE |= {"│": "|", "½": HALF}
+RARE |= dict.fromkeys("○◯⚪", RING) | dict.fromkeys("◉⦿⊗", TICKED) | dict.fromkeys("✗✘", "x")
+RARE |= {"│": "|", "½": HALF, "↑": "^"}
 FOLDING = str.maketrans(FOLDED)
 
 # Accents stored apart from their letter, soft hyphens and the like. Their place moves to the end of the word.

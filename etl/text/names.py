@@ -19,7 +19,7 @@ Role = Literal[
     "finding", "about", "hedge", "reply_no", "undenied_after", "final_not", "in_general", "raises_risk",
     # When, whose, and what else the sentence is about.
     "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
-    "observation", "surgery", "correction", "rule",
+    "observation", "surgery", "correction", "rule", "hearsay", "risk",
     # What happened to a drug.
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
@@ -41,8 +41,9 @@ WordList = Literal[
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
+    "other_measures",
     # Scores and persons.
-    "total", "titles", "sexless",
+    "total", "titles", "sexless", "teens", "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",

@@ -39,6 +39,7 @@ SIGNS = {
     "observed": near("observation", 20),  # `No AF on the Holter` does not contradict a diagnosis.
     "surgical": near("surgery", 12),
     "corrects": near("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
+    "hearsay": near("hearsay", 20),  # What a referrer or a watch called AF is not yet a finding.
     "general": near("rule", 16) | follows("condition", 20) | follows("modal", 20),
     "supposed": follows("condition", 4),
     "told": follows("patient", 20),

@@ -47,7 +47,7 @@ def placeholder(direction: str, roles: tuple[str, ...]) -> pl.Expr:
 
 def measure(mentions: pl.DataFrame, cues: Cues, where: pl.Expr, *steps: dict[str, pl.Expr]) -> pl.DataFrame:
     """The last step's columns for each mention, null outside `where`. A step can use those before it."""
-    asked = mentions.select("first", "last", asked=where).with_row_index("row").filter("asked")
+    asked = mentions.select("first", "last", "concept", asked=where).with_row_index("row").filter("asked")
     names = {name for step in steps for test in step.values() for name in test.meta.root_names() if " " in name}
     distances = {name: name.split() for name in sorted(names)}
     sides = {(role, way == "before") for way, *roles in distances.values() for role in roles if role in cues.by_role}

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.assertion import rings
 from etl.text.folding import BOXES, TICKED, UNTICKED, cut, for_folded_text
 from etl.text.frames import is_among, only_where, spread
 from etl.text.layout.headings import DRUG_LISTS
@@ -21,6 +22,7 @@ MARKS = (
     rf"[\[\t|?{BOXES}]|\([ xn-]?\)|   |\.\.\.| \.\.? ",
     r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)",
     r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;.\r\n]|$)|^- .*\+",
+    rings.MARKS,
 )
 
 before, after, is_drug = pl.col("before"), pl.col("after"), pl.col("is_drug")
@@ -49,13 +51,19 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     nought = pl.when(has_nought(rules), ~(is_drug & (in_list | has(after, r"\d")))).then(pl.lit("nought"))
     minus = pl.when(has_minus(), ~is_drug, ~in_list).then(pl.lit("minus_sign"))
     boxes = asked.with_row_index("at").filter(has(before, BOX) | has(after, BOX))
-    ticks = boxes.select(read_boxes(cut(lower, (start - NEARBY).clip(0), end + NEARBY), rules))
+    nearby = cut(lower, (start - NEARBY).clip(0), end + NEARBY)
+    ticks = boxes.select(read_boxes(nearby, rules))
+    asked = only_where(
+        asked, has(before + after, rings.MARKS) & ~is_drug, ring=rings.read_rings(before, after, nearby, rules)
+    )
     asked = only_where(
         asked.hstack(spread(ticks, boxes["at"], asked.height)), has(after, CROSSED), crossed=crossed_no(lower, rules)
     )
     asked = only_where(asked, has(after, r"^[^,;.]{0,20}$") & pl.col("next").is_not_null(), below=answer_below(rules))
-    answers = asked.select(pl.coalesce("form", pl.when("crossed").then(pl.lit("ticked_no")), "below", nought, minus))
-    return spread(answers, asked["row"], mentions.height)["form"]
+    answers = asked.select(
+        pl.coalesce("ring", "form", pl.when("crossed").then(pl.lit("ticked_no")), "below", nought, minus)
+    )
+    return spread(answers, asked["row"], mentions.height).to_series().alias("form")
 
 
 def has(side: pl.Expr, pattern: str) -> pl.Expr:

@@ -22,9 +22,15 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
 
 
 def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
-    """A correction, as in `On review this is MAT and not AF`, makes the untyped mentions before it uncertain."""
+    """A correction, as in `On review this is MAT and not AF`, makes the untyped mentions before it uncertain.
+
+    So does a verdict against AF, and any denial where AF was only the reason for referral.
+    """
     af = mentions.with_row_index("row").filter(is_af, pl.col("subject") == "patient")
     affirmed, start = pl.col("presence") == "present", pl.col("start")
+    referred = (pl.col("hearsay") | ~affirmed).all().over("note")
+    concluded = (pl.col("section") == "conclusion") & ~pl.col("observed") & ~pl.col("placed_in_past")
+    af = af.with_columns(corrects=pl.col("corrects") | concluded | referred)
     corrects = (pl.col("presence") == "absent") & pl.col("corrects") & pl.col("value").is_null()
     firm = (
         pl.col("value").is_not_null() | pl.col("section").is_in(["history", "conclusion"]) | (pl.col("time") == "past")

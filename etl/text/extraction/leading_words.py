@@ -9,6 +9,7 @@ from etl.text.layout.tables import DATE, days_between
 from etl.text.rules import Rules
 
 VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fields of a note.
+DAILY = ("creatinine", "weight_kg")
 LEADING, YEAR_REACH = 120, 20  # Characters before and after the name.
 OPENING = 32  # Characters. A date that opens a sentence is that of all its results.
 YEARS = for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b")

@@ -11,7 +11,11 @@ from etl.text.rules import Rules, any_of
 
 NUMBER = r"\d+(?:[.,]\d+)?"
 DAY = "ddmm"  # Stands for a date.
+LATER_ON = "hhhh"  # Stands for hours or days into the stay.
 ORDINAL = "(?:st|nd|rd|th|e|de|ste|er|eme)"
+SLASHED = (
+    r"^\D*(?:\d+[.,]\d+/\d+[.,]\d|\d{3}/\d{2,3}/\d{2,3}\b|\d\d/\d{3}/\d\d)"  # A series, and no date: `2.0/2.3/1.1`.
+)
 ARROW = r"-+>|=>"
 
 gap, lead, trail, place = pl.col("gap"), pl.col("lead"), pl.col("trail"), pl.col("place")
@@ -23,13 +27,17 @@ def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
     months = any_of(wording(rules.language)["months"])
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?[.-]\d\d?[.-]\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
     dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}})?"
-    times = rf"\d\d?:\d\d|(?:12|24|36|48|72) ?[hu]|\d+ ?{rules.words('durations')}"
+    hours = rf"\b(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})\b"
+    times = rf"\d\d?:\d\d|\d+ ?{rules.words('durations')}"
     others = rf"{times}|\d+{ORDINAL}|{rules.words('day_number')} ?#?\d\d?|[234]-?d|a[24]c"
     noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
     years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
     in_a_series = text.str.contains(for_folded_text(rf"\d - {NUMBER} - \d"))  # Three numbers are no range.
     text = pl.when(in_a_series).then(text.str.replace_all(" - ", " | ", literal=True)).otherwise(text)
+    text = pl.when(has(text, SLASHED)).then(text.str.replace_all("/([0-9])", " | $1")).otherwise(text)
+    text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
+    text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
     return text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
 
 
@@ -67,7 +75,7 @@ def links(rules: Rules) -> str:
     )
     after_something = rf"{rules.words('after_what')} [a-z]+(?: [a-z]+)?"
     clause = rf"{after_something}|{rules.words('changes')}(?: [a-z]+){{0,5}} {rules.words('to')}"
-    return rf"\W*(?:\b(?:{word}|{rules.conjunctions}|{clause}|{YEAR}|{DAY}|[hl])\b\W*)*"
+    return rf"\W*(?:\b(?:{word}|{rules.conjunctions}|{clause}|{YEAR}|{DAY}|{LATER_ON}|[hl])\b\W*)*"
 
 
 def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:

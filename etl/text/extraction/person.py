@@ -3,13 +3,15 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import is_among
+from etl.text.extraction.number_words import in_words
+from etl.text.folding import cut, for_folded_text
+from etl.text.frames import is_among, only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
 OLDEST = 120
 WINDOW = 60
+AFTER_WORDS = " ?(?:[a-z]+ ?){1,3}$"  # What is left of the term: `year old`.
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
 TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\))|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
 PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
@@ -25,36 +27,22 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     ages = ages.with_columns(leading=cut(lower, (pl.col("start") - WINDOW).clip(pl.col("sentence_start")), end))
     digits = leading.str.extract(r"([0-9]+)(?:[.,]5)?[ ,\r\n-]*[a-z./ \r\n-]{0,16}$")
     ages = ages.with_columns(in_digits=digits.cast(pl.Float64, strict=False))
-    following = (
-        cut(lower, pl.when(value == "follows").then(end), end + WINDOW)
-        .str.extract("([0-9]+)")
-        .cast(pl.Float64, strict=False)
+    follows, following = value.eq_missing("follows"), cut(lower, end, end + WINDOW)
+    ages = only_where(ages, follows, onwards=following.str.extract("^[^a-z]*(?:[a-z]+-)+[a-z]+|([0-9]+)"))
+    ages = ages.with_columns(
+        in_digits=pl.when(follows).then(pl.col("onwards").cast(pl.Float64, strict=False)).otherwise(in_digits)
     )
-    years = (
-        pl.when(value == "follows")
-        .then(following)
-        .when(value == "months")
-        .then(in_digits // 12)
-        .otherwise(pl.coalesce(in_digits, in_words(pl.when(in_digits.is_null()).then(leading), rules)))
-    )
+    spelled = pl.when(follows).then(in_words(following, rules)).otherwise(in_words(leading, rules, after=AFTER_WORDS))
+    ages = only_where(ages, in_digits.is_null(), spelled=spelled)
+    years = pl.when(value == "months").then(in_digits // 12).otherwise(pl.coalesce(in_digits, "spelled"))
     unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
     unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | pl.col("rule").is_in(UNANSWERED).fill_null(False)
     return (
         ages.filter(~unlikely)
         .with_columns(number=years)
         .filter(pl.col("number") <= OLDEST)
-        .drop("leading", "in_digits")
+        .drop("leading", "in_digits", "onwards", "spelled")
     )
-
-
-def in_words(text: pl.Expr, rules: Rules) -> pl.Expr:
-    """`seventy-four`, `vierenzeventig`, `setenta y cuatro`."""
-    digits, tens = rules.counted("digits", 0), rules.counted("tens", 2)
-    digit, joint = any_of(digits), rf"[ -]?(?:{rules.conjunctions}[ -]?)?"
-    pattern = rf"\b(?:({digit}){joint})?({any_of(tens)})(?:{joint}({digit}))?[a-z -]{{0,14}}$"
-    parts = text.str.extract_groups(across_lines(pattern))
-    units = pl.coalesce(parts.struct[0], parts.struct[2]).replace_strict(digits, default=0, return_dtype=pl.Float64)
-    return 10 * parts.struct[1].replace_strict(tens, default=None, return_dtype=pl.Float64) + units
 
 
 def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:

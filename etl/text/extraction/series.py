@@ -6,6 +6,7 @@ from etl.text.extraction.moments import EARLIER, LATEST, PAST, UNDATED, has, mom
 from etl.text.extraction.numbers import (
     ARROW,
     DAY,
+    LATER_ON,
     first,
     gap,
     join_ranges,
@@ -22,6 +23,9 @@ from etl.text.frames import only_where
 from etl.text.rules import Rules
 
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
+GREATEST_CHANGE = {"creatinine": 6.0, "lvef": 4.0, "weight_kg": 1.3}  # As a factor, within one letter.
+OWN_UNITS = ("umol/l", "kg")  # Few other things are measured in these.
+NAME_AFTER = 16  # Characters, as in `70% stenosis`.
 
 
 def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -44,7 +48,9 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(measured=~not_measured, in_a_word=has(gap, "[a-z]$"))
     values = only_where(values, first & has(lead, "[a-z,;]"), direct=without_aside(rules))
     values = only_where(values, pl.col("direct").is_not_null(), near=is_near(rules))
-    values = only_where(values, ~first, follows=goes_on(rules))
+    opening = pl.when(first).then(pl.col("amount")).forward_fill()
+    values = values.with_columns(change=pl.col("amount") / opening)
+    values = only_where(values, ~first, follows=goes_on(rules) | comes_back(rules))
     values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word"))
     # Another thing's number ends the series, unless it stands in brackets.
     foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
@@ -56,6 +62,7 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(moment=pl.when(recovered).then(LATEST).otherwise("moment"))  # `Back to baseline 1.1`.
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct()
     came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
+    aside &= ~has(lead + trail, LATER_ON)
     moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
     return values.select(
         "row", "number", "sign", moment=moment, first=first, in_cells=~first & has(gap, r"^[\s|/*hl()]*$")
@@ -78,15 +85,27 @@ def is_near(rules: Rules) -> pl.Expr:
     other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
     other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
     loose |= has_unit & has(direct, "^[^,;]*, [a-z]") & has(direct, rf"^[^,;]*,{links(rules)}$")  # `is reduced, at 25%`
-    return (only_links | loose) & ~other_subject
+    loose |= has_unit & has(direct, rf"^[^,;]*,(?: [a-z']+){{0,3}} {words('value_leads')} $")
+    return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
 
 
 def goes_on(rules: Rules) -> pl.Expr:
     """After a comma, a number needs a time or a verb: not so in `EF 55%, 70% stenosis`."""
     tied = pl.col("moment").is_not_null() | says(lead, rules, "changes", "to", "from", "after_what")
-    tied |= has(lead + trail, DAY)
+    tied |= has(lead + trail, f"{DAY}|{LATER_ON}")
     tied |= has(lead, rf"(?:{ARROW}|>|^[\s|/*:)hl(]*)$|> $") | pl.col("bracketed")
     return has(lead, f"^{links(rules)}$") & tied
+
+
+def comes_back(rules: Rules) -> pl.Expr:
+    """After any words, a later number of the same size: `141, which settled with fluids and rest; 92 yesterday`."""
+    words = rules.words
+    factor = pl.col("test").replace_strict(GREATEST_CHANGE, default=None)
+    alike = pl.col("change").is_between(1 / factor, factor) & ((pl.col("test") != "lvef") | (unit == "%"))
+    changed = says(lead, rules, "changes") & has(lead, rf"\b{words('to')} ?$")
+    later = (pl.col("moment") >= LATEST).fill_null(False) | changed | unit.is_in(OWN_UNITS).fill_null(False)
+    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{words('value_leads', 'to', 'on_leaving', 'latest')})) ?$")
+    return (alike & later & unnamed & ~says(gap + trail.str.head(NAME_AFTER), rules, "other_measures")).fill_null(False)
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:

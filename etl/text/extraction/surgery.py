@@ -8,7 +8,7 @@ from etl.text.folding import cut
 from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
-COURSE_LENGTH = 600  # Characters.
+COURSE_LENGTH = 900  # Characters.
 RECOVERY = r"post?[ -]?operat"  # In any of the languages, as in the heading `Postoperatief verloop`.
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
@@ -16,7 +16,7 @@ start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "
 
 def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
     """The notes in which AF was first seen after the operation."""
-    affirmed = mentions.filter(presence="present")
+    affirmed = mentions.filter(presence="present").with_columns(pl.col("performed") | value.eq_missing("at_work"))
     af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
     operations = recent_operations(affirmed.filter(concept="cardiac_surgery"), af, lower, language)
     operated = operations.group_by("note").agg(
@@ -25,7 +25,8 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     )
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
-    old = (pl.col("time") == "past") | value.is_in(LASTING_TYPES) | (told_before & (section != "conclusion"))
+    is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
+    old = is_past | value.is_in(LASTING_TYPES) | (told_before & (section != "conclusion"))
     # With no word such as `post-operative`, the letter must first name AF soon after it tells of the operation.
     told_next = (start.min() - pl.col("performed_to").first()).is_between(0, COURSE_LENGTH).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)

@@ -3,8 +3,8 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.leading_words import VALUES, in_context
-from etl.text.extraction.numbers import without_dates
+from etl.text.extraction.leading_words import DAILY, VALUES, in_context
+from etl.text.extraction.numbers import links, without_dates
 from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
 from etl.text.extraction.units import as_number
@@ -52,9 +52,11 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     measured = number.is_not_null() & (
         (pl.col("presence") != "hypothetical") | pl.col("rule").is_in(["warning", "letterhead"])
     )
+    is_daily = pl.col("concept").is_in(DAILY)  # No letter gives these of a relative.
     labs = labs.with_columns(
         value=pl.when("blank").then(pl.lit("blank")).otherwise("sign"),
         presence=pl.when(measured).then(answer("present")).otherwise("presence"),
+        subject=pl.when(is_daily, pl.col("section") != "family").then(answer("patient")).otherwise("subject"),
         rule=pl.when(measured).then(pl.lit("measured")).otherwise("rule"),
     )
     is_short = (end - start <= NAMES_NEED_A_VALUE) | (pl.col("concept") == "weight_kg")
@@ -87,9 +89,13 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
 
 
 def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """The series goes on in `Creatinine 2.3. This improved to 1.1.`"""
-    following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + WINDOW)
-    sequel = across_lines(rf"^{rules.words('it')} ((?:[a-z]+ ){{0,2}}?{rules.words('changes')}\b(?:[^.]|\.\d)*)")
+    """The series goes on in `Creatinine 2.3. This improved to 1.1.`, also past one sentence without a number."""
+    following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + 2 * WINDOW)
+    linked = rf"(?:{links(rules)}|\W*{rules.words('it')} (?:[a-z]+ ){{0,2}}?)"
+    opening = (
+        rf"{linked}\b{rules.words('changes', 'on_leaving', 'latest')}\b(?:{linked}{rules.words('it')})?{links(rules)}"
+    )
+    sequel = across_lines(rf"^(?:[^.\d]*\. )??({opening}\d(?:[^.]|\.\d)*)")
     is_last = pl.col("concept").is_in(VALUES) & ~pl.col("more") & window.str.contains(r"[0-9][^0-9]*\. $")
     labs = only_where(labs, is_last, sequel=window.str.strip_chars_end(". ") + ", " + following.str.extract(sequel))
     return labs.with_columns(window=pl.coalesce("sequel", window)).drop("sequel")

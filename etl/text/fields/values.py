@@ -2,11 +2,9 @@
 
 import polars as pl
 
-from etl.text.extraction.leading_words import VALUES
+from etl.text.extraction.leading_words import DAILY, VALUES
 from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, UNDATED
 from etl.text.fields.notes import Notes, about, presence, section, value
-
-DAILY = ("creatinine", "weight_kg")  # Beside a diagnosis, these are as often the worst value as the last.
 
 
 def value_fields(notes: Notes) -> pl.DataFrame:
@@ -23,7 +21,7 @@ def value_fields(notes: Notes) -> pl.DataFrame:
 
 def recency() -> pl.Expr:
     """The moment that a value's own words give it, but no later than its section allows."""
-    concluded = (section == "conclusion") & ~about(*DAILY)
+    concluded = (section == "conclusion") & ~about(*DAILY)  # There, these are as often the worst value as the last.
     moment = pl.col("moment").fill_null(pl.when(concluded).then(LATEST).otherwise(UNDATED))
     limit = (
         pl.when((section == "history") | pl.col("placed_in_past"))

@@ -15,6 +15,7 @@ NOT_AFTER_A_LIST = ("course", "complaint", "history", "home_drugs", "exam", "tes
 QUALIFIED = ("course", "conclusion", "plan", "tests", "instructions")  # Any words may follow theirs: `Beloop per dag`.
 LONGEST_LIST = 800
 PAGE_NUMBER = r"(?:page|pagina|pag\.?|blad) [0-9]+ ?(?:/|of|van|de|sur) ?[0-9]"
+COPIES = r"^c\.?c\.? ?:"
 PAGE_HEADER = 5  # Lines.
 SHORTEST_STORY = 350  # Characters of a letter before its closing list of drugs.
 
@@ -55,6 +56,8 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         ).then("first_word"),
         pl.when(unknown & ~pl.col("cell")).then(pl.lit("other", SECTION)),
     )
+    copies = pl.col("text").str.contains(COPIES) & (pl.col("start") > SHORTEST_STORY)  # At the top, a chief complaint.
+    named = pl.when(copies).then(pl.lit("signature", SECTION)).otherwise(named)
     labels = labels.with_columns(heading=pl.when(pl.col("group").is_null()).then(named))
     # In a numbered list, `2. Holter` is an item, and `2. Medication on admission` a heading.
     is_item = (
