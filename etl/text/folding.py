@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import accumulate, pairwise
 
+import numpy as np
 import polars as pl
 
 AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these signs.
@@ -12,7 +14,6 @@ BOXES = UNTICKED + TICKED
 HALF = "\x12"
 RING = "`"  # An empty round box, or a bullet.
 
-# Past 100 characters in all, Polars replaces them with a slower automaton.
 ACCENTED = "áàâäãçéèêëíìîïñóòôöõúùûüÁÀÂÄÇÉÈÊËÍÌÎÏİÑÓÒÔÖÚÙÛÜ"
 LOOK_ALIKES = {
     AT_LEAST: "≥⩾",
@@ -30,7 +31,7 @@ LOOK_ALIKES = {
     ">": "→",
     "M": "♂",
     "F": "♀",
-    " ": "\u00a0°ºª¿¡®",  # Any other character becomes a blank too, in a slower step.
+    " ": "\u00a0°ºª¿¡®",  # In a text, any other character becomes a blank too.
     "~": "±≈",
     "\n": "\x85\u2028\u2029",
 }
@@ -43,23 +44,56 @@ RARE |= {"│": "|", "½": HALF, "↑": "^"}
 FOLDING = str.maketrans(FOLDED)
 
 # Accents stored apart from their letter, soft hyphens and the like. Their place moves to the end of the word.
-INSIDE_A_WORD = r"([\u0300-\u036f\u00ad\u200b-\u200d]+)([A-Za-z]+)"
+UNSEEN = "\x13"
+INSIDE_A_WORD = dict.fromkeys(map(chr, [*range(0x300, 0x370), 0xAD, 0x200B, 0x200C, 0x200D]), UNSEEN)
 MOST_IN_A_WORD = 3
+
+CHARACTERS_AT_ONCE = 1_000_000  # They fit the processor's cache.
+BY_CODE_POINT = np.full(2**16, ord(" "), np.uint8)
+for sign, plain in (FOLDED | RARE | INSIDE_A_WORD).items():
+    BY_CODE_POINT[ord(sign)] = ord(plain)
 
 ASCII_CLASSES = {"w": "[[:word:]]", "d": "[[:digit:]]", "s": "[[:space:]]", "b": r"(?-u:\b)"}
 
 
 def fold(text: pl.Series) -> pl.Series:
-    """Keeps the case. Each step skips the notes that are ASCII already, which after the first is nearly all."""
-    note = pl.first()
-    rest = note.str.replace_many(RARE)
-    for _ in range(MOST_IN_A_WORD):
-        rest = rest.str.replace_all(INSIDE_A_WORD, "${2}${1}")
-    for step in (note.str.replace_many(FOLDED), rest.str.replace_all(r"[^\x00-\x7f]", " ")):
-        rows = (text.str.len_bytes() != text.str.len_chars()).arg_true()
-        if rows.len():
-            text = text.clone().scatter(rows, text.gather(rows).to_frame().select(step).to_series())
+    """Keeps the case."""
+    sizes = text.str.len_bytes()
+    rows = (sizes != text.str.len_chars()).arg_true()
+    if rows.is_empty():
+        return text
+    notes, lengths = text.gather(rows).cast(pl.Binary), text.gather(rows).str.len_chars().to_list()
+    folded: list[bytes] = []
+    for start, end in pairwise(cache_sized(sizes.gather(rows))):
+        joined = as_ascii(notes[start:end].to_list())
+        folded += [joined[at:to] for at, to in pairwise(accumulate(lengths[start:end], initial=0))]
+    text = text.clone().scatter(rows, pl.Series(folded).cast(pl.String))
+    if (rows := text.str.contains(UNSEEN, literal=True).arg_true()).len():
+        moved = text.gather(rows)
+        for _ in range(MOST_IN_A_WORD):
+            moved = moved.str.replace_all(f"({UNSEEN}+)([A-Za-z]+)", "${2}${1}")
+        text.scatter(rows, moved.str.replace_all(UNSEEN, " ", literal=True))
     return text
+
+
+def cache_sized(sizes: pl.Series) -> list[int]:
+    """The row numbers that part texts of these sizes into runs of about CHARACTERS_AT_ONCE, with both ends."""
+    runs = sizes.to_numpy().cumsum() // CHARACTERS_AT_ONCE
+    return [0, *(np.flatnonzero(np.diff(runs)) + 1).tolist(), sizes.len()]
+
+
+def as_ascii(texts: list[bytes]) -> bytes:
+    """Joins UTF-8 texts. The first byte of each longer character becomes its plain form, and the others go."""
+    joined = bytearray().join(texts)
+    codes = np.frombuffer(joined, np.uint8)
+    places = np.flatnonzero(codes >= 0x80)
+    firsts = places[codes.take(places) >= 0xC0]
+    first, second, third = (codes.take(firsts + step, mode="clip").astype(np.int32) for step in range(3))
+    two_bytes = (first & 0x1F) << 6 | second & 0x3F
+    points = np.where(first < 0xE0, two_bytes, two_bytes << 6 | third & 0x3F)  # Four bytes fall past the table.
+    codes[places] = 0x80
+    codes[firsts] = BY_CODE_POINT.take(points, mode="clip")
+    return bytes(joined).replace(b"\x80", b"")
 
 
 def fold_rule(wording: str) -> str:

@@ -1,22 +1,29 @@
 """Joins on row numbers, which need no hashing."""
 
-from typing import cast
-
+import numpy as np
 import polars as pl
+
+NO_ROW = pl.Series([None], dtype=pl.UInt32)
 
 
 def spread(found: pl.DataFrame, rows: pl.Series, height: int) -> pl.DataFrame:
     """What was found for some rows of a frame, as long as that frame, with nulls for the others."""
-    return pl.DataFrame([column.clear(height).scatter(rows, column) for column in found])
+    return found[NO_ROW.new_from_index(0, height).scatter(rows, pl.Series(np.arange(rows.len(), dtype=np.uint32)))]
 
 
 def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
-    size = 1 + max(cast(int, each.max() or 0) for each in (numbers, wanted))
-    return pl.Series([False]).new_from_index(0, size).scatter(wanted, True)[numbers]
+    places, known = numbers.to_numpy(), wanted.to_numpy()
+    flags = np.zeros(1 + int(max(places.max(initial=0), known.max(initial=0))), bool)
+    flags[known] = True
+    return pl.Series(flags.take(places))
 
 
 def only_where(frame: pl.DataFrame, where: pl.Expr, **columns: pl.Expr) -> pl.DataFrame:
     """Adds columns that are worked out for some rows only, and null for the others. `pl.when` would do them all."""
     rows = frame.select(where.arg_true()).to_series()
-    needed = {name for column in columns.values() for name in column.meta.root_names() if name in frame.columns}
-    return frame.with_columns(spread(frame.select(needed)[rows].select(**columns), rows, frame.height))
+    if rows.is_empty():  # Even for no rows, Polars would compile each pattern.
+        found = frame.lazy().select(**columns).collect_schema().to_frame()
+    else:
+        names = {name for column in columns.values() for name in column.meta.root_names()}
+        found = frame[[name for name in frame.columns if name in names]][rows].select(**columns)
+    return frame.with_columns(spread(found, rows, frame.height))

@@ -143,14 +143,17 @@ class Rules:
         for word, pattern in (item for file in self.files for item in file.spellings.items()):
             spellings[word].append(pattern)
         phrases = [*self.cues, *(words for words, _, _ in self.meanings)]
-        return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()})
+        return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()}, *self.sought)
 
     @cached_property
-    def prefilters(self) -> tuple[str, str]:
-        """Patterns for the sentences that may hold a term, and for those that may speak of one just before."""
-        sequels = (words for words, roles in self.cues.items() if roles & LOOKING_BACK)
-        terms = (words for words, _, term in self.meanings if term is not None)
-        return openings_pattern(terms, self.trie.spellings), openings_pattern(sequels, self.trie.spellings)
+    def sought(self) -> tuple[list[Words], list[Words]]:
+        """What makes a sentence worth reading: a term, or a cue that may speak of one in the sentence before."""
+        terms = [words for words, _, term in self.meanings if term is not None]
+        return terms, [words for words, roles in self.cues.items() if roles & LOOKING_BACK]
+
+    @cached_property
+    def prefilters(self) -> list[str]:
+        return [openings_pattern(phrases, self.trie.spellings) for phrases in self.sought]
 
     @cached_property
     def cue_table(self) -> CueTable:

@@ -38,7 +38,7 @@ class MixedRules(Rules):
 
     @cached_property
     def first_nodes(self) -> list[int]:
-        return list(accumulate((part.trie.is_end.len() for part in self.parts), initial=0))
+        return list(accumulate((part.trie.is_end.size for part in self.parts), initial=0))
 
     def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
         """A sentence that shows no language takes that of both its neighbours, or else the letter's.

@@ -6,7 +6,8 @@ from typing import NamedTuple, get_args
 import polars as pl
 
 from etl.text.frames import is_among
-from etl.text.matching.phrases import EDGE, Trie, Words
+from etl.text.matching.phrases import Trie, Words
+from etl.text.matching.words import EDGE
 from etl.text.names import Role
 
 ALSO_CUES = ("contraindication", "refusal")  # `Not a candidate for warfarin` gives a reason and a verdict.
@@ -22,7 +23,7 @@ class CueTable(NamedTuple):
 def cue_table(cues: Mapping[Words, frozenset[Role]], trie: Trie) -> CueTable:
     sets = dict.fromkeys(cues.values())
     numbers = {roles: number for number, roles in enumerate(sets)}
-    rows: list[tuple[int | None, str | None]] = [(None, None)] * trie.is_end.len()
+    rows: list[tuple[int | None, str | None]] = [(None, None)] * trie.is_end.size
     for words, roles in cues.items():
         rows[trie.nodes[words]] = numbers[roles], " ".join(words).strip(f"{EDGE} ")
     lists = pl.Series("role", [sorted(roles) for roles in sets]).cast(pl.List(pl.Enum(get_args(Role))))

@@ -1,28 +1,24 @@
 """Finding thousands of phrases at once: words become numbers, and all of them walk a trie together."""
 
 import re
-import string
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 
+import numpy as np
 import polars as pl
 
-from etl.text.folding import AT_LEAST, AT_MOST, BOXES, fold_rule, for_folded_text
+from etl.text.folding import cache_sized, fold_rule, for_folded_text
+from etl.text.matching.lookup import Lookup
+from etl.text.matching.words import BLANKS, EDGE, EDGE_CODE, MARKS, Coder, split_words
 
 Words = tuple[str, ...]
 Branches = dict[str, "Branches"]
 
-EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start or the end of one.
-BLANKS = "-\n\r\t\x0b\x0c\"'"
-MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + AT_LEAST + AT_MOST + BOXES
 SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
-FULL_STOP = MARKS.index(".") + 1  # Its code.
 SPACING = [SPACED.get(chr(code), chr(code)) for code in range(128)]  # A list translates faster than a dict.
-
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
-SENTENCES_AT_ONCE = 50_000  # Their words fit the memory that the allocator keeps at hand.
 OPENING_WORDS, OPENING_LETTERS = 3, 13  # More would outgrow the cache of the search, and slow it down.
 ANYTHING = "*"  # Ends an opening that was cut short.
 MOST_WORDINGS = 5000
@@ -76,105 +72,97 @@ def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> 
 
 @dataclass(frozen=True)
 class Trie:
-    vocabulary: pl.Enum  # EDGE, then the marks, then the words.
-    spellings: Mapping[str, str]  # A word of the vocabulary, and a pattern for other ways to write it.
-    openings: pl.Series  # For each word, the node that it leads to from the root.
-    steps: list[pl.DataFrame]  # For each further depth: `edge` (node and word), and the `node` that it leads to.
+    codes: Mapping[str, int]  # Of each word.
+    spellings: Mapping[str, str]  # A word, and a pattern for other ways to write it.
     nodes: dict[Words, int]  # Where each phrase ends.
-    is_end: pl.Series  # For each node.
+    openings: np.ndarray  # For each word, the node that it leads to from the root; else 0.
+    steps: Lookup  # From a node and a word in one number, to the next node.
+    is_end: np.ndarray  # This and the next two hold for each node.
+    is_term: np.ndarray
+    looks_back: np.ndarray  # Such a cue can speak of the sentence before.
 
 
-def build_trie(phrases: Iterable[Words], spellings: Mapping[str, str]) -> Trie:
+def build_trie(
+    phrases: Iterable[Words], spellings: Mapping[str, str], terms: Iterable[Words], looking_back: Iterable[Words]
+) -> Trie:
     phrases = list(dict.fromkeys(phrases))
-    vocabulary = dict.fromkeys(chain([EDGE], MARKS, spellings, *phrases))
-    codes = {word: code for code, word in enumerate(vocabulary)}
-    levels: list[dict[int, int]] = [{} for _ in range(max(map(len, phrases)))]
-    nodes, count, width = {}, 0, len(codes)
+    codes = {word: code for code, word in enumerate(dict.fromkeys(chain([EDGE], spellings, *phrases)), EDGE_CODE)}
+    nodes, leads_to, width = {}, dict[int, int](), len(codes) + 1
     for words in phrases:
         node = 0
-        for level, word in zip(levels, words, strict=False):
-            node = level.setdefault(node * width + codes[word], count + 1)
-            count += node > count
+        for word in words:
+            node = leads_to.setdefault(node * width + codes[word], len(leads_to) + 1)
         nodes[words] = node
-    openings = pl.Series([levels[0].get(code) for code in codes.values()], dtype=pl.UInt32)
-    schema = {"edge": pl.Int64, "node": pl.UInt32}
-    steps = [pl.DataFrame({"edge": list(level), "node": list(level.values())}, schema) for level in levels[1:]]
-    is_end = pl.repeat(False, count + 1, eager=True).scatter(list(nodes.values()), True)
-    return Trie(pl.Enum(list(codes)), spellings, openings, steps, nodes, is_end)
 
+    def flags(places: Iterable[int]) -> np.ndarray:
+        return np.bincount(np.fromiter(places, np.int64), minlength=len(leads_to) + 1) > 0
 
-def split_words(texts: pl.Series, trie: Trie) -> pl.DataFrame:
-    """One row a word, mark or EDGE: its `code` in the vocabulary, its `length`, and its `end` in the joined texts."""
-    words = (f"{EDGE} " + texts).str.replace_many(SPACED).str.split(" ").explode().alias("word").to_frame()
-    word, code, length = pl.col("word"), pl.col("code"), pl.col("length")
-    words = words.with_columns(
-        length=word.str.len_bytes().cast(pl.Int32),
-        code=word.cast(trie.vocabulary, strict=False).to_physical().cast(pl.UInt32),
+    return Trie(
+        codes,
+        spellings,
+        nodes,
+        openings=np.array([leads_to.get(code, 0) for code in range(width)], np.int32),
+        steps=Lookup(leads_to),
+        is_end=flags(nodes.values()),
+        is_term=flags([nodes[words] for words in terms]),
+        looks_back=flags([nodes[words] for words in looking_back]),
     )
-    words = words.with_columns(is_mark=code.is_between(1, len(MARKS)).fill_null(False).cast(pl.Int32))
-    is_mark = pl.col("is_mark")  # Spacing gave each two extra blanks.
-    words = words.select("length", code=respell(words, trie), end=(length + 1 - 2 * is_mark).cum_sum() + is_mark)
-    last_edge = pl.DataFrame([(0, 0, 0)], words.schema, orient="row")
-    in_a_row_of_dots = ((code == FULL_STOP) & (length.shift() == 0) & (code.shift(2) == FULL_STOP)).fill_null(False)
-    return words.filter((length > 0) & ~in_a_row_of_dots).extend(last_edge)
-
-
-def respell(words: pl.DataFrame, trie: Trie) -> pl.Series:
-    """The codes, with that of the usual word for each other spelling."""
-    patterns = {word: f"^{for_folded_text(pattern)}$" for word, pattern in trie.spellings.items()}
-    word = pl.col("word")
-    unknown = words.select("word").with_row_index("row").filter(words["code"].is_null() & (words["length"] > 2))
-    found = unknown.filter(word.str.contains(f"^(?:{for_folded_text('|'.join(trie.spellings.values()))})$"))
-    usual = pl.coalesce(pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in patterns.items())
-    codes = found.select(word.unique()).with_columns(code=usual.cast(trie.vocabulary).to_physical())
-    return words["code"].clone().scatter(found["row"], found["word"].replace_strict(codes["word"], codes["code"]))
 
 
 def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
-    """Every phrase, as its `node`, in the order of the text and longest first. `first` and `last` count words."""
-    slices = list(sentences.iter_slices(SENTENCES_AT_ONCE)) or [sentences]
-    return pl.concat((walk(some, trie) for some in slices), rechunk=True)
+    """The phrases in each sentence that holds a term, or that may speak of one just before.
+
+    Each is its `node`, in the order of the text and longest first. `first` and `last` count words.
+    """
+    coder = Coder(trie.codes, trie.spellings)
+    notes = sentences["note"].to_numpy()
+    breaks = np.unique(notes.searchsorted(notes[cache_sized(sentences["text"].str.len_bytes())[1:-1]]))  # Whole notes.
+    bounds = pairwise([0, *breaks.tolist(), sentences.height])
+    found = [match_some(sentences[start:end], trie, coder) for start, end in bounds]
+    return pl.concat(found, rechunk=True)
 
 
-def walk(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
-    words = split_words(sentences["text"], trie)
-    codes = words["code"]
-    walking = trie.openings.gather(codes).alias("node").to_frame().with_row_index("first").drop_nulls()
-    is_end = pl.lit(trie.is_end).gather("node")
-    found = [walking.filter(is_end).with_columns(last="first")]
-    for depth, step in enumerate(trie.steps, 1):
-        last = pl.col("first") + depth
-        edge = pl.col("node").cast(pl.Int64) * trie.openings.len() + pl.lit(codes).gather(last, null_on_oob=True)
-        walking = walking.select("first", edge=edge).drop_nulls().join(step, on="edge").drop("edge")
-        if walking.is_empty():
-            break
-        found.append(walking.filter(is_end).with_columns(last=last))
-    return place(pl.concat(found), words, sentences)
+def match_some(sentences: pl.DataFrame, trie: Trie, coder: Coder) -> pl.DataFrame:
+    tokens = split_words(sentences["text"])
+    codes = coder.code(tokens)
+    node, first, last = walk(codes, trie)
+    # The edge of a sentence is no part of the phrase that asks for it.
+    is_edge, words = codes == EDGE_CODE, last - first
+    edges = np.flatnonzero(is_edge)
+    first, last = first + is_edge.take(first), last - is_edge.take(last)
+    row = np.repeat(np.arange(edges.size), np.diff(edges, append=codes.size)).take(first)
 
+    def holds(kind: np.ndarray) -> np.ndarray:
+        return np.bincount(row.compress(kind.take(node)), minlength=edges.size) > 0
 
-def place(matches: pl.DataFrame, words: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
-    """Adds offsets in the note. The edge of a sentence is no part of the phrase that asks for it."""
-    is_edge = words["code"].eq_missing(0)
-    first, last = pl.col("first"), pl.col("last")
-    edge_count = is_edge.cast(pl.UInt32)
-    matches = matches.with_columns(
-        first=first + edge_count[matches["first"]],
-        last=last - edge_count[matches["last"]],
-        words=last - first,
-    ).sort(first.cast(pl.Int64) * 2**16 - (last - first) * 4 - pl.col("words"))
-    edges = is_edge.arg_true()
-    sentences = sentences.select(
-        "sentence",
-        shift=pl.col("start") - words["end"].gather(edges.head(-1)) - 1,
-        gap=(pl.col("sentence") + 2 * pl.col("note")).cast(pl.Int64) * SENTENCE_GAP - edges.head(-1),
+    has_term = holds(trie.is_term)
+    kept = np.flatnonzero((has_term | (np.roll(has_term, 1) & holds(trie.looks_back))).take(row))
+    kept = kept.take(np.argsort((first * 2**16 - (last - first) * 4 - words).take(kept), kind="stable"))
+    node, first, last, row = (each.take(kept) for each in (node, first, last, row))
+    sentence, note, start = (sentences[name].to_numpy().astype(np.int64) for name in ("sentence", "note", "start"))
+    shift = (start - tokens.ends.take(edges[:-1])).take(row)
+    gap = ((sentence + 2 * note) * SENTENCE_GAP - edges[:-1]).take(row)
+    return pl.DataFrame(
+        {
+            "node": node.astype(np.uint32),
+            "sentence": sentence.take(row).astype(np.uint32),
+            "first": first + gap,
+            "last": last + gap,
+            "start": (tokens.starts.take(first) + shift).astype(np.int32),
+            "end": (tokens.ends.take(last) + shift).astype(np.int32),
+        }
     )
-    matches = matches.hstack(sentences[edge_count.cum_sum()[matches["first"]] - 1])
-    ends, shift, gap = pl.lit(words["end"]), pl.col("shift"), pl.col("gap")
-    return matches.select(
-        "node",
-        "sentence",
-        first=first + gap,
-        last=last + gap,
-        start=ends.gather(first) - pl.lit(words["length"]).gather(first) + shift,
-        end=ends.gather(last) + shift,
-    )
+
+
+def walk(codes: np.ndarray, trie: Trie) -> list[np.ndarray]:
+    """The node of every phrase, and the places of its first and last word."""
+    opened = trie.openings.take(codes)
+    last = np.flatnonzero(opened != 0)
+    node, found = opened.take(last).astype(np.int64), list[tuple[np.ndarray, ...]]()
+    codes = np.append(codes, 0)  # An unknown word ends every walk.
+    while node.size or not found:
+        ends = np.flatnonzero(trie.is_end.take(node))
+        found.append((node.take(ends), last.take(ends) - len(found), last.take(ends)))
+        going_on, node = trie.steps.find(node * trie.openings.size + codes[1:].take(last))
+        last = last.take(going_on) + 1
+    return [np.concatenate(each) for each in zip(*found, strict=True)]

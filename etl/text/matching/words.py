@@ -1,0 +1,93 @@
+"""Sentences as numbered words. NumPy works on the bytes of many at once, so no word becomes a string of its own."""
+
+import string
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from etl.text.folding import AT_LEAST, AT_MOST, BOXES, for_folded_text
+
+EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start or the end of one.
+BLANKS = "-\n\r\t\x0b\x0c\"'"
+MARKS = "".join(mark for mark in string.punctuation if mark not in BLANKS) + AT_LEAST + AT_MOST + BOXES
+UNKNOWN_CODE, EDGE_CODE = 0, 1
+
+BLANK, LETTER, MARK = range(3)
+SPACES = f" {BLANKS}\xc2"  # The first of EDGE's two bytes too. The second is EDGE in Latin-1.
+KINDS = bytes(BLANK if each in SPACES else MARK if each in MARKS + EDGE else LETTER for each in map(chr, range(256)))
+BLOCK = 8  # Letters in a 64-bit number.
+FIRST_BYTES = np.array([256**count - 1 for count in range(BLOCK + 1)], np.uint64)
+LONGEST_WORD = 64  # Letters. The rest does not tell two words apart.
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # The usual odd multiplier of Fibonacci hashing.
+SLOT_BITS = 18
+
+
+class Tokens(NamedTuple):
+    """The words, marks and edges of joined sentences."""
+
+    text: bytes
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+def split_words(sentences: pl.Series) -> Tokens:
+    """An EDGE stands before each sentence and after the last. A row of dots is one mark."""
+    text = pl.concat([pl.Series([""]), sentences, pl.Series([" " * BLOCK])]).str.join(EDGE).cast(pl.Binary).item()
+    dots = np.frombuffer(text, np.uint8) == ord(".")
+    kinds = np.frombuffer(text.translate(KINDS), np.uint8)
+    own, is_letter = kinds[1:-1] * ~(dots[1:-1] & dots[:-2]), kinds == LETTER
+    # A mark always starts and ends a token. A letter does unless its neighbour is one too.
+    return Tokens(text, np.flatnonzero(own > is_letter[:-2]) + 1, np.flatnonzero(own > is_letter[2:]) + 2)
+
+
+def word_hashes(tokens: Tokens) -> np.ndarray:
+    blocks = np.ndarray(len(tokens.text) - BLOCK + 1, "<u8", tokens.text, strides=1)
+
+    def letters(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        return blocks[starts] & FIRST_BYTES.take(lengths, mode="clip")
+
+    lengths = tokens.ends - tokens.starts
+    hashes = (letters(tokens.starts, lengths) * SCRAMBLE + lengths.view(np.uint64)) * SCRAMBLE
+    longer = np.flatnonzero(lengths > BLOCK)
+    for done in range(BLOCK, LONGEST_WORD, BLOCK):
+        so_far, more = hashes[longer], letters(tokens.starts[longer] + done, lengths[longer] - done)
+        hashes[longer] = (so_far ^ (so_far >> 32) ^ more) * SCRAMBLE
+        longer = longer[lengths[longer] > done + BLOCK]
+    return hashes
+
+
+class Coder:
+    """Gives each word its code. It remembers them by hash, so only the first of a kind is looked up."""
+
+    def __init__(self, codes: Mapping[str, int], spellings: Mapping[str, str]) -> None:
+        self.codes = codes
+        self.usual = pl.coalesce(
+            *(pl.when(pl.col(f"word{codes[word]}").is_not_null()).then(codes[word]) for word in spellings), UNKNOWN_CODE
+        )
+        groups = (f"(?P<word{codes[word]}>{pattern})" for word, pattern in spellings.items())
+        self.spellings = for_folded_text(f"^(?:{'|'.join(groups)})$")
+        self.seen_hashes, self.seen_codes = np.zeros(2**SLOT_BITS, np.uint64), np.zeros(2**SLOT_BITS, np.int32)
+
+    def code(self, tokens: Tokens) -> np.ndarray:
+        hashes = word_hashes(tokens)
+        slots = (hashes >> (64 - SLOT_BITS)).view(np.int64)
+        codes = self.seen_codes.take(slots)
+        missed = np.flatnonzero(self.seen_hashes.take(slots) != hashes)
+        if missed.size:
+            _, firsts, kinds = np.unique(hashes[missed], return_index=True, return_inverse=True)
+            new = missed[firsts]
+            places = zip(tokens.starts[new].tolist(), tokens.ends[new].tolist(), strict=True)
+            codes[missed] = self.look_up([tokens.text[start:end].decode("latin-1") for start, end in places])[kinds]
+            new = new[np.unique(slots[new], return_index=True)[1]]  # One word a slot.
+            self.seen_hashes[slots[new]], self.seen_codes[slots[new]] = hashes[new], codes[new]
+        return codes
+
+    def look_up(self, words: list[str]) -> np.ndarray:
+        """Another spelling gets the code of the usual word."""
+        codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.int32)
+        rows = np.flatnonzero((codes == UNKNOWN_CODE) & (np.fromiter(map(len, words), np.int64) > 2))
+        parts = pl.lit(pl.Series(words, dtype=pl.String)).gather(rows).str.extract_groups(self.spellings)
+        codes[rows] = pl.select(parts.struct.unnest()).select(self.usual).to_series().to_numpy()
+        return codes
