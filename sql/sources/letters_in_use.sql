@@ -2,10 +2,11 @@
 -- AF code, a decision or an audit.
 WITH reasons AS (
     SELECT source, stay_id, patient_id FROM core.diagnoses
-    WHERE code IN (
-        SELECT code FROM (SELECT DISTINCT code FROM core.diagnoses), af_prefixes
-        WHERE code LIKE prefix || '%'
-    )
+    WHERE
+        code IN (
+            SELECT code FROM (SELECT DISTINCT code FROM core.diagnoses), af_prefixes
+            WHERE code LIKE prefix || '%'
+        )
     UNION ALL
     SELECT source, stay_id, patient_id FROM core.stays
     WHERE af_label
