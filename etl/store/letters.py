@@ -6,6 +6,7 @@ the next run; text that no loaded row refers to is swept away later.
 
 from collections.abc import Collection
 from contextlib import suppress
+from hashlib import sha1
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,7 +14,6 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.files import UNFINISHED, replacing
-from etl.store.warehouse import connect
 from etl.workspace import Workspace
 
 PART_BYTES = 20_000_000
@@ -75,9 +75,8 @@ def with_hashes(letters: pl.DataFrame) -> pl.DataFrame:
         text = text.str.replace_all("\r\n?", "\n")
     if text.str.contains("[\u0300-\u036f]").any():
         text = text.str.normalize("NFC")
-    with connect() as scratch:
-        hashes = scratch.from_arrow(text.to_frame("text")).select("left(sha1(text), 32)").pl().to_series()
-    return letters.with_columns(text=text, text_hash=hashes)
+    hashes = [sha1(letter).hexdigest()[:32] for letter in text.cast(pl.Binary)]
+    return letters.with_columns(text=text, text_hash=pl.Series(hashes, dtype=pl.String))
 
 
 class LetterWriter:

@@ -9,7 +9,7 @@ from etl.text.reader import in_shards, read_notes, readable
 from etl.text.rules import Rules
 
 SIGNS = ("af", "score", "died")  # A score raises a doubt about AF. A death is published for every stay.
-REACH = 250  # Characters on each side of a word.
+REACH = 160  # Characters on each side of a word.
 SHORTEST = 2000  # Characters. Skimming a shorter letter saves nothing.
 MOST_SKIMMED = 0.4  # Of a letter. One that says more of AF is better read.
 PROSE = "(?:[a-z]+,? ){6}"  # Without it a letter may be a bare template, which only its layout shows.
