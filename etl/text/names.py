@@ -42,6 +42,8 @@ WordList = Literal[
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
     "other_measures",
+    # Conditions that are named in passing.
+    "seeking", "dismissing", "foreboding", "befallen",
     # Scores and persons.
     "total", "titles", "sexless", "teens", "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.

@@ -7,6 +7,7 @@ import polars as pl
 from etl.text.assertion.context import read_context
 from etl.text.assertion.events import read_states
 from etl.text.assertion.relatives import follow_relatives
+from etl.text.assertion.support import doubt_unsupported
 from etl.text.extraction.af import attach_af_types, take_back_af
 from etl.text.extraction.discharge import complete_lists, settle
 from etl.text.extraction.drugs import drug_classes, read_records
@@ -69,6 +70,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         reduced_ejection_fraction(labs),
     )
     found = pl.concat(parts, how="diagonal", rechunk=True).pipe(follow_relatives, lower, rules)
+    found = doubt_unsupported(found, lower, rules)
     around_surgery = found.filter(pl.col("concept").is_in(["af", "cardiac_surgery"]), subject="patient")
     postoperative = with_postoperative_af(around_surgery, lower, rules.language)
     return Parsed(lower, sentences, found, cues, drug_lists, postoperative, unread)

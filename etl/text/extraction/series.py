@@ -49,7 +49,9 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = only_where(values, first & has(lead, "[a-z,;]"), direct=without_aside(rules))
     values = only_where(values, pl.col("direct").is_not_null(), near=is_near(rules))
     opening = pl.when(first).then(pl.col("amount")).forward_fill()
-    values = values.with_columns(change=pl.col("amount") / opening)
+    values = values.with_columns(
+        change=pl.col("amount") / opening, after_earlier=(pl.col("moment").shift() <= EARLIER).fill_null(False)
+    )
     values = only_where(values, ~first, follows=goes_on(rules) | comes_back(rules))
     values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word"))
     # Another thing's number ends the series, unless it stands in brackets.
@@ -104,8 +106,12 @@ def comes_back(rules: Rules) -> pl.Expr:
     alike = pl.col("change").is_between(1 / factor, factor) & ((pl.col("test") != "lvef") | (unit == "%"))
     changed = says(lead, rules, "changes") & has(lead, rf"\b{words('to')} ?$")
     later = (pl.col("moment") >= LATEST).fill_null(False) | changed | unit.is_in(OWN_UNITS).fill_null(False)
-    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{words('value_leads', 'to', 'on_leaving', 'latest')})) ?$")
-    return (alike & later & unnamed & ~says(gap + trail.str.head(NAME_AFTER), rules, "other_measures")).fill_null(False)
+    later |= pl.col("after_earlier") | has(trail, rf"^ ?{words('after_what')}\b")
+    leads = words("value_leads", "to", "on_leaving", "latest")
+    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
+    return (alike & later & unnamed & ~says(gap + " " + trail.str.head(NAME_AFTER), rules, "other_measures")).fill_null(
+        False
+    )
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:
