@@ -41,7 +41,7 @@ WordList = Literal[
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
-    "other_measures",
+    "other_measures", "grades", "tolerated",
     # Conditions that are named in passing.
     "seeking", "dismissing", "foreboding", "befallen",
     # Scores and persons.

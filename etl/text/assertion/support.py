@@ -5,6 +5,7 @@ A real one also stands in a list, or has a time, a type or an owner. So words co
 
 import polars as pl
 
+from etl.text.extraction.af import FLUTTERS
 from etl.text.extraction.moments import has
 from etl.text.folding import cut
 from etl.text.frames import is_among
@@ -24,8 +25,11 @@ def doubt_unsupported(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) ->
         pl.col("concept").is_in(CONDITIONS), presence="present", subject="patient"
     )
     firm = (pl.col("time") == "past") | pl.col("rule").is_in(["ticked", "measured"]).fill_null(False)
-    firm |= (pl.col("concept") == "af") & pl.col("value").is_not_null()
-    affirmed = affirmed.with_columns(topic=pl.col("note") * len(CONDITIONS) + pl.col("concept").rank("dense") - 1)
+    is_af, value = pl.col("concept") == "af", pl.col("value")
+    firm |= is_af & value.is_not_null()
+    # Flutter does not vouch for fibrillation.
+    kind = pl.when(is_af, value.is_in(FLUTTERS)).then(0).otherwise(pl.col("concept").rank("dense"))
+    affirmed = affirmed.with_columns(topic=pl.col("note") * (len(CONDITIONS) + 1) + kind)
     loose = affirmed.filter(~is_among(affirmed["topic"], affirmed.filter(firm)["topic"])).select(
         *("row", "topic", "concept"),
         before=cut(lower, pl.max_horizontal("sentence_start", start - REACH), start),
@@ -43,5 +47,5 @@ def in_passing(rules: Rules) -> pl.Expr:
     dismissed = has(after, rf"^[^;(]*\b{words('dismissing')}\b") | ((pl.col("concept") == "af") & has(after, NOUGHT))
     # Most letters about AF speak of the stroke that may come.
     feared = (pl.col("concept") == "stroke") & has(before + " " + after, rf"\b{words('foreboding')}\b")
-    known = has(before, rf"\b{words('befallen')} (?:[a-z'-]+ ){{0,2}}$|\([^)]*$")
-    return ((sought | feared) & ~known) | dismissed
+    befallen = has(before, rf"\b{words('befallen')} (?:[a-z'-]+ ){{0,2}}$|\([^)]*$")
+    return sought | dismissed | (feared & ~befallen)

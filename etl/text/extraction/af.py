@@ -2,6 +2,7 @@
 
 import polars as pl
 
+FLUTTERS = ("flutter", "typical", "atypical")
 SENTENCES_ON = 2
 is_af = pl.col("concept") == "af"
 

@@ -27,9 +27,9 @@ def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
     months = any_of(wording(rules.language)["months"])
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?[.-]\d\d?[.-]\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
     dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}})?"
-    hours = rf"\b(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})\b"
+    hours = rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?\d\d?)\b"
     times = rf"\d\d?:\d\d|\d+ ?{rules.words('durations')}"
-    others = rf"{times}|\d+{ORDINAL}|{rules.words('day_number')} ?#?\d\d?|[234]-?d|a[24]c"
+    others = rf"{times}|\d+{ORDINAL}|{rules.words('grades')} ?\d|[234]-?d|a[24]c"
     noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
     years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
     in_a_series = text.str.contains(for_folded_text(rf"\d - {NUMBER} - \d"))  # Three numbers are no range.

@@ -14,6 +14,9 @@ WINDOW = 60
 AFTER_WORDS = " ?(?:[a-z]+ ?){1,3}$"  # What is left of the term: `year old`.
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
 TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\))|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
+NAME_AND_AGE = (
+    r"^\.? [^.,(0-9\n]{1,40}(?:, | \()(?:aged? )?[1-9][0-9](?:[,)]| ?[ayj])"  # So this title is the patient's.
+)
 PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
 
 
@@ -55,7 +58,9 @@ def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, 
     stated = stated.with_columns(title=pl.col("word").str.contains(rf"^{rules.words('titles')}(?:[^a-z]|$)"))
     is_title = pl.col("title") & ((end - start > 1) | pl.col("word").str.ends_with("."))
     as_written = cut(cased, start, end + 3).str.contains(TITLE)
-    nouns, titles = stated.filter(~is_title), stated.filter(is_title).filter(as_written)
+    stated = stated.filter(~is_title | as_written)
+    is_title &= ~cut(cased, end, end + WINDOW).str.contains(NAME_AND_AGE)
+    nouns, titles = stated.filter(~is_title), stated.filter(is_title)
     pronouns = sex_by_pronouns(sentences, nouns, rules)
     known = pl.concat([nouns.filter(subject="patient")["note"], pronouns["note"]])
     return pl.concat([nouns, pronouns, titles.filter(~is_among(titles["note"], known))], how="diagonal").drop(

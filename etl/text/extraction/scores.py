@@ -14,7 +14,7 @@ WINDOW = 130
 SENTENCES_ON = 3
 # As in `CHADS2VASC2: 4`.
 TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
-NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|\((?:0 ?- ?|max\.? ?|/)9\)"  # A date, or the range of the scale.
+NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|[(\[](?:0 ?- ?|max\.? ?|/)9[)\]]"  # A date, or the range of the scale.
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 

@@ -41,6 +41,7 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         reference,
         bounded & pl.col("test").is_in(NEVER_BOUNDED),
         says(lead, rules, "targets"),
+        has(trail, rf"^ ?(?:[a-z]+ ){{1,2}}{rules.words('tolerated')}\b"),
         has(lead, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,2}}\W*$")
         & ~has(lead, rf"\b{rules.words('to')} ?$"),
         has(trail, rf"^ ?(?:[a-z]+ ){{0,2}}{rules.words('differences')}\b") & (pl.col("test") == "weight_kg"),

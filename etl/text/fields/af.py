@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.extraction.af import FLUTTERS
 from etl.text.fields.notes import Notes, about, affirmed, currency, presence, section, value
 from etl.text.frames import is_among
 
@@ -12,7 +13,6 @@ AF_TYPES = {
     "permanent": "permanent",
     "chronic": "permanent",
 }
-FLUTTERS = ("flutter", "typical", "atypical")
 SUBTYPES = ("long_standing", "chronic", "typical", "atypical")
 
 

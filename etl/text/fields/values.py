@@ -22,7 +22,10 @@ def value_fields(notes: Notes) -> pl.DataFrame:
 def recency() -> pl.Expr:
     """The moment that a value's own words give it, but no later than its section allows."""
     concluded = (section == "conclusion") & ~about(*DAILY)  # There, these are as often the worst value as the last.
-    moment = pl.col("moment").fill_null(pl.when(concluded).then(LATEST).otherwise(UNDATED))
+    advised = section.is_in(
+        ["plan", "instructions", "discharge_drugs", "leaflet"]
+    )  # There, often a limit to watch for.
+    moment = pl.coalesce("moment", pl.when(concluded).then(LATEST).when(advised).then(EARLIER).otherwise(UNDATED))
     limit = (
         pl.when((section == "history") | pl.col("placed_in_past"))
         .then(HISTORY)

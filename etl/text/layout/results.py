@@ -11,7 +11,12 @@ from etl.text.rules import Rules, any_of
 
 LONGEST_TABLE = 1500
 COLUMN_DATE = rf"{DATE}|(?-u:\b)[0-3][0-9]\.[01][0-9](?-u:\b)"
-FIGURES = r"[ \t|]*[0-9][0-9 \t|.,/:*<>hliv-]*(?:\r?\n|$)"
+UNIT = r" ?(?:%|kg|lbs?|[a-z]+/[a-z]+)"
+ROW_NAME = (
+    rf"[a-z][a-z0-9'./]*(?: [a-z0-9'./()]+){{0,3}}(?:{GAP}|  )|[0-9][0-9]?[ -][a-z]{{3,9}}"  # `Discharge`, `3 May`
+)
+FIGURES = rf"[ \t|]*(?:(?:{ROW_NAME})[ \t|]*)?[0-9](?:[0-9 \t|.,/:*<>hliv-]|{UNIT})*(?:\r?\n|$)"
+RULED = r"(?:[-=_|+: ]{4,}\r?\n)?"
 CELL = r"[^ \t|\r]*[^ \t|\rhl*][^ \t|\r]*"  # Not the flag for high or low.
 
 
@@ -43,11 +48,15 @@ def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
         .filter(~pl.col("window").str.contains(r"^[^a-z\n]*[0-9]"))
         .select("row", "note", "start", "end")
     )
-    rows = rows.filter(cut(lower, pl.col("end"), pl.col("end") + LONGEST_ROW).str.contains(r"^[^\n,.:]*\n[ \t|]*[0-9]"))
-    rows = rows.filter(lines.str.contains(rf"^(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{FIGURES}"))
+    rows = rows.filter(
+        cut(lower, pl.col("end"), pl.col("end") + LONGEST_ROW).str.contains(
+            rf"^[^\n,.:]*\n{RULED}[^\n0-9]{{0,30}}[0-9]"
+        )
+    )
+    rows = rows.filter(lines.str.contains(rf"^(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{RULED}{FIGURES}"))
     if rows.is_empty():
         return names
-    body = lines.str.extract(rf"\n((?:{FIGURES})+)").str.strip_chars_end().str.split("\n")
+    body = lines.str.extract(rf"\n{RULED}((?:{FIGURES})+)").str.strip_chars_end().str.split("\n")
     before = cut(lower, (pl.col("start") - LONGEST_ROW).clip(0), pl.col("start")).str.split("\n").list.last()
     rows = rows.select(
         "row",
@@ -57,11 +66,20 @@ def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
         top=body.list.first(),
         bottom=body.list.last(),
     )
+    # Beside a name that heads no table, the next line is another test's.
+    rows = rows.filter(
+        pl.col("header").str.contains(f"[a-z)]{GAP}[a-z]|[a-z)]  [a-z]") | ~pl.col("top").str.contains("^[ |]*[a-z]")
+    )
     rows = rows.with_columns(pl.col("top", "bottom").str.extract(rf"^[ \t|]*({COLUMN_DATE})").name.suffix("_date"))
     newest = pl.when(days_between(rows["top_date"], rows["bottom_date"]) < 0).then("top").otherwise("bottom")
     rows = rows.with_columns(line=newest)
     names_after = pl.col("rest").str.count_matches(r"[a-z][a-z0-9-]*") - pl.col("rest").str.count_matches(r"[(/][a-z]")
-    by_count = pl.col("line").str.extract_all(CELL).list.get(-1 - names_after.cast(pl.Int32), null_on_oob=True)
+    by_count = (
+        pl.col("line")
+        .str.replace_all(UNIT, "")
+        .str.extract_all(CELL)
+        .list.get(-1 - names_after.cast(pl.Int32), null_on_oob=True)
+    )
     aligned = pl.col("header").str.contains("   ") & (pl.col("line").str.len_bytes() > pl.col("at"))
     is_full = pl.col("line").str.count_matches("  +[^ ]") == pl.col("header").str.count_matches("  +[^ ]")
     cell = (
