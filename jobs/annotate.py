@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -37,6 +38,7 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
     rules = load_rules(
         language or commonest_language(first[0]["text"] if first else pl.Series(dtype=pl.String)), workspace.rules
     )
+    rules = replace(rules, fields_only=not mentions)
     notes: list[pl.DataFrame] = []
 
     def read() -> Iterator[pl.DataFrame]:

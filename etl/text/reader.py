@@ -22,7 +22,7 @@ from etl.text.fields.scores import score_fields
 from etl.text.fields.values import value_fields
 from etl.text.folding import fold
 from etl.text.frames import is_among
-from etl.text.rules import Rules
+from etl.text.rules import Rules, outside_fields
 from etl.text.stages import Parsed, parse
 from etl.text.version import LANGUAGES
 
@@ -132,7 +132,8 @@ def rules_for(rules: Rules, language: str, *also: str) -> Rules:
 
 def read_alike(notes: pl.DataFrame, rules: Rules) -> Reading:
     parsed = parse(notes["cased"], rules)
-    return Reading(notes_table(notes, parsed), mentions_table(notes, parsed))
+    reported = parsed._replace(mentions=parsed.mentions.clear()) if rules.fields_only else parsed
+    return Reading(notes_table(notes, parsed), mentions_table(notes, reported))
 
 
 def too_long() -> pl.Expr:
@@ -156,9 +157,10 @@ def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
 def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     given = Notes(parsed, notes.height)
     sentences = parsed.sentences.select("note", "only_heading", "text")
-    without_mentions = sentences.filter(~is_among(sentences["note"], parsed.mentions["note"]))
+    mentioning = parsed.mentions.select("note", "concept").remove(pl.col("concept").is_in(outside_fields()))["note"]
+    without_mentions = sentences.filter(~is_among(sentences["note"], mentioning))
     content = without_mentions.filter(~pl.col("only_heading"), pl.col("text").str.contains("[a-z]"))["note"]
-    has_content = is_among(given.numbers, content.append(parsed.mentions["note"]))
+    has_content = is_among(given.numbers, content.append(mentioning))
     set_aside = (
         pl.when(too_long())
         .then(pl.lit("too_long"))

@@ -26,6 +26,12 @@ from sql import list_path
 __all__ = ["Rules", "Term", "Unless", "load_rules"]
 
 SCALES = ("score", "va", "chads2", "has_bled")
+NO_FIELD_NEEDS = (
+    *("past_bleeding", "anaemia", "liver_disease", "renal_replacement", "reflux", "thrombophilia", "sleep_apnoea"),
+    *("hypertrophic_cardiomyopathy", "cardiac_amyloidosis", "coronary_event", "ablation", "echocardiogram"),
+    *("smoking", "alcohol", "alcohol_excess", "obesity", "exercise", "blood_pressure"),
+)
+TESTS_IN_FIELDS = ("lvef", "la_size", "creatinine", "egfr", "hba1c", "weight_kg")
 FEW_SENTENCES = 20_000
 NEVER = "[a&&b]"
 
@@ -40,6 +46,10 @@ def lab_tests() -> list[str]:
     return [lab["test"] for lab in listed("labs")]
 
 
+def outside_fields() -> list[str]:
+    return [*NO_FIELD_NEEDS, *(test for test in lab_tests() if test not in TESTS_IN_FIELDS)]
+
+
 def any_of(patterns: Iterable[str]) -> str:
     return f"(?:{'|'.join(patterns) or NEVER})"
 
@@ -51,6 +61,12 @@ class Rules:
     files: tuple[RuleFile, ...]
     own_rules: Path | None = None
     additions: tuple[Callable[["Rules"], RuleFile], ...] = ()
+    fields_only: bool = False  # No mentions are reported, so those that no field needs are not read.
+
+    @cached_property
+    def skipped(self) -> list[str]:
+        """Their terms still hide the cues inside them, and a test's name still ends the values of another."""
+        return outside_fields() if self.fields_only else []
 
     def adding(self, addition: Callable[["Rules"], RuleFile]) -> "Rules":
         """These rules and what `addition` makes of them, as it will of those of any other language."""
@@ -58,7 +74,8 @@ class Rules:
 
     def in_language(self, language: str) -> "Rules":
         if language not in self.translations:
-            self.translations[language] = reduce(Rules.adding, self.additions, load_rules(language, self.own_rules))
+            rules = reduce(Rules.adding, self.additions, load_rules(language, self.own_rules))
+            self.translations[language] = replace(rules, fields_only=True) if self.fields_only else rules
         return self.translations[language]
 
     @cached_property
@@ -148,7 +165,8 @@ class Rules:
     @cached_property
     def sought(self) -> tuple[list[Words], list[Words]]:
         """What makes a sentence worth reading: a term, or a cue that may speak of one in the sentence before."""
-        terms = [words for words, _, term in self.meanings if term is not None]
+        skipped = set(self.skipped)
+        terms = [words for words, concept, term in self.meanings if term is not None and concept not in skipped]
         return terms, [words for words, roles in self.cues.items() if roles & LOOKING_BACK]
 
     @cached_property

@@ -82,6 +82,8 @@ def match_in_context(
     matches = rules.match(sentences.with_row_index("sentence"))
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules.cue_table)
+    skipped = [concept for concept in rules.skipped if concept not in lab_tests()]  # `read_labs` skips those.
+    terms = terms.remove(pl.col("concept").is_in(skipped)) if skipped else terms
     return read_context(terms, cues, sentences, lower, rules), cues
 
 

@@ -1,5 +1,7 @@
 import pickle
 import unicodedata
+from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -8,8 +10,9 @@ from hypothesis import strategies as st
 
 from etl.text import folding, reader
 from etl.text.reader import find_mentions, read_notes, read_stream
-from etl.text.rules import load_rules
+from etl.text.rules import load_rules, outside_fields
 
+LETTERS = Path(__file__).parents[2] / "benchmarks" / "tuning_letters"
 LETTER = (
     "Patiënte, 74 jaar.\n\nVOORGESCHIEDENIS\nAHT, geen diabetes.\n\nBESLUIT\nParoxysmale VKF, CHA₂DS₂–VASc 3.\n\n"
     "MEDICATIE BIJ ONTSLAG\nEliquis 5 mg"
@@ -113,3 +116,19 @@ def test_a_long_note_is_read_to_its_end_and_a_longer_one_set_aside():
     no_full_stop = "geen koorts en " * 70_000 + "wel VKF met CHA2DS2-VASc 4"
     notes = read(no_full_stop, "VKF " + "x" * reader.LONGEST_NOTE).notes
     assert notes.select("set_aside", "af", "score_min").rows() == [(None, True, 4), ("too_long", False, None)]
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "english"), ("nl", "dutch"), ("fr", "french")])
+def test_the_fields_are_the_same_without_the_mentions(language, name):
+    cases = pl.read_ndjson(LETTERS / f"{name}_*.jsonl", schema={"text": pl.String})
+    notes, rules = frame(*cases["text"]), load_rules(language)
+    whole, brief = read_notes(notes, rules), read_notes(notes, replace(rules, fields_only=True))
+    assert whole.mentions["concept"].is_in(outside_fields()).sum() > 100
+    assert brief.notes.equals(whole.notes)
+    assert brief.mentions.is_empty()
+
+
+def test_no_step_names_a_concept_that_is_skipped_for_the_fields():
+    steps = [path for path in Path(reader.__file__).parent.rglob("*.py") if path.name != "rules.py"]
+    code = "".join(path.read_text(encoding="utf-8") for path in steps)
+    assert [concept for concept in outside_fields() if f'"{concept}"' in code] == []

@@ -34,7 +34,8 @@ class MixedRules(Rules):
     @classmethod
     def of(cls, main: Rules, *others: Rules) -> "MixedRules":
         parts = (main, *others)
-        return cls(main.language, main.library, tuple(file for part in parts for file in part.files), parts=parts)
+        files = tuple(file for part in parts for file in part.files)
+        return cls(main.language, main.library, files, fields_only=main.fields_only, parts=parts)
 
     @cached_property
     def first_nodes(self) -> list[int]:

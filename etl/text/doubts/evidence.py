@@ -100,7 +100,8 @@ def unclear_drugs(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     dosed = dosed.filter(following.str.contains(for_folded_text(LIKE_A_FREQUENCY)))
     on_list = (pl.col("weight") == ON_LIST) & pl.col("group").is_null() & ~whole_class
     has = notes.having(
-        undecided=oral & (status.is_in(["considered", "dropped"]) | on_list), refused=status == "refused"
+        undecided=oral & (status.is_in(["considered", "dropped"]) | on_list),
+        refused=(oral | about("appendage_closure")) & (status == "refused"),
     )
     reason = pl.col("no_anticoagulant_reason")
     untreated = af & ~anticoagulant & ~pl.col("died")

@@ -30,6 +30,7 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
         with_windows(labs, lower)
         .pipe(with_sequels, lower, rules)
         .pipe(share_values, rules)
+        .remove(pl.col("concept").is_in(rules.skipped))
         .pipe(share_panels, lower)
         .pipe(table_cells, lower, rules)
         .with_row_index("row")

@@ -88,6 +88,6 @@ class Coder:
         """Another spelling gets the code of the usual word."""
         codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.int32)
         rows = np.flatnonzero((codes == UNKNOWN_CODE) & (np.fromiter(map(len, words), np.int64) > 2))
-        parts = pl.lit(pl.Series(words, dtype=pl.String)).gather(rows).str.extract_groups(self.spellings)
-        codes[rows] = pl.select(parts.struct.unnest()).select(self.usual).to_series().to_numpy()
+        found = pl.Series(words, dtype=pl.String).gather(rows).str.extract_groups(self.spellings).struct.unnest()
+        codes[rows] = found.select(self.usual).to_series().to_numpy()
         return codes
