@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, pairwise
 
@@ -53,6 +54,7 @@ BY_CODE_POINT = np.full(2**16, ord(" "), np.uint8)
 for sign, plain in (FOLDED | RARE | INSIDE_A_WORD).items():
     BY_CODE_POINT[ord(sign)] = ord(plain)
 
+NEVER = "[a&&b]"
 ASCII_CLASSES = {"w": "[[:word:]]", "d": "[[:digit:]]", "s": "[[:space:]]", "b": r"(?-u:\b)"}
 
 
@@ -94,6 +96,10 @@ def as_ascii(texts: list[bytes]) -> bytes:
     codes[places] = 0x80
     codes[firsts] = BY_CODE_POINT.take(points, mode="clip")
     return bytes(joined).replace(b"\x80", b"")
+
+
+def any_of(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(patterns) or NEVER})"
 
 
 def fold_rule(wording: str) -> str:

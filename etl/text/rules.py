@@ -15,15 +15,16 @@ from etl.concepts.checks import SHIPPED
 from etl.concepts.library import Library, load_library, shipped_library
 from etl.errors import UserError
 from etl.text.concept_terms import concept_rules, nightly_concepts
-from etl.text.folding import fold_rule, for_folded_text
+from etl.text.folding import any_of, fold_rule, for_folded_text
 from etl.text.matching.cues import CueTable, cue_table
+from etl.text.matching.guards import Guard, followed, preceded
 from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases, openings_pattern
 from etl.text.names import LOOKING_BACK, Role, WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
 from sql import list_path
 
-__all__ = ["Rules", "Term", "Unless", "load_rules"]
+__all__ = ["Rules", "Term", "Unless", "any_of", "load_rules"]
 
 SCALES = ("score", "va", "chads2", "has_bled")
 NO_FIELD_NEEDS = (
@@ -33,7 +34,6 @@ NO_FIELD_NEEDS = (
 )
 TESTS_IN_FIELDS = ("lvef", "la_size", "creatinine", "egfr", "hba1c", "weight_kg")
 FEW_SENTENCES = 20_000
-NEVER = "[a&&b]"
 
 
 @cache
@@ -48,10 +48,6 @@ def lab_tests() -> list[str]:
 
 def outside_fields() -> list[str]:
     return [*NO_FIELD_NEEDS, *(test for test in lab_tests() if test not in TESTS_IN_FIELDS)]
-
-
-def any_of(patterns: Iterable[str]) -> str:
-    return f"(?:{'|'.join(patterns) or NEVER})"
 
 
 @dataclass(frozen=True)
@@ -110,8 +106,14 @@ class Rules:
 
     def words(self, *names: WordList) -> str:
         """A pattern for any word of these lists."""
-        lists = (file.words.get(name, ()) for name in names for file in self.files)
-        return for_folded_text(any_of(word for words in lists for word in words))
+        if names not in self.word_patterns:
+            lists = (file.words.get(name, ()) for name in names for file in self.files)
+            self.word_patterns[names] = for_folded_text(any_of(chain.from_iterable(lists)))
+        return self.word_patterns[names]
+
+    @cached_property
+    def word_patterns(self) -> dict[tuple[WordList, ...], str]:
+        return {}
 
     def counted(self, name: WordList, first: int) -> dict[str, int]:
         """Number words, which a rule file lists in order."""
@@ -125,6 +127,28 @@ class Rules:
     @cached_property
     def unless(self) -> list[Unless]:
         return [rule for file in self.files for rule in file.unless]
+
+    @cached_property
+    def demands(self) -> tuple[Guard, Guard]:
+        """A term that has such patterns needs one of them, on either side."""
+        terms = list(enumerate(self.terms))
+        before, after = (
+            [([at], term.preceded_by) for at, term in terms],
+            [([at], term.followed_by) for at, term in terms],
+        )
+        return preceded(before, len(terms)), followed(after, len(terms))
+
+    @cached_property
+    def bars(self) -> tuple[Guard, Guard]:
+        terms = list(enumerate(self.terms))
+        before = [([at], term.not_preceded_by) for at, term in terms]
+        after = [([at], term.not_followed_by) for at, term in terms]
+        for rule in self.unless:
+            if rule.preceded_by or rule.followed_by:
+                barred = [at for at, term in terms if term.concept in rule.concepts]
+                before.append((barred, rule.preceded_by))
+                after.append((barred, rule.followed_by))
+        return preceded(before, len(terms)), followed(after, len(terms))
 
     @cached_property
     def headings(self) -> dict[str, str]:

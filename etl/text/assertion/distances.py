@@ -1,5 +1,9 @@
 """The words that a rule's conditions are written in: how far a mention stands from the nearest cue of a role."""
 
+from collections.abc import Callable
+from functools import cache, reduce
+
+import numpy as np
 import polars as pl
 
 from etl.text.frames import spread
@@ -7,9 +11,7 @@ from etl.text.matching.cues import Cues
 from etl.text.matching.phrases import SENTENCE_GAP
 
 FAR = 1000  # The distance to a cue that the sentence does not have.
-
-# With a cue beyond each end of the text, there is always a nearest one.
-START, END = pl.Series([-FAR]), pl.Series([2**62])
+FARTHEST = 2 * SENTENCE_GAP  # The same, where the next sentence counts too.
 
 
 def before(*roles: str) -> pl.Expr:
@@ -49,27 +51,43 @@ def measure(mentions: pl.DataFrame, cues: Cues, where: pl.Expr, *steps: dict[str
     """The last step's columns for each mention, null outside `where`. A step can use those before it."""
     asked = mentions.select("first", "last", "concept", asked=where).with_row_index("row").filter("asked")
     names = {name for step in steps for test in step.values() for name in test.meta.root_names() if " " in name}
-    distances = {name: name.split() for name in sorted(names)}
-    sides = {(role, way == "before") for way, *roles in distances.values() for role in roles if role in cues.by_role}
-    found = asked.with_columns(gap_to(cues, role, backwards) for role, backwards in sides)
-    found = found.select(*asked.columns, **{name: distance(cues, *words) for name, words in distances.items()})
+    found = asked.hstack(distances(asked, cues, sorted(names)))
     for step in steps:
         found = found.with_columns(**step)
-    return spread(found.select(*steps[-1]), asked["row"], mentions.height)
+    return spread(found[list(steps[-1])], asked["row"], mentions.height)
 
 
-def gap_to(cues: Cues, role: str, backwards: bool) -> pl.Expr:
-    """Words to the closest cue with this role, in a column that `distance` reads."""
-    if backwards:
-        places = pl.lit(pl.concat([START, cues.by_role[role]["last"]], rechunk=True))
-        gap = pl.col("first") - places.gather(places.search_sorted(pl.col("first"), "left") - 1)
-    else:
-        places = pl.lit(pl.concat([cues.by_role[role]["first"], END], rechunk=True))
-        gap = places.gather(places.search_sorted(pl.col("last"), "right")) - pl.col("last")
-    return gap.clip(upper_bound=2 * SENTENCE_GAP).cast(pl.Int32).alias(f"{role}:{backwards}")
+def distances(mentions: pl.DataFrame, cues: Cues, names: list[str]) -> list[pl.Series]:
+    """The column for each placeholder."""
+    first, last = mentions["first"].to_numpy(), mentions["last"].to_numpy()
+    count_before, count_up_to = counter(first - 1), counter(last)
+
+    @cache
+    def gap(role: str, backwards: bool) -> np.ndarray:
+        places = cues.by_role[role]["last" if backwards else "first"].to_numpy()
+        if backwards:  # With a cue beyond each end of the text, there is always a nearest one.
+            words = first - np.concatenate([[-FAR], places]).take(count_before(places))
+        else:
+            words = np.concatenate([places, [2**62]]).take(count_up_to(places)) - last
+        return np.minimum(words, FARTHEST).astype(np.int32)
+
+    def distance(direction: str, *roles: str) -> np.ndarray:
+        limit = np.full(first.size, FARTHEST if direction == "onwards" else FAR, np.int32)
+        return reduce(np.minimum, (gap(role, direction == "before") for role in roles if role in cues.by_role), limit)
+
+    return [pl.Series(name, distance(*name.split())) for name in names]
 
 
-def distance(cues: Cues, direction: str, *roles: str) -> pl.Expr:
-    limit = 2 * SENTENCE_GAP if direction == "onwards" else FAR
-    gaps = [f"{role}:{direction == 'before'}" for role in roles if role in cues.by_role]
-    return pl.min_horizontal(gaps).clip(upper_bound=limit) if gaps else pl.lit(limit, pl.Int32)
+def counter(limits: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """A function that gives, for each limit, how many of some sorted places lie at or before it."""
+    in_order = np.sort(limits, kind="stable")
+    ranks = in_order.searchsorted(limits)
+
+    def count(places: np.ndarray) -> np.ndarray:
+        if places.size > limits.size // 2:
+            return places.searchsorted(limits, "right")
+        # Most roles are rare, and it is quicker to search for the few among the many.
+        bounds = np.concatenate([[0], in_order.searchsorted(places), [limits.size]])
+        return np.arange(places.size + 1).repeat(bounds[1:] - bounds[:-1]).take(ranks)
+
+    return count

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import polars as pl
 
@@ -20,6 +20,7 @@ ANSWER = pl.Enum(
 )
 
 
+@cache
 def answer(label: str) -> pl.Expr:
     return pl.lit(label, ANSWER)
 

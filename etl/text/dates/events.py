@@ -68,13 +68,13 @@ def nearest_phrase(sides: pl.DataFrame, language: str) -> pl.DataFrame:
             loose,
         ),
     )
-    found = []
+    numbered, found = sides.with_row_index(), []
     for side, sign, pattern, barred in searches:
         # Groups are slow to extract, and most sentences have no date.
-        text = pl.when(pl.col(side).str.contains(for_folded_text(rf"(?:\b|[ (]|^)(?:{sign})\b"))).then(side)
-        groups = sides.select(text.str.extract_groups(for_folded_text(pattern)).struct.unnest())
+        dated = numbered.filter(pl.col(side).str.contains(for_folded_text(rf"(?:\b|[ (]|^)(?:{sign})\b")))
+        groups = dated.select("index", pl.col(side).str.extract_groups(for_folded_text(pattern))).unnest(side)
         is_own = ~pl.col("gap").str.contains(for_folded_text(rf"\b(?:{barred})\b"))
-        found.append(groups.with_row_index().filter(is_own).select("index", "since", "phrase"))
+        found.append(groups.filter(is_own).select("index", "since", "phrase"))
     first = pl.concat(found).unique("index", keep="first")
     ongoing = pl.col("since").is_not_null() | pl.col("phrase").str.contains(f"^(?:{words['since']}) ")
     rows = pl.select(index=pl.int_range(sides.height, dtype=pl.UInt32))

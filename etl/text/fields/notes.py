@@ -1,5 +1,7 @@
 """What each topic is given: the mentions that are about the patient, and two ways to sum them up by note."""
 
+from functools import cache
+
 import polars as pl
 
 from etl.text.frames import is_among, spread
@@ -9,6 +11,7 @@ value, section, presence = pl.col("value"), pl.col("section"), pl.col("presence"
 affirmed = presence == "present"
 
 
+@cache
 def about(*concepts: str) -> pl.Expr:
     return pl.col("concept").is_in(concepts)
 

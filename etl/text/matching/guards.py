@@ -1,0 +1,61 @@
+"""Patterns for the words around a term. All terms share one pattern a side, in which each has its own number."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from etl.text.folding import across_lines, any_of, cut
+
+SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
+FENCE = "\x1f"  # Parts the surroundings from the term's number.
+
+Patterns = Sequence[tuple[list[int], list[str]]]  # Terms by their number, and the patterns that they share.
+
+start, end = pl.col("start"), pl.col("end")
+
+
+class Guard(NamedTuple):
+    applies: pl.Series  # For each term.
+    pattern: str
+    before: bool
+
+    def fitting(self, found: pl.DataFrame, lower: pl.Series) -> pl.Series:
+        """The `row` of each `term` whose surroundings fit one of its patterns."""
+        found = found.filter(self.applies.gather(found["term"]))
+        if found.is_empty():
+            return found["row"]
+        number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.len())])).gather("term")
+        text = words_before(lower) + number if self.before else number + words_after(lower)
+        return found.select(pl.col("row").filter(text.str.contains(self.pattern))).to_series()
+
+
+def words_before(lower: pl.Series) -> pl.Expr:
+    return cut(lower, pl.max_horizontal("sentence_start", start - SURROUNDINGS), start)
+
+
+def words_after(lower: pl.Series) -> pl.Expr:
+    return cut(lower, end, pl.min_horizontal("sentence_end", end + SURROUNDINGS))
+
+
+def ending_in(pattern: str) -> str:
+    return rf"(?s)(?-u:\b{{start-half}}){across_lines(pattern)}$"
+
+
+def opening_with(pattern: str) -> str:
+    return rf"(?s)^{across_lines(pattern)}(?-u:\b{{end-half}})"
+
+
+def preceded(guards: Patterns, terms: int) -> Guard:
+    options = (f"{any_of(patterns)}[ -]*{FENCE}{any_of(map(str, ats))}" for ats, patterns in guards if patterns)
+    return Guard(guarded(guards, terms), ending_in(any_of(options) + FENCE), before=True)
+
+
+def followed(guards: Patterns, terms: int) -> Guard:
+    options = (f"{any_of(map(str, ats))}{FENCE}[ -]*{any_of(patterns)}" for ats, patterns in guards if patterns)
+    return Guard(guarded(guards, terms), opening_with(FENCE + any_of(options)), before=False)
+
+
+def guarded(guards: Patterns, terms: int) -> pl.Series:
+    numbers = {at for ats, patterns in guards if patterns for at in ats}
+    return pl.Series([at in numbers for at in range(terms)])
