@@ -43,7 +43,7 @@ WordList = Literal[
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
     "other_measures", "grades", "tolerated",
     # Conditions that are named in passing.
-    "seeking", "dismissing", "foreboding", "befallen",
+    "seeking", "dismissing", "foreboding", "befallen", "owned",
     # Scores and persons.
     "total", "titles", "sexless", "teens", "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from etl.text.assertion.conditions import ITEM_ENDS
-from etl.text.assertion.distances import after, measure
+from etl.text.assertion.conditions import INDEFINITE, ITEM_ENDS
+from etl.text.assertion.distances import after, before, measure
 from etl.text.assertion.forms import read_forms
 from etl.text.assertion.presence import PRESENCE
 from etl.text.assertion.scopes import Rule, answer, decide, follows
@@ -15,7 +15,8 @@ from etl.text.rules import SCALES, Rules
 # fmt: off
 TIME = (
     Rule("no_longer", "past", trigger="anymore_after", after=1, example="nl: Geen [VKF] meer."),
-    Rule("dated", "past", trigger="past_after", after=3, stops=ITEM_ENDS, example="en: [Stroke] in 2009."),
+    Rule("dated", "past", trigger="past_after", after=3, stops=ITEM_ENDS, when=before("present") > 1,
+         example="en: [Stroke] in 2009."),
     Rule("history_of", "past", trigger="past", before=30, stops=("clause", "verb", "present"),
          example="en: History of [stroke]."),
     Rule("now", "current", trigger="present", before=8, stops=("clause", "past"), example="en: PMH: now [AF]."),
@@ -40,7 +41,7 @@ SIGNS = {
     "surgical": near("surgery", 12),
     "corrects": near("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
     "hearsay": near("hearsay", 20),  # What a referrer or a watch called AF is not yet a finding.
-    "general": near("rule", 16) | follows("condition", 20) | follows("modal", 20),
+    "general": (near("rule", 16) & INDEFINITE) | follows("condition", 20) | follows("modal", 20),
     "supposed": follows("condition", 4),
     "told": follows("patient", 20),
 }

@@ -20,7 +20,7 @@ CROSSED = rf"{GAP}x[ \t|\r]*$"
 # Each form leaves one of these marks in its sentence.
 MARKS = (
     rf"[\[\t|?{BOXES}]|\([ xn-]?\)|   |\.\.\.| \.\.? ",
-    r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)",
+    r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)|^0\t",
     r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;.\r\n]|$)|^- .*\+",
     rings.MARKS,
 )
@@ -122,7 +122,10 @@ def has_nought(rules: Rules) -> pl.Expr:
     nought = rf"(?:0|{rules.words('answer_no')}|n)(?:{GAP}?\s*\(?0\)?)?(?: {rules.words('points')})?"
     in_a_sum = r"^(?:/[a-z]+)* ?[:=]? ?(?:\(0\)|0 ?(?:[;)]|, |\r?$))"
     boxed = rf"^[a-z/ \t:]{{0,50}}(?:\[(?:n|{rules.words('answer_no')})\]|\(n\))"
-    return has(after, rf"(?:{label}(?:{GAP}\+?[12])?{cell}|{before_dots}){nought}[ \t|\r.]*$|{in_a_sum}|{boxed}")
+    leads = has(before, r"^\s*0(?:\t|  )[a-z ,/]*$")  # The points may also open the row.
+    return leads | has(
+        after, rf"(?:{label}(?:{GAP}\+?[12])?{cell}|{before_dots}){nought}[ \t|\r.]*$|{in_a_sum}|{boxed}"
+    )
 
 
 def has_minus() -> pl.Expr:

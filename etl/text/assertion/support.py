@@ -43,7 +43,9 @@ def doubt_unsupported(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) ->
 
 def in_passing(rules: Rules) -> pl.Expr:
     words = rules.words
-    sought = has(before, rf"\b{words('seeking')}\b[^,;:(]*$")
+    sought = has(before, rf"\b{words('seeking')}(?:[ (']+[a-z-]+){{0,3}}[ (']+$") & ~has(
+        before, rf"\b{words('owned')} $"
+    )
     dismissed = has(after, rf"^[^;(]*\b{words('dismissing')}\b") | ((pl.col("concept") == "af") & has(after, NOUGHT))
     # Most letters about AF speak of the stroke that may come.
     feared = (pl.col("concept") == "stroke") & has(before + " " + after, rf"\b{words('foreboding')}\b")

@@ -31,7 +31,10 @@ def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
     affirmed, start = pl.col("presence") == "present", pl.col("start")
     referred = (pl.col("hearsay") | ~affirmed).all().over("note")
     concluded = (pl.col("section") == "conclusion") & ~pl.col("observed") & ~pl.col("placed_in_past")
-    af = af.with_columns(corrects=pl.col("corrects") | concluded | referred)
+    # Nor does a lone mention, in no account of a tracing or an operation, stand against a denial.
+    seen = pl.col("observed") | pl.col("surgical") | pl.col("section").is_in(["tests", "exam"])
+    lone = ((affirmed.sum() == 1) & ~(affirmed & (seen | pl.col("rule").eq_missing("ticked"))).any()).over("note")
+    af = af.with_columns(corrects=pl.col("corrects") | concluded | referred | (lone & ~pl.col("placed_in_past")))
     corrects = (pl.col("presence") == "absent") & pl.col("corrects") & pl.col("value").is_null()
     firm = (
         pl.col("value").is_not_null() | pl.col("section").is_in(["history", "conclusion"]) | (pl.col("time") == "past")

@@ -16,7 +16,7 @@ ORDINAL = "(?:st|nd|rd|th|e|de|ste|er|eme)"
 SLASHED = (
     r"^\D*(?:\d+[.,]\d+/\d+[.,]\d|\d{3}/\d{2,3}/\d{2,3}\b|\d\d/\d{3}/\d\d)"  # A series, and no date: `2.0/2.3/1.1`.
 )
-ARROW = r"-+>|=>"
+ARROW = r"-+>|=>|>>"
 
 gap, lead, trail, place = pl.col("gap"), pl.col("lead"), pl.col("trail"), pl.col("place")
 first, unit = place == 0, pl.col("unit")
@@ -26,12 +26,14 @@ def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
     """Less the numbers that measure nothing: dates, times, days of the stay, and those in a method's name."""
     months = any_of(wording(rules.language)["months"])
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?[.-]\d\d?[.-]\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
+    in_figures += r"|(?:le|du|op|on) [1-3]\d\.(?:0[1-9]|1[012])"  # Without such a word, `31.05` is a number.
     dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}})?"
     hours = rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?\d\d?)\b"
     times = rf"\d\d?:\d\d|\d+ ?{rules.words('durations')}"
     others = rf"{times}|\d+{ORDINAL}|{rules.words('grades')} ?\d|[234]-?d|a[24]c"
     noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
     years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
+    text = text.str.replace_all(r"(  |\t|\| )-(  |\t| \|)", " | ")  # An empty cell makes no range.
     in_a_series = text.str.contains(for_folded_text(rf"\d - {NUMBER} - \d"))  # Three numbers are no range.
     text = pl.when(in_a_series).then(text.str.replace_all(" - ", " | ", literal=True)).otherwise(text)
     text = pl.when(has(text, SLASHED)).then(text.str.replace_all("/([0-9])", " | $1")).otherwise(text)

@@ -26,6 +26,7 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     totals = (form.str.extract(for_folded_text(each)) for each in (last_row, rf"\n\W*(\d) +{total}\s*(?:\n|$)"))
     before_total = form.str.head(form.str.find(for_folded_text(rf"{last_row}|\n\W*\d +{total}")) + 1)
     is_form = before_total.str.contains(for_folded_text(item)) & ~before_total.str.contains(r"[a-z]\.\s+(?:[a-z]+ ){3}")
+    is_form |= form.str.contains(for_folded_text(rf"^[^\d]*\n\W*\d(?:\t|  ) *{total}"))  # The total on top.
     forms = forms.filter(form.str.contains(for_folded_text(rf"[\n,;\d]\W*{total}\b")))
     found = forms.filter(is_form).select("row", total=pl.coalesce(totals)).drop_nulls()
     return scores.with_columns(scores["window"].clone().scatter(found["row"], found["total"]))

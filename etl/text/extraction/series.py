@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, LATEST, PAST, UNDATED, has, moments, says
+from etl.text.extraction.moments import EARLIER, LATEST, MOMENTS, PAST, UNDATED, has, moments, says
 from etl.text.extraction.numbers import (
     ARROW,
     DAY,
@@ -24,7 +24,7 @@ from etl.text.rules import Rules
 
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
 GREATEST_CHANGE = {"creatinine": 6.0, "lvef": 4.0, "weight_kg": 1.3}  # As a factor, within one letter.
-OWN_UNITS = ("umol/l", "kg")  # Few other things are measured in these.
+OWN_UNITS = ("kg", "mg/dl", "umol/l")
 NAME_AFTER = 16  # Characters, as in `70% stenosis`.
 
 
@@ -50,9 +50,7 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = only_where(values, first & has(lead, "[a-z,;]"), direct=without_aside(rules))
     values = only_where(values, pl.col("direct").is_not_null(), near=is_near(rules))
     opening = pl.when(first).then(pl.col("amount")).forward_fill()
-    values = values.with_columns(
-        change=pl.col("amount") / opening, after_earlier=(pl.col("moment").shift() <= EARLIER).fill_null(False)
-    )
+    values = values.with_columns(change=pl.col("amount") / opening, after_earlier=pl.col("moment").shift() <= EARLIER)
     values = only_where(values, ~first, follows=goes_on(rules) | comes_back(rules))
     values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word"))
     # Another thing's number ends the series, unless it stands in brackets.
@@ -61,9 +59,10 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(ended=ended).filter(
         "own", "measured", ~pl.col("ended"), pl.col("number").is_not_null()
     )
-    recovered = ~first & (pl.col("moment") == PAST) & says(lead, rules, "changes") & says(lead, rules, "to")
+    returns = says(lead, rules, "changes") & (says(lead, rules, "to") | ~says(lead, rules, "from"))
+    recovered = ~first & (pl.col("moment") == PAST) & returns
     values = values.with_columns(moment=pl.when(recovered).then(LATEST).otherwise("moment"))  # `Back to baseline 1.1`.
-    aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct()
+    aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
     came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
     aside &= ~has(lead + trail, LATER_ON)
     moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
@@ -89,6 +88,8 @@ def is_near(rules: Rules) -> pl.Expr:
     other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
     loose |= has_unit & has(direct, "^[^,;]*, [a-z]") & has(direct, rf"^[^,;]*,{links(rules)}$")  # `is reduced, at 25%`
     loose |= has_unit & has(direct, rf"^[^,;]*,(?: [a-z']+){{0,3}} {words('value_leads')} $")
+    # Few other numbers come soon after this name.
+    loose |= (pl.col("test") == "creatinine") & has(direct, rf"\b{words('value_leads', 'to', 'changes')},? $")
     return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
 
 
@@ -105,14 +106,15 @@ def comes_back(rules: Rules) -> pl.Expr:
     words = rules.words
     factor = pl.col("test").replace_strict(GREATEST_CHANGE, default=None)
     alike = pl.col("change").is_between(1 / factor, factor) & ((pl.col("test") != "lvef") | (unit == "%"))
-    changed = says(lead, rules, "changes") & has(lead, rf"\b{words('to')} ?$")
-    later = (pl.col("moment") >= LATEST).fill_null(False) | changed | unit.is_in(OWN_UNITS).fill_null(False)
-    later |= pl.col("after_earlier") | has(trail, rf"^ ?{words('after_what')}\b")
-    leads = words("value_leads", "to", "on_leaving", "latest")
-    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
-    return (alike & later & unnamed & ~says(gap + " " + trail.str.head(NAME_AFTER), rules, "other_measures")).fill_null(
-        False
+    changed = says(lead, rules, "changes") & has(lead, rf"\b{words('to')} (?:[a-z]+ ){{0,4}}$")
+    timed = (pl.col("moment") >= LATEST).fill_null(False) | has(
+        lead + trail, rf"\b(?:{words('after_what')}|{LATER_ON}|{DAY})\b"
     )
+    in_own_unit = unit.is_in(OWN_UNITS).fill_null(False)
+    leads = words("value_leads", "value_links", "to", "changes", *MOMENTS)
+    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
+    fits = has(lead, f"^{links(rules)}$") | (unnamed & (changed | timed | in_own_unit | pl.col("after_earlier")))
+    return (alike & fits & ~says(gap + " " + trail.str.head(NAME_AFTER), rules, "other_measures")).fill_null(False)
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:

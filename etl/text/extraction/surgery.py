@@ -12,11 +12,14 @@ COURSE_LENGTH = 900  # Characters.
 RECOVERY = r"post?[ -]?operat"  # In any of the languages, as in the heading `Postoperatief verloop`.
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
+names_the_ward = (pl.col("concept") == "cardiac_surgery") & (section == "letterhead")
 
 
 def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
     """The notes in which AF was first seen after the operation."""
-    affirmed = mentions.filter(presence="present").with_columns(pl.col("performed") | value.eq_missing("at_work"))
+    affirmed = mentions.filter((pl.col("presence") == "present") | names_the_ward).with_columns(
+        pl.col("performed") | value.eq_missing("at_work")
+    )
     af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
     operations = recent_operations(affirmed.filter(concept="cardiac_surgery"), af, lower, language)
     operated = operations.group_by("note").agg(
@@ -25,6 +28,7 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     )
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
+    told_before &= ~(after_surgery.cum_max())
     is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
     old = is_past | value.is_in(LASTING_TYPES) | (told_before & (section != "conclusion"))
     # With no word such as `post-operative`, the letter must first name AF soon after it tells of the operation.

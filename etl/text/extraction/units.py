@@ -6,10 +6,14 @@ from etl.text.rules import Rules, listed
 
 SAME_UNITS = {
     **{"percent": "%", "gr/dl": "g/dl", "/mm": "/mm3", "/mcl": "/ul", "micromol/l": "umol/l", "mcmol/l": "umol/l"},
+    "micromoles/l": "umol/l",
+    "mg%": "mg/dl",
     **dict.fromkeys(("kgs", "kilo", "kilos", "kilogram", "kilograms"), "kg"),
     **dict.fromkeys(("lbs", "pounds"), "lb"),
 }
-UNIT = r"%|percent\b|[a-z]*\s?/\s?(?:[dmu]?l|mol|min|m\w*|kg|g|h|d)\b|[cm]m[23]?\b|kgs?\b|kilo\w*|lbs?\b|pounds\b"
+UNIT = (
+    r"(?:mg ?)?%|percent\b|[a-z]*\s?/\s?(?:[dmu]?l|mol|min|m\w*|kg|g|h|d)\b|[cm]m[23]?\b|kgs?\b|kilo\w*|lbs?\b|pounds\b"
+)
 HEAVIEST_BARE_KG = 120  # In English, a greater weight without a unit is in pounds.
 
 

@@ -58,6 +58,7 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
         value=pl.when("blank").then(pl.lit("blank")).otherwise("sign"),
         presence=pl.when(measured).then(answer("present")).otherwise("presence"),
         subject=pl.when(is_daily, pl.col("section") != "family").then(answer("patient")).otherwise("subject"),
+        unnamed=pl.col("value").eq_missing("unit"),
         rule=pl.when(measured).then(pl.lit("measured")).otherwise("rule"),
     )
     is_short = (end - start <= NAMES_NEED_A_VALUE) | (pl.col("concept") == "weight_kg")
@@ -93,9 +94,8 @@ def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
     """The series goes on in `Creatinine 2.3. This improved to 1.1.`, also past one sentence without a number."""
     following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + 2 * WINDOW)
     linked = rf"(?:{links(rules)}|\W*{rules.words('it')} (?:[a-z]+ ){{0,2}}?)"
-    opening = (
-        rf"{linked}\b{rules.words('changes', 'on_leaving', 'latest')}\b(?:{linked}{rules.words('it')})?{links(rules)}"
-    )
+    onwards = rules.words("changes", "on_leaving", "latest", "it")
+    opening = rf"{linked}\b{onwards}\b(?:{linked}{rules.words('it')})?{links(rules)}"
     sequel = across_lines(rf"^(?:[^.\d]*\. )??({opening}\d(?:[^.]|\.\d)*)")
     is_last = pl.col("concept").is_in(VALUES) & ~pl.col("more") & window.str.contains(r"[0-9][^0-9]*\. $")
     labs = only_where(labs, is_last, sequel=window.str.strip_chars_end(". ") + ", " + following.str.extract(sequel))

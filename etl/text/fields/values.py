@@ -12,7 +12,13 @@ def value_fields(notes: Notes) -> pl.DataFrame:
     flags = notes.having(creatinine_measured=about("creatinine", "egfr") & (has_number | value.is_not_null()) & real)
     measured = notes.mentions.filter(about(*VALUES), has_number, real)
     measured = measured.with_columns(recency=recency())
-    measured = measured.sort("recency", pl.col("order").forward_fill().over("note", "concept", "recency"), "start")
+    # Without a name or a moment, `62 kg` may as well be an aim or a limit.
+    measured = measured.sort(
+        "recency",
+        ~pl.col("unnamed") | pl.col("moment").is_not_null(),
+        pl.col("order").forward_fill().over("note", "concept", "recency"),
+        "start",
+    )
     latest = {name: pl.col("number").filter(about(name)).last() for name in VALUES}
     pressures = notes.mentions.filter(about("systolic_pressure"), has_number, real)
     last_pressure = pressures.group_by("note").agg(systolic_pressure=pl.col("number").last())
@@ -32,4 +38,6 @@ def recency() -> pl.Expr:
         .when(section == "complaint")
         .then(EARLIER)
     )
-    return pl.when(moment == LEAVING).then(moment).otherwise(pl.min_horizontal(moment, limit))
+    return (
+        pl.when(moment == LEAVING, ~pl.col("placed_in_past")).then(moment).otherwise(pl.min_horizontal(moment, limit))
+    )
