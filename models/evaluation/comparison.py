@@ -1,23 +1,28 @@
 """Many models on the same folds. What they have in common is computed once, and each result is kept as it comes."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import sklearn.ensemble
+import sklearn.feature_selection  # noqa: F401  # Its packages import each other, which two threads cannot do at once.
 
 from etl.files import replacing
 from etl.fingerprint import fingerprint
 from etl.progress import track
 from models.calibration import Calibration
-from models.catalogue import BASELINES, REPRESENTATIONS, new_learner, new_representation
+from models.catalogue import BASELINES, REPRESENTATIONS, new_learner, new_representation, parts_of
 from models.evaluation.splits import Split, oversampled
 from models.model import encode, fit_learner
 from models.options import Options
 from models.parts import Features, Learner
+
+FITS_AT_ONCE = 3  # Each may hold a copy of the features.
 
 
 class Outcome(NamedTuple):
@@ -50,34 +55,46 @@ class Comparison:
 
     def run(self, candidates: Sequence[Options]) -> list[list[Outcome]]:
         """For each candidate, its outcome on each fold."""
-        outcomes: list[list[Outcome]] = [[] for _ in candidates]
-        for place, outcome in track(self._outcomes(candidates), "fitting", len(candidates) * len(self.splits)):
-            outcomes[place].append(outcome)
-        return outcomes
+        pool = ThreadPoolExecutor(1 if any(map(_runs_alone, candidates)) else min(pl.thread_pool_size(), FITS_AT_ONCE))
+        try:
+            started = [each for fold in range(len(self.splits)) for each in self._start(pool, candidates, fold)]
+            outcomes = [each.result() for each in track(started, "fitting")]
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return [outcomes[place :: len(candidates)] for place in range(len(candidates))]
 
-    def _outcomes(self, candidates: Sequence[Options]) -> Iterator[tuple[int, Outcome]]:
-        for fold, split in enumerate(self.splits):
-            features: dict[tuple[object, ...], FoldFeatures] = {}
-            for place, options in enumerate(candidates):
-                path = self.kept_in and self.kept_in / f"{fingerprint(_identity(options), self.oversample)}-{fold}.npz"
-                if path and path.exists():
-                    with np.load(path) as saved:
-                        yield place, Outcome(**saved)
-                    continue
-                if (key := _representation_key(options)) not in features:
-                    features[key] = self._represent(options, split)
-                outcome = self._learn(options, features[key], split.train)
-                if path:
-                    with replacing(path) as draft, draft.open("wb") as file:
-                        np.savez(file, **outcome._asdict())
-                yield place, outcome
+    def _start(self, pool: Executor, candidates: Sequence[Options], fold: int) -> list[Future[Outcome]]:
+        """The pool works in order, so a fold's features are made just before they are needed, and then let go."""
+        paths = [self._path(options, fold) for options in candidates]
+        features: dict[tuple[object, ...], Future[FoldFeatures]] = {}
+        for options, path in zip(candidates, paths, strict=True):
+            if not (path and path.exists()) and (key := _representation_key(options)) not in features:
+                self._prepare(options)
+                features[key] = pool.submit(self._represent, options, self.splits[fold])
+
+        def outcome(options: Options, path: Path | None) -> Outcome:
+            if path and path.exists():
+                with np.load(path) as saved:
+                    return Outcome(**saved)
+            learnt = self._learn(options, features[_representation_key(options)].result(), self.splits[fold].train)
+            if path:
+                with replacing(path) as draft, draft.open("wb") as file:
+                    np.savez(file, **learnt._asdict())
+            return learnt
+
+        return [pool.submit(outcome, options, path) for options, path in zip(candidates, paths, strict=True)]
+
+    def _path(self, options: Options, fold: int) -> Path | None:
+        return self.kept_in and self.kept_in / f"{fingerprint(_identity(options), self.oversample)}-{fold}.npz"
+
+    def _prepare(self, options: Options) -> None:
+        if (key := _representation_key(options)) not in self.prepared:
+            started = time.perf_counter()
+            self.prepared[key] = new_representation(options).prepare(self.examples), time.perf_counter() - started
 
     def _represent(self, options: Options, split: Split) -> FoldFeatures:
         representation = new_representation(options)
-        if (key := _representation_key(options)) not in self.prepared:
-            started = time.perf_counter()
-            self.prepared[key] = representation.prepare(self.examples), time.perf_counter() - started
-        prepared, seconds = self.prepared[key]
+        prepared, seconds = self.prepared[_representation_key(options)]
         a_note, started = seconds / len(self.examples), time.perf_counter()
         representation.fit(prepared[split.train])
         train = representation.transform(prepared[split.train])
@@ -106,6 +123,11 @@ class Comparison:
         rows, learner = oversampled(labels, options.seed), new_learner(options, self.classes)
         learner.fit(features[rows], labels[rows], groups[rows])
         return learner, Calibration()
+
+
+def _runs_alone(options: Options) -> bool:
+    """Neural libraries seed one generator for the process, and the search silences its warnings."""
+    return options.method.halving_search or any(part.extra for part in parts_of(options))
 
 
 def _identity(options: Options) -> object:

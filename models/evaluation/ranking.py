@@ -10,7 +10,7 @@ from etl.files import replacing
 from models.evaluation.assessment import by_length
 from models.evaluation.card import table
 from models.evaluation.comparison import Comparison, Outcome
-from models.evaluation.metrics import f1_by_slice, measure, show
+from models.evaluation.metrics import measure, show, weighted_f1
 
 # With one label a note, micro F1 is the accuracy.
 FIGURES = {
@@ -40,8 +40,8 @@ def rank(comparison: Comparison, outcomes: Mapping[str, list[Outcome]], reading_
         row = {"model": name, "notes": len(tested), "errors": figures["errors"]}
         for column, figure in FIGURES.items():
             row |= dict(zip((column, f"{column}_low", f"{column}_high"), figures[figure].values(), strict=True))
-        sliced = f1_by_slice(len(comparison.classes), truth, predicted, place, groups, macro=True)
-        row |= {BY_LENGTH + length: estimate["value"] for length, estimate in zip(present, sliced, strict=True)}
+        sliced = weighted_f1(len(comparison.classes), truth, predicted, place, np.ones(len(truth)), macro=True)
+        row |= {BY_LENGTH + length: float(f1) for length, f1 in zip(present, sliced, strict=True)}
         row |= {NOTES_BY_LENGTH + length: int((lengths == length).sum()) for length in present}
         row["training_seconds"] = float(np.mean([fold.training_seconds for fold in folds]))
         predicting = sum(float(fold.predicting_seconds) for fold in folds)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,12 @@ class Logistic(Linear):
 
 
 class Svm(Linear):
+    turn = Lock()  # liblinear has one generator of random numbers, so two fits at once could not be repeated.
+
+    def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
+        with self.turn:
+            super().fit(features, labels, groups)
+
     def estimator(self) -> Any:
         from sklearn.svm import LinearSVC
 

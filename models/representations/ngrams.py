@@ -22,8 +22,8 @@ class Stemmed:
         return Stemmed(self.stems, self.notes.gather(rows))
 
 
-def common_terms(stemmed: Stemmed, longest: int, most: int) -> list[str]:
-    """The terms that occur in most notes, in alphabetical order."""
+def common_terms(stemmed: Stemmed, longest: int, most: int) -> pl.DataFrame:
+    """Each `term` of those that occur in most `notes`, in alphabetical order."""
     # A run is no commoner than its words, so rare words need no number.
     words = (
         stemmed.notes.list.unique()
@@ -45,7 +45,7 @@ def common_terms(stemmed: Stemmed, longest: int, most: int) -> list[str]:
     )
     spelled = pl.lit(pl.concat([pl.Series([None], dtype=pl.String), words]))
     parts = [spelled.gather(pl.col("key") // (1 << BITS * place) % (1 << BITS)) for place in range(longest)]
-    return keys.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series().sort().to_list()
+    return keys.select(term=pl.concat_str(parts, separator=" ", ignore_nulls=True), notes="len").sort("term")
 
 
 class TermCounter:

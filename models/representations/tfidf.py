@@ -42,12 +42,12 @@ class Tfidf(Representation):
     def fit(self, prepared: Prepared) -> None:
         rows = np.random.default_rng(self.options.seed).permutation(len(prepared.findings))[:NOTES_TO_FIT]
         sample, recipe = prepared.stemmed[rows], self.options.method
-        self.terms = common_terms(sample, self.options.ngrams or recipe.ngrams, recipe.most_terms)
+        common = common_terms(sample, self.options.ngrams or recipe.ngrams, recipe.most_terms)
+        self.terms = common["term"].to_list()
         if not self.terms:
             raise UserError("No word occurs in two training notes. Check that the text column holds the notes.")
         self.counter = TermCounter(self.terms)
-        notes_with_term = sum(counts.getnnz(axis=0) for counts in self.counter.count(sample))
-        self.idf = (np.log((1 + len(rows)) / (1 + notes_with_term)) + 1).astype(np.float32)
+        self.idf = (np.log((1 + len(rows)) / (1 + common["notes"].to_numpy())) + 1).astype(np.float32)
         self.findings = prepared.findings.explode().drop_nulls().unique().sort().to_list()
 
     def transform(self, prepared: Prepared) -> sparse.csr_matrix:
