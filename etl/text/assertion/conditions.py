@@ -26,6 +26,8 @@ DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (befo
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
 # Where a letter weighs risks, a stroke is the one to come, unless it has a time or an owner.
 FEARED = (pl.col("concept") == "stroke") & (before("past", "definite") > 3) & (after("past_after") > 3)
+# `She eats if helped and weighs 60 kg`
+NO_NEW_MEASURE = (pl.col("concept") != "weight_kg") | (before("condition") < before("and"))
 # `That this is AF, was not confirmed`: the first comma leads on to the main verb.
 VERDICT_ON_A_CLAUSE = (after("resumes") == after("comma")) & (before("which", "patient") <= 6) & INDEFINITE
 # Where the verb comes last, as in Dutch, any `not` or `can` in the clause bears on a term that has no article.

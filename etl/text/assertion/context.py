@@ -7,6 +7,7 @@ from etl.text.assertion.distances import after, before, measure
 from etl.text.assertion.forms import read_forms
 from etl.text.assertion.presence import PRESENCE
 from etl.text.assertion.scopes import Rule, answer, decide, follows
+from etl.text.extraction.leading_words import VALUES
 from etl.text.folding import cut
 from etl.text.frames import only_where
 from etl.text.matching.cues import Cues
@@ -18,6 +19,7 @@ TIME = (
     Rule("dated", "past", trigger="past_after", after=3, stops=ITEM_ENDS, when=before("present") > 1,
          example="en: [Stroke] in 2009."),
     Rule("history_of", "past", trigger="past", before=30, stops=("clause", "verb", "present"),
+         when=~pl.col("concept").is_in(VALUES) | (before("past") <= 10),
          example="en: History of [stroke]."),
     Rule("now", "current", trigger="present", before=8, stops=("clause", "past"), example="en: PMH: now [AF]."),
 )

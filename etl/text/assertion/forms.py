@@ -21,7 +21,7 @@ CROSSED = rf"{GAP}x[ \t|\r]*$"
 MARKS = (
     rf"[\[\t|?{BOXES}]|\([ xn-]?\)|   |\.\.\.| \.\.? ",
     r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)|^0\t",
-    r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;.\r\n]|$)|^- .*\+",
+    r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;./\r\n]|  |$)|^- .*\+",
     rings.MARKS,
 )
 
@@ -86,9 +86,10 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*{BOX}")
     # Among tasks, such as `[ ] Restart apixaban`, a box is still to be ticked.
     among_ticks = has(nearby, FULL) & (pl.col("section") != "plan")
+    in_an_empty_box = has(before, rf"{EMPTY}{WORDS}{{0,60}}$") & ~has(before, rf"{FULL}[^(\[{BOXES}]*$")
     unticked = (
         pl.when(box_first)
-        .then((has(before, rf"{EMPTY}\s*$") & ~is_drug) | (has(before, rf"{EMPTY}{WORDS}{{0,60}}$") & among_ticks))
+        .then((has(before, rf"{EMPTY}\s*$") & ~is_drug) | (in_an_empty_box & among_ticks))
         .otherwise(has(after, rf"^[^\[{BOXES},;.]{{0,30}}{EMPTY}") & among_ticks & ~chosen(yes))
     )
     names = {"ticked_no": chosen(no), "ticked": ticked, "unticked": unticked}
@@ -132,7 +133,7 @@ def has_minus() -> pl.Expr:
     among_pluses = has(after, r"[ ,]\+ ?[a-z]") | has(before, r"\+[a-z].* -$")
     return pl.any_horizontal(
         has(before, r"(?:[,:] ?-|\([ -]\)) ?$"),
-        has(after, r"^ ?[:|\t]? *- ?(?:[,;.\r]|$)"),
+        has(after, r"^ ?[:|\t]? *- ?(?:[,;./|\r]|  |$)"),
         has(before, r"(?:^- ?| -)$") & among_pluses,
         has(before, r"^\s*- ?(?:[a-z/]+ ?){0,3}$") & (pl.col("group") == "stopped"),
     )

@@ -114,7 +114,9 @@ def comes_back(rules: Rules) -> pl.Expr:
     leads = words("value_leads", "value_links", "to", "changes", *MOMENTS)
     unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
     fits = has(lead, f"^{links(rules)}$") | (unnamed & (changed | timed | in_own_unit | pl.col("after_earlier")))
-    return (alike & fits & ~says(gap + " " + trail.str.head(NAME_AFTER), rules, "other_measures")).fill_null(False)
+    fits |= in_own_unit & (changed | timed)
+    clause = gap.str.extract("[^,;]*$", 0) + " " + trail.str.head(NAME_AFTER)
+    return (alike & fits & ~says(clause, rules, "other_measures")).fill_null(False)
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:

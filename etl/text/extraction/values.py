@@ -72,7 +72,7 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     next_name = {name: pl.when(~by_unit).then(name).shift(-1).backward_fill() for name in ("sentence", "start")}
     same_sentence = (sentence == next_name["sentence"]) & ~by_unit
     digits = cut(lower, pl.when(by_unit).then(start - 8).clip(0), end).str.extract(
-        r"(?:[<>\x0e\x0f] ?)?[0-9][0-9.,]*[ \r\n]*[a-z]+$", 0
+        r"(?:[<>\x0e\x0f] ?)?[0-9][0-9.,]*[ \r\n-]*[a-z%][a-z/ \r\n]*$", 0
     )
     labs = labs.with_columns(opens=end - digits.str.len_bytes().cast(pl.Int32).fill_null(0))
     labs = labs.with_columns(start=pl.min_horizontal(start, "opens"))
