@@ -17,11 +17,12 @@ from etl.publish.postgres import publish_postgres
 from etl.publish.postgres_rows import BATCH_ROWS, as_csv
 from etl.publish.postgres_server import one_transaction
 from etl.publish.postgres_tables import shape_of
+from etl.store.rebuilds import last_build, record_build
 from etl.store.warehouse import open_warehouse, scalar, transaction
 from etl.workspace import Workspace
 
 SCHEMA = "afqi_benchmark"
-CHANGE = "UPDATE mart.cohort SET has_note = NOT has_note WHERE hash(stay_id) % 100 < ?"  # It is rolled back.
+ONE_PERCENT = "mart.cohort WHERE hash(stay_id) % 100 = 0"
 
 
 def bare_copy(con, tables):
@@ -48,11 +49,11 @@ def main(workspace):
         print(f"{sum(scalar(con, f'SELECT count(*) FROM mart.{table}') for table in tables):,} rows")
         floor = seconds(bare_copy, con, tables)
         print(f"bare COPY: {floor:.2f} s")
-        nights = {"first night": 0, "nothing new": 0, "1% of stays changed": 1, "all changed": 100}
+        nights = {"first night": None, "1% of stays changed": ONE_PERCENT, "all changed": None}
         try:
-            for night, percent in nights.items():
-                con.execute(CHANGE, [percent])
-                taken = seconds(publish_postgres, con, Owner.of(workspace), SCHEMA, tables, str(percent))
+            for run_id, (night, stays) in enumerate(nights.items()):
+                record_build(con, run_id, stays)  # It is rolled back.
+                taken = seconds(publish_postgres, con, Owner.of(workspace), SCHEMA, tables, last_build(con))
                 print(f"{night}: {taken:.2f} s, {taken / floor:.2f} times the bare COPY")
         finally:
             with one_transaction() as server:

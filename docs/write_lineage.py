@@ -7,15 +7,19 @@ from etl.mart.build import kept
 from etl.mart.steps import all_steps, indicator_names, lineage
 
 PAGE = Path(__file__).with_name("architecture.md")
+# Lists, and the facts of a whole source.
+UNDRAWN = {"sources", "source_dates", "lab_sources", "group_names", "unfollowed_stays"} | {
+    name for step in all_steps().values() for name in step.inputs if name.startswith("list_")
+}
 
 
 def diagram():
-    """The shipped indicators are one box. Lists are left out, and so is an arrow that a longer path implies."""
+    """The shipped indicators are one box. An arrow that a longer path implies is left out."""
     box = dict.fromkeys([*indicator_names(), "indicator_answers"], "each_indicator")
     steps, arrows = all_steps(), {}
     for name in lineage(["qi_proportions", "care_gaps"]):
-        inputs = [each for each in steps[name].inputs if not each.startswith("list_")] if name in steps else []
-        implied = {earlier for each in inputs for earlier in lineage([each]) if earlier != each}
+        inputs = [each for each in steps[name].inputs if each not in UNDRAWN] if name in steps.keys() - UNDRAWN else []
+        implied = {earlier for each in inputs for earlier in lineage([each], UNDRAWN) if earlier != each}
         for each in (each.partition(".")[0] for each in inputs if each not in implied):
             arrows.setdefault(box.get(name, name), set()).add(box.get(each, each))
     lines = [f"    {' & '.join(sorted(inputs - {name}))} --> {name}" for name, inputs in sorted(arrows.items())]

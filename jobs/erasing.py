@@ -4,7 +4,6 @@ Each step can be repeated. The warehouse notes last that it is done, by keeping 
 """
 
 import shutil
-from uuid import uuid4
 
 import polars as pl
 
@@ -16,6 +15,7 @@ from etl.sources.queries import remove_fetched
 from etl.store.erasure import erase_forgotten, their_ids
 from etl.store.forgotten import Forgotten, read_forgotten
 from etl.store.letters import letter_index, sweep
+from etl.store.rebuilds import start_over
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection, get_meta, open_warehouse, rewrite, set_meta, transaction
 from etl.workspace import Workspace
@@ -39,8 +39,7 @@ def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
         with transaction(con):
             for (source,) in con.execute("SELECT source FROM state.sources").fetchall():
                 erase_forgotten(con, workspace, source, with_mart=True)
-            set_meta(con, "mart_inputs", "")
-            set_meta(con, "mart_version", uuid4().hex)
+            start_over(con)
         erase_reviews(con, workspace, read_forgotten(workspace))
         if con.execute("FROM state.sources").fetchall():  # A rebuilt warehouse has yet to learn which are in use.
             sweep(workspace, letter_index(workspace), texts_in_use(con), dead_share=0)

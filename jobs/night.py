@@ -9,15 +9,19 @@ import polars as pl
 
 from etl.errors import NeedsAttention, UserError, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
-from etl.mart.build import build_mart, kept, steps_version
-from etl.mart.changes import recording_changes
+from etl.mart.build import build_mart, kept, prepare, steps_version
 from etl.mart.runner import Runner
+from etl.mart.scope import Scope
+from etl.mart.update import READ, update_mart
 from etl.progress import log
 from etl.settings import Settings, load_settings
 from etl.sources.feeds import accept_move, drop_source
 from etl.sources.load import Load, load_source
 from etl.store import history
+from etl.store.audits import Audits
+from etl.store.cache import files_version
 from etl.store.history import CheckResult, Run
+from etl.store.rebuilds import start_over
 from etl.store.reviews import Reviews
 from etl.store.status import update_status
 from etl.store.warehouse import Connection, get_meta, open_warehouse, scalar, set_meta, transaction
@@ -102,11 +106,13 @@ def night(
 
 def update_warehouse(con: Connection, run: Run, readers: Readers, options: Options) -> None:
     workspace, settings = readers.workspace, readers.settings
+    has_its_files = get_meta(con, "note_files") == files_version(workspace)
     if options.reload:
         con.execute("UPDATE state.files SET signature = ''")
     for name in options.load or ():
         if options.replace:
             drop_source(con, name)
+            start_over(con)
         elif options.moved:
             accept_move(con, name)
     wanted = settings.sources if options.load is None else options.load
@@ -123,15 +129,17 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
             "rule_version": readers.rule_version(source.language),
             "models": None,
         }
-    inputs = inputs_version(readers)
-    changed = any(load.changed for load in loads.values()) or get_meta(con, "mart_inputs") != inputs
+    inputs, reviews = inputs_version(readers), Reviews(workspace).version()
+    same_inputs = get_meta(con, "mart_inputs") == inputs
+    changed = any(load.changed for load in loads.values()) or not same_inputs or get_meta(con, "reviews") != reviews
     if changed:
         for name, load in loads.items():
             enforce(run, check_loaded(con, name, run.sources[name], before[name], load, options.accept_volume))
-        rebuild_mart(con, run, readers)
+        rebuild_mart(con, run, readers, everyone=options.reload or not (same_inputs and has_its_files))
         for name in loads:
             enforce(run, check_results(con, name, run.sources[name], before[name]))
         set_meta(con, "mart_inputs", inputs)
+        set_meta(con, "reviews", reviews)
         set_meta(con, "mart_version", fingerprint(run.run_id, run.started_at, inputs))
     else:
         log.info("nothing has changed since the last run")
@@ -149,21 +157,30 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
     history.copy_history_to_mart(con)
 
 
-def rebuild_mart(con: Connection, run: Run, readers: Readers) -> None:
-    inputs, fresh = readers.read(con)
-    log.info("building the indicators")
-    settings = readers.settings
-    versions = {
-        "rule_versions": [{"source": name, "version": totals["rule_version"]} for name, totals in run.sources.items()],
-        "model_version": models_version(readers),
-        "cohort_version": fingerprint(settings.cohort),
+def rebuild_mart(con: Connection, run: Run, readers: Readers, everyone: bool) -> None:
+    workspace, settings, own = readers.workspace, readers.settings, readers.own_indicators
+
+    def read(notes: str) -> dict[str, pl.DataFrame]:
+        inputs, fresh = readers.read(con, notes)
+        con.register("fresh_texts", fresh.to_arrow())
+        log.info("building the indicators")
+        return {name: inputs[name] for name in READ}
+
+    mart = Runner(
+        con,
+        rule_versions=[{"source": name, "version": totals["rule_version"]} for name, totals in run.sources.items()],
+        model_version=models_version(readers),
+        cohort_version=fingerprint(settings.cohort),
+    )
+    reviews = {
+        "decisions": Reviews(workspace).decisions(),
+        "audited_stays": Audits(workspace).items().select("source", "stay_id"),
     }
-    with recording_changes(con, **versions) as mart:
-        build_mart(mart, settings, run.run_id, inputs, readers.own_indicators)
-    add_validation(mart, readers.workspace)
-    con.register("fresh_texts", fresh.to_arrow())
+    prepare(mart, settings, run.run_id, readers.lists | reviews, own)
+    update_mart(Scope(mart, everyone), run.run_id, read, own)
+    add_validation(mart, workspace)
     for name, totals in run.sources.items():
-        totals["af_stays"] = scalar(con, "SELECT count(*) FROM af_stays WHERE source = ?", name)
+        totals["af_stays"] = scalar(con, "SELECT count(*) FROM mart.scores WHERE source = ?", name)
         totals["notes_read"] = scalar(
             con, "SELECT count(*) FROM core.notes SEMI JOIN fresh_texts USING (text_hash) WHERE source = ?", name
         )
@@ -174,12 +191,12 @@ def models_version(readers: Readers) -> str:
 
 
 def inputs_version(readers: Readers) -> str:
-    """Of all that the mart depends on, but for the loaded rows."""
-    settings, reviews = readers.settings, Reviews(readers.workspace).version()
-    steps = steps_version(*kept("private", "published"), "auditable_stays", "validated_findings")
+    """Of all that the mart depends on, but for the loaded rows and the reviews."""
+    settings = readers.settings
+    steps = steps_version(*kept("private", "published"), "new_changes", "auditable_stays", "validated_findings")
     code = code_fingerprint("etl/mart/*.py", "etl/validation/*.py", "jobs/reading.py")
     rules = [*map(readers.rule_version, readers.rule_versions), *(each.definition for each in readers.own_indicators)]
-    return fingerprint(list(settings.sources), settings.cohort, rules, steps, code, models_version(readers), reviews)
+    return fingerprint(list(settings.sources), settings.cohort, rules, steps, code, models_version(readers))
 
 
 def enforce(run: Run, results: list[CheckResult]) -> None:

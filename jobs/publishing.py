@@ -12,8 +12,9 @@ from etl.publish.earlier import remember_target
 from etl.publish.files import KEPT, publish_files
 from etl.publish.owner import Owner
 from etl.settings import ReportLanguage, Settings
-from etl.store.cache import drop_other_files
+from etl.store.cache import drop_other_files, files_version
 from etl.store.letters import letter_index, sweep
+from etl.store.rebuilds import last_build
 from etl.store.snapshot import Snapshot, write_snapshot
 from etl.store.warehouse import Connection, get_meta, set_meta
 from etl.workspace import Workspace
@@ -33,6 +34,7 @@ def tidy(con: Connection, readers: Readers) -> None:
         workspace, [*readers.caches.all, *map(readers.prediction_cache, readers.models)], index["part"].unique()
     )
     sweep(workspace, index, texts_in_use(con))
+    set_meta(con, "note_files", files_version(workspace))
     set_meta(con, "snapshot", version)
 
 
@@ -82,8 +84,8 @@ def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> No
         raise NeedsAttention(f"PostgreSQL: {missing}\n{KEPT}") from None
     from etl.publish.postgres import publish_postgres
 
-    tables, version = published_tables(con), get_meta(con, "mart_version") or ""
-    loaded = publish_postgres(con, Owner.of(workspace), settings.publish.postgres_schema, tables, version)
+    tables = published_tables(con)
+    loaded = publish_postgres(con, Owner.of(workspace), settings.publish.postgres_schema, tables, last_build(con))
     remember_target(workspace, "schemas", settings.publish.postgres_schema)
     log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(tables))
 

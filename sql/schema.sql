@@ -44,9 +44,9 @@ CREATE TABLE state.qi_changes (
     after VARCHAR, cause VARCHAR, in_headline_before BOOLEAN, in_headline_after BOOLEAN
 );
 
--- What last night's answers rested on; see summaries/stay_inputs.sql.
+-- What last night's answers rested on; see findings/stay_inputs.sql.
 CREATE TABLE state.stay_inputs (
-    source VARCHAR, stay_id VARCHAR, patient_id VARCHAR, in_headline BOOLEAN, letters_hash VARCHAR, coding VARCHAR,
+    source VARCHAR, stay_id VARCHAR, patient_id VARCHAR, letters_hash VARCHAR, coding VARCHAR,
     decisions UBIGINT, model UBIGINT, codes UBIGINT, records UBIGINT, rule_version VARCHAR, model_version VARCHAR,
     settings_version VARCHAR
 );

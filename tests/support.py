@@ -8,6 +8,7 @@ import os
 import time
 from collections import defaultdict
 
+import duckdb
 import polars as pl
 
 TICKS = itertools.count()
@@ -57,12 +58,24 @@ def total(home, indicator, population="all"):
 
 
 RESULT_TABLES = ("cohort", "af_flags", "scores", "score_evidence", "qi_stays", "qi_proportions", "qi_monthly",
-                 "score_distribution", "coding_audit")  # fmt: skip
+                 "score_distribution", "coding_audit", "findings", "patients", "care_gaps")  # fmt: skip
 
 
 def results(home, read=published):
     """Everything that two runs on the same input must agree on."""
     return {table: sorted(map(repr, read(home, table).drop("run_id").iter_rows())) for table in RESULT_TABLES}
+
+
+def every_table(home):
+    """Of each Parquet file, which the DuckDB file must equal. All but those that tell the time."""
+    tables = {}
+    with duckdb.connect(home / "published" / "afqi.duckdb", read_only=True) as con:
+        for path in (home / "published").glob("*.parquet"):
+            tables[path.stem] = sorted(map(repr, pl.read_parquet(path).rows()))
+            assert tables[path.stem] == sorted(map(repr, con.table(path.stem).fetchall())), path.stem
+    for name in ("review_reasons", "derived_findings"):
+        tables[name] = sorted(map(repr, pl.read_parquet(home / "snapshot" / f"{name}.parquet").rows()))
+    return {name: rows for name, rows in tables.items() if name not in ("runs", "qi_history", "data_checks")}
 
 
 def write_tiny_mimic(folder, stays, suffix=".csv.gz"):

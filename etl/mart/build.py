@@ -13,8 +13,10 @@ from etl.concepts.tables import code_table
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.own_indicators import OwnIndicator, indicator_list, own_answers
 from etl.mart.runner import Runner
+from etl.mart.scope import HASHES
 from etl.mart.steps import all_steps, lineage
 from etl.settings import Settings
+from etl.store.rebuilds import LOG
 from etl.store.warehouse import Connection, scalar, set_variables
 
 BYTES_A_STAY = 110_000  # With this much for each stay in a slice, 330,000 stays ran in 2 GB.
@@ -32,17 +34,24 @@ def concept_lists(library: Library) -> dict[str, pl.DataFrame]:
     return {"list_codes": code_table(library), "list_scores": score_table(), "list_drug_groups": drug_groups}
 
 
-def build_mart(
-    night: Runner, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame], own: Sequence[OwnIndicator] = ()
+def prepare(
+    night: Runner, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame], own: Sequence[OwnIndicator]
 ) -> None:
-    """`inputs` come from outside the warehouse: readings, letter_findings, predictions, decisions and concept lists."""
+    """`inputs` come from outside the warehouse."""
     cohort = settings.cohort
     variables = {"af_codes": cohort.af_codes, "af_from": cohort.af_from, "cardiology": cohort.cardiology_pattern}
     set_variables(night.con, run_id=run_id, configured=list(settings.sources), **variables)
     night.give(**inputs, list_indicators=indicator_list(own))
+
+
+def build_mart(
+    night: Runner, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame], own: Sequence[OwnIndicator] = ()
+) -> None:
+    """The published tables of all patients, with no account of what changed. `inputs` has the readings too."""
+    prepare(night, settings, run_id, inputs, own)
     night.slices = slices_needed(night)
     night.give(own_answers=own_answers(night, own))
-    night.build(*kept("private", "published"))
+    night.build(*(name for name in kept("private", "published") if name != "stay_inputs"))
 
 
 def slices_needed(night: Runner) -> int:
@@ -66,4 +75,9 @@ def mart_tables(con: Connection) -> list[str]:
 
 
 def published_tables(con: Connection) -> list[str]:
-    return [table for table in mart_tables(con) if table not in (*kept("private"), "audit_disagreements")]
+    return [table for table in mart_tables(con) if table not in (*kept("private"), "audit_disagreements", HASHES, LOG)]
+
+
+def stay_tables() -> list[str]:
+    """The published tables whose rows change only with a rebuilt stay."""
+    return [name for name in kept("published") if all_steps()[name].is_per_patient]

@@ -36,11 +36,17 @@ class Runner:
         self.build(name)
         return self.con.sql(f"FROM {name}").pl()
 
+    def table(self, name: str) -> str:
+        """Where this runner's steps find an input."""
+        return name
+
+    def place(self, name: str, step: Step) -> str:
+        return f"TABLE mart.{name}" if step.is_in_mart else f"TEMP {'VIEW' if step.kept == 'view' else 'TABLE'} {name}"
+
     def create(self, name: str, step: Step) -> None:
-        query, declared = step.query, list(step.columns)
-        table = f"TEMP {'VIEW' if step.kept == 'view' else 'TABLE'} {name}"
-        if step.kept in ("private", "published"):
-            table, query = f"TABLE mart.{name}", f"SELECT *, getvariable('run_id')::INTEGER AS run_id FROM ({query})"
+        query, declared, table = step.query, list(step.columns), self.place(name, step)
+        if step.kept == "published":
+            query = f"SELECT *, getvariable('run_id')::INTEGER AS run_id FROM ({query})"
             declared.append("run_id")
         for at in range(self.slices if step.is_sliced else 1):
             if step.is_sliced:

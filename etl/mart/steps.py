@@ -8,7 +8,8 @@ from graphlib import TopologicalSorter
 
 import sql
 
-FOLDERS = ("findings", "indicators", "summaries", "validation", "studies")
+FOLDERS = ("inputs", "findings", "indicators", "summaries", "validation", "studies")
+PER_PATIENT = ("findings", "indicators")  # These steps combine the rows of one patient only.
 DECLARATION = re.compile(r"^-- (inputs|columns|kept): (.*(?:\n--   .*)*)", re.MULTILINE)
 
 
@@ -18,6 +19,11 @@ class Step:
     inputs: tuple[str, ...]  # Steps, given frames, `list_NAME` for a list, and `SCHEMA.NAME` for a stored table.
     columns: tuple[str, ...]  # A first `*` stands for those that it passes on.
     kept: str = "scratch"  # Or `view`; or, in the mart, `private` or `published`.
+    is_per_patient: bool = False
+
+    @property
+    def is_in_mart(self) -> bool:
+        return self.kept in ("private", "published")
 
     @property
     def is_sliced(self) -> bool:
@@ -25,18 +31,19 @@ class Step:
         return "in_slice(" in self.query
 
 
-def parse_step(query: str) -> Step:
+def parse_step(query: str, is_per_patient: bool = False) -> Step:
     header = {key: tuple(re.findall(r"[\w.*]+", names)) for key, names in DECLARATION.findall(query)}
-    return Step(query, header.get("inputs", ()), header.get("columns", ()), *header.get("kept", ()))
+    [kept] = header.get("kept", [Step.kept])
+    return Step(query, header.get("inputs", ()), header.get("columns", ()), kept, is_per_patient)
 
 
 @cache
 def all_steps() -> dict[str, Step]:
     files = [file for folder in FOLDERS for file in sorted((sql.FOLDER / folder).glob("*.sql"))]
-    steps = {file.stem: parse_step(file.read_text(encoding="utf-8")) for file in files}
+    steps = {file.stem: parse_step(file.read_text(encoding="utf-8"), file.parent.name in PER_PATIENT) for file in files}
     names = indicator_names()
     answers = "\nUNION ALL BY NAME\n".join(f"SELECT '{name}' AS indicator, * FROM {name}" for name in names)
-    return steps | {"indicator_answers": Step(answers, tuple(names), ("*",), "view")}
+    return steps | {"indicator_answers": Step(answers, tuple(names), ("*",), "view", is_per_patient=True)}
 
 
 def indicator_names() -> list[str]:
@@ -51,3 +58,10 @@ def lineage(targets: Iterable[str], known: Collection[str] = ()) -> list[str]:
             graph[name] = steps[name].inputs if name in steps and name not in known else ()
             waiting += graph[name]
     return list(TopologicalSorter(graph).static_order())
+
+
+def outside_inputs(targets: Iterable[str], known: Collection[str] = ()) -> list[str]:
+    """What these per-patient steps, and those before them, read from anything but each other. Lists are left out."""
+    others = {name for name, step in all_steps().items() if not step.is_per_patient}
+    own = all_steps().keys() - others - set(known)
+    return [name for name in lineage(targets, {*others, *known}) if name not in own and not name.startswith("list_")]

@@ -16,6 +16,16 @@ class Claim:
     owner: Owner
     tables: list[str]
     version: str = ""
+    build: str = ""  # Of the stays' rows in the database,
+    stamp: str = ""  # as long as that is still the file that was written.
+
+
+def stamp_of(folder: Path) -> str:
+    try:
+        stat = (folder / DATABASE).stat()
+    except FileNotFoundError:
+        return ""
+    return f"{stat.st_size} {stat.st_mtime_ns}"
 
 
 def files_of(folder: Path, tables: list[str]) -> list[Path]:

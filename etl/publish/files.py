@@ -12,14 +12,17 @@ import polars as pl
 
 from etl.errors import NeedsAttention, safe_message
 from etl.files import for_sharing, remove_drafts, replacing
+from etl.mart.build import stay_tables
 from etl.publish.catalogue import catalogue
-from etl.publish.claim import DATABASE, Claim, files_of, read_claim, write_claim
+from etl.publish.claim import DATABASE, Claim, files_of, read_claim, stamp_of, write_claim
+from etl.publish.database import can_catch_up, write_database
 from etl.publish.earlier import remember_target
 from etl.publish.owner import Owner, refuse_other_owner
 from etl.settings import Publish
 from etl.store.history import HISTORY_TABLES
+from etl.store.rebuilds import last_build
 from etl.store.snapshot import fresh_files
-from etl.store.warehouse import Connection, log_of, quoted, transaction, write_parquet
+from etl.store.warehouse import Connection, log_of, write_parquet
 from etl.workspace import Workspace
 
 KEPT = "The results are kept, and the next run publishes them."
@@ -36,12 +39,15 @@ def publish_files(con: Connection, workspace: Workspace, settings: Publish, tabl
         prepare_folder(settings)
         if not folder.is_relative_to(workspace.home.resolve() / Publish().folder):
             remember_target(workspace, "folders", str(folder))
-        write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables})), mode)
+        write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables}), stamp=""), mode)
+        is_ours = claim.stamp == stamp_of(folder) != ""
+        keeps_database = up_to_date or (is_ours and {*claim.tables} <= {*tables} and can_catch_up(con, claim.build))
         ready = fresh_files(con, workspace)
-        write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, ready, mode, keep_others=up_to_date)
+        write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, ready, mode, keeps_database)
+        stamp = stamp_of(folder) if is_ours or not keeps_database else ""
         for table in set(claim.tables) - set(tables):  # No longer published: its patients must not linger.
             (folder / f"{table}.parquet").unlink(missing_ok=True)
-        write_claim(folder, Claim(claim.owner, sorted(tables), version), mode)
+        write_claim(folder, Claim(claim.owner, sorted(tables), version, last_build(con), stamp), mode)
     except PermissionError as error:
         raise NeedsAttention(
             f"{error.filename2 or error.filename or folder}: publishing was refused ({error.strerror}). If a BI tool "
@@ -77,7 +83,7 @@ def first_run_in(folder: Path) -> datetime | None:
 
 
 def write_tables(
-    con: Connection, folder: Path, tables: Collection[str], ready: Mapping[str, Path], mode: int, keep_others: bool
+    con: Connection, folder: Path, tables: Collection[str], ready: Mapping[str, Path], mode: int, keeps_database: bool
 ) -> None:
     """All is written before anything is replaced, so a full disk leaves last night whole."""
     with ExitStack() as replacements:  # Unwinds in reverse: the database, likeliest to be held open, goes first.
@@ -88,9 +94,9 @@ def write_tables(
                 shutil.copyfile(ready[table], draft)
             else:
                 write_parquet(con, table, draft)
-        if keep_others:
+        if keeps_database:
             shutil.copyfile(folder / DATABASE, database)
-        write_database(con, database, tables)
+        write_database(con, database, tables, stay_tables() if keeps_database else ())
         for draft in (database, *drafts.values()):
             draft.chmod(mode)
         log_of(folder / DATABASE).unlink(missing_ok=True)  # A BI tool's log belongs to the old file.
@@ -106,18 +112,3 @@ def prepare_folder(settings: Publish) -> None:
     if folder.stat().st_mode & wanted != wanted:
         folder.chmod(folder.stat().st_mode | wanted)
     remove_drafts(folder)
-
-
-def write_database(con: Connection, path: Path, tables: Collection[str]) -> None:
-    # The oldest storage format, which BI drivers built on DuckDB 1.x can open.
-    con.execute(f"ATTACH {quoted(path)} AS published (STORAGE_VERSION 'v1.0.0')")
-    try:
-        with transaction(con):
-            con.execute("CREATE SCHEMA IF NOT EXISTS published.mart")
-            for table in tables:
-                con.execute(f"CREATE OR REPLACE TABLE published.main.{table} AS FROM warehouse.mart.{table}")
-                # So that a query written for the warehouse runs here too.
-                con.execute(f"CREATE OR REPLACE VIEW published.mart.{table} AS FROM main.{table}")
-        con.execute("CHECKPOINT published")
-    finally:
-        con.execute("DETACH published")

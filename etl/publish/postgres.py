@@ -11,18 +11,12 @@ from psycopg.sql import SQL, Identifier
 
 from etl.errors import NeedsAttention
 from etl.fingerprint import fingerprint
+from etl.mart.build import stay_tables
 from etl.publish.owner import Owner, refuse_other_owner
-from etl.publish.postgres_rows import (
-    LEDGER,
-    content_version,
-    copy_rows,
-    hash_stays,
-    is_by_stay,
-    mark_changed_stays,
-    send_changed_stays,
-)
+from etl.publish.postgres_rows import content_version, copy_rows, send_later_runs, send_stale_stays
 from etl.publish.postgres_server import one_transaction
 from etl.publish.postgres_tables import Shape, adapt, add_key, empty, shape_of
+from etl.store.rebuilds import find_stale_stays
 from etl.store.warehouse import Connection
 
 # Which tables are afqi's, and what they hold. It is on the server, so a restored or a new database catches up too.
@@ -31,14 +25,11 @@ OWNER = "(owner)"  # The row of the register that names the workspace.
 NOTHING = ("", "")
 
 
-def publish_postgres(con: Connection, owner: Owner, schema: str, tables: Iterable[str], mart_version: str) -> list[str]:
-    """Sends what the server lacks, and returns the names of those tables."""
-    shapes = {table: shape_of(con, table) for table in tables}
-    by_stay = [shape for shape in shapes.values() if is_by_stay(shape)]
-    shapes |= {LEDGER.table: LEDGER} if by_stay else {}
-    stays_version = fingerprint(mart_version, [shape.table for shape in by_stay])
+def publish_postgres(con: Connection, owner: Owner, schema: str, tables: Iterable[str], build: str) -> list[str]:
+    """Sends what the server lacks, and returns the names of those tables. `build` names the stays' rows."""
+    shapes, by_stay = {table: shape_of(con, table) for table in tables}, stay_tables()
     wanted = {
-        table: (fingerprint(shape), stays_version if is_by_stay(shape) else content_version(con, shape))
+        table: (fingerprint(shape), build if table in by_stay else content_version(con, shape))
         for table, shape in shapes.items()
     }
     with one_transaction() as server:
@@ -49,19 +40,23 @@ def publish_postgres(con: Connection, owner: Owner, schema: str, tables: Iterabl
             empty(server, Identifier(schema, table))
             record(server, schema, table, known[table][0], "")
         outdated = [table for table in wanted if known.get(table) != wanted[table]]
-        in_step = known.get(LEDGER.table, NOTHING)[1]  # The version of the tables that the ledger describes.
-        few_changed = False
-        if LEDGER.table in outdated:
-            hash_stays(con, by_stay)
-            few_changed = bool(in_step) and mark_changed_stays(con, server, schema)
         for table in outdated:
-            (old_shape, old_version), shape = known.get(table, NOTHING), shapes[table]
-            if few_changed and is_by_stay(shape) and (old_shape, old_version) == (wanted[table][0], in_step):
-                send_changed_stays(con, server, schema, shape)
-            else:
-                replace_rows(con, server, schema, shape, reshape=old_shape != wanted[table][0])
+            old_shape, old_version = known.get(table, NOTHING)
+            reshape = old_shape != wanted[table][0]
+            if reshape or not catch_up(con, server, schema, shapes[table], old_version):
+                replace_rows(con, server, schema, shapes[table], reshape)
             record(server, schema, table, *wanted[table])
-    return [table for table in outdated if table != LEDGER.table]
+    return outdated
+
+
+def catch_up(con: Connection, server: Cursor, schema: str, shape: Shape, version: str) -> bool:
+    """Sends only what came after the server's `version` of a table, if that can be told."""
+    table = Identifier(schema, shape.table)
+    if shape.key[:1] == ["run_id"]:
+        return bool(version) and send_later_runs(con, server, table, shape, version)
+    if can_tell := shape.table in stay_tables() and find_stale_stays(con, version):
+        send_stale_stays(con, server, table, shape)
+    return can_tell
 
 
 def record(server: Cursor, schema: str, *row: str) -> None:

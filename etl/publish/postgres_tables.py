@@ -27,7 +27,6 @@ class Shape:
     key: list[str]
     types: dict[str, str]
     comments: dict[str, str | None]
-    origin: str  # The table in the warehouse.
 
     def query(self, only: str = "") -> str:
         """For DuckDB, which quotes names as PostgreSQL does. Rows in the key's order fill its index faster."""
@@ -36,7 +35,7 @@ class Shape:
             for name, kind in self.types.items()
         )
         order = f" ORDER BY {listed(self.key).as_string()}" if self.key else ""
-        return f"SELECT {', '.join(columns)} FROM {self.origin} {only}{order}"
+        return f"SELECT {', '.join(columns)} FROM mart.{self.table} {only}{order}"
 
 
 def shape_of(con: Connection, table: str) -> Shape:
@@ -46,7 +45,7 @@ def shape_of(con: Connection, table: str) -> Shape:
         for name, kind in zip(rows.columns, rows.types, strict=True)
     }
     comments = {name: description.comment(name) for name in types}
-    return Shape(table, description.about, description.key, types, comments, f"mart.{table}")
+    return Shape(table, description.about, description.key, types, comments)
 
 
 def listed(columns: Iterable[str]) -> Composable:

@@ -11,6 +11,7 @@ from pathlib import Path
 import polars as pl
 
 from etl.files import replacing
+from etl.fingerprint import fingerprint
 from etl.store.letters import language_of
 from etl.workspace import Workspace
 
@@ -59,3 +60,8 @@ def drop_other_files(workspace: Workspace, caches: Iterable[Cache], parts: Itera
     current = {cache.path(part) for cache in caches for part in parts if language_of(part) in cache.versions}
     for path in set(workspace.notes.glob("*/*.*.parquet")) - current:
         path.unlink(missing_ok=True)
+
+
+def files_version(workspace: Workspace) -> str:
+    """Tells whether any letters or caches were lost. A night that rebuilds few patients would not notice."""
+    return fingerprint(sorted((path.name, path.stat().st_size) for path in workspace.notes.glob("*/*.parquet")))

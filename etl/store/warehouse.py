@@ -159,7 +159,10 @@ def quoted(path: Path) -> str:
 
 def write_parquet(con: Connection, table: str, path: Path) -> None:
     """Of the mart. A dictionary of ids takes long to make, and saves little."""
-    con.execute(f"COPY mart.{table} TO {quoted(path)} (FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false)")
+    rows = f"FROM mart.{table}"
+    if "run_id" not in con.sql(rows).columns:  # By which a reader of several files knows that they are of one night.
+        rows = f"SELECT *, (SELECT max(run_id) FROM state.runs WHERE status = 'done') AS run_id {rows}"
+    con.execute(f"COPY ({rows}) TO {quoted(path)} (FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false)")
 
 
 def rewrite(workspace: Workspace, compute: Compute) -> None:

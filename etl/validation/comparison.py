@@ -11,7 +11,7 @@ from etl.store.warehouse import Connection, registered
 from etl.validation.answers import NEEDS_QUESTION, audited_claims
 from etl.validation.estimates import EXCLUDED, NOT_AUDITED, UNANSWERED, YES, Tally, estimate, measures, proportion
 from etl.validation.questions import RISK_FACTORS
-from etl.validation.replay import STAY, replayed, rows_of
+from etl.validation.replay import STAY, claims_of, replayed
 
 Row = dict[str, Any]
 
@@ -27,9 +27,9 @@ def compare(night: Runner, frame: pl.DataFrame, items: pl.DataFrame) -> tuple[li
     if answered.is_empty():
         return [], [], []
     decided = night.con.sql(DECIDED).pl()
-    with replayed(night, decided, rows_of(night, "claims", decided)) as undecided:
+    with replayed(night, decided, claims_of(night, decided)) as undecided:
         machine_met = indicator_classes(stays, (night.con, UNDECIDED), (undecided.con, "qi_stays"))
-    with replayed(night, answered, audited_claims(rows_of(night, "claims", answered), answered)) as audited:
+    with replayed(night, answered, audited_claims(claims_of(night, answered), answered)) as audited:
         true_met = indicator_classes(stays, (audited.con, "qi_stays"))
         true_findings = finding_classes(stays, audited)
     machine_findings = finding_classes(stays, night)

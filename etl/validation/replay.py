@@ -22,12 +22,11 @@ def replayed(night: Runner, stays: pl.DataFrame, claims: pl.DataFrame) -> Iterat
     for name in lineage(TARGETS, ["claims", *OTHER_STAYS]):
         if name in all_steps() and name not in OTHER_STAYS and again.intersection(all_steps()[name].inputs):
             again.add(name)
-    given = {
-        name: rows_of(night, name, stays)
-        for name in lineage(TARGETS, night.built - again | {"claims"})
-        if name not in again
-    }
-    given |= {"claims": claims, "decisions": pl.DataFrame(schema=DECISIONS)}
+    inputs = {each for name in again - {"claims", "decisions"} for each in all_steps()[name].inputs} - again
+    given = {name: rows_of(night, name, stays) for name in inputs - {"patient_findings"}}
+    # No patient's latest state is an answer, so its columns are enough.
+    latest = night.con.sql("FROM judged_care LIMIT 0").pl().select(all_steps()["patient_findings"].columns)
+    given |= {"claims": claims, "decisions": pl.DataFrame(schema=DECISIONS), "patient_findings": latest}
     with connect() as scratch:
         scratch.execute("CREATE SCHEMA mart; SET search_path = 'main,mart'")
         runner = Runner(scratch, given, run_id=0, af_from=scalar(night.con, "SELECT getvariable('af_from')"))
@@ -35,7 +34,14 @@ def replayed(night: Runner, stays: pl.DataFrame, claims: pl.DataFrame) -> Iterat
         yield runner
 
 
+def claims_of(night: Runner, stays: pl.DataFrame) -> pl.DataFrame:
+    """From `findings`, as a night makes `claims` only for the patients whom it rebuilds."""
+    findings = rows_of(night, "findings", stays).remove(origin="review")
+    return findings.with_columns(admitted=pl.col("precedence").is_not_null()).select(all_steps()["claims"].columns)
+
+
 def rows_of(night: Runner, table: str, stays: pl.DataFrame) -> pl.DataFrame:
+    night.build(table)
     if "stay_id" not in night.con.sql(f"FROM {table}").columns:
         return night.frame(table)
     with registered(night.con, "wanted_stays", stays.select(STAY)):

@@ -5,6 +5,5 @@ SELECT
     file,
     row_number
 FROM core.notes
-INNER JOIN sources USING (source)
-INNER JOIN readings USING (source, note_id, language, text_hash)
+LEFT JOIN mart.notes_set_aside USING (source, note_id)
 WHERE source = getvariable('source')

@@ -16,7 +16,7 @@ WITH decided AS (
 )
 
 SELECT
-    stay_summary.* EXCLUDE (run_id), has, said, reviewed, own, doses,
+    stay_summary.*, has, said, reviewed, own, doses,
     coalesce(earlier_findings.before, []) AS before,
     list_concat(has, list_filter(earlier_findings.before, LAMBDA each: each NOT IN reviewed)) AS ever,
     coronary_event_on, earlier_weight

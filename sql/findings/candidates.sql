@@ -4,6 +4,7 @@
 -- columns: source, stay_id, patient_id, admitted_at, discharged_at, discharge_date, discharge_year, period_window,
 --   department, cardiology, record_age, record_sex, record_died, record_hospice, has_note, letters_hash,
 --   icd_version, af_coded, af_codes, coded_types, coded_subtype, ended_at, no_note_reason, left_out
+-- kept: private
 WITH coding AS (
     SELECT
         source, stay_id,

@@ -2,6 +2,7 @@
 -- a weight of the year before.
 -- inputs: timeline, stay_summary, af_patients
 -- columns: source, stay_id, before, coronary_event_on, earlier_weight
+-- kept: private
 WITH stays AS (
     SELECT source, stay_id, patient_id, ended_at FROM stay_summary
     SEMI JOIN af_patients USING (source, patient_id)

@@ -1,7 +1,7 @@
 -- Each case with its dose's verdict, and the `gaps` in its care.
 -- inputs: care, doac_doses
 -- columns: *, clearance, dose_verdict, gaps
--- kept: view
+-- kept: private
 SELECT
     care.*, clearance, dose_verdict,
     list_filter([

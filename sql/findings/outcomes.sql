@@ -1,7 +1,8 @@
 -- The acute events coded within 365 days after each stay of a patient with AF, and whether the data cover that year.
--- An estimated year may be one off. The same event in a stay that follows within a day is a transfer, and not new.
--- inputs: candidates, af_patients, coded_concepts, source_dates
+-- The same event in a stay that follows within a day is a transfer, and not new.
+-- inputs: candidates, af_patients, coded_concepts, unfollowed_stays
 -- columns: source, stay_id, events, follow_up_exclusion
+-- kept: private
 WITH events AS (
     SELECT
         source, coded_concepts.patient_id, stay_id AS coded_in, concept, known_at,
@@ -26,15 +27,7 @@ later AS (
     ) >= if(bool_or(coded_in = stay_id), 2, 0)
 )
 
-SELECT
-    source, stay_id, coalesce(events, []) AS events,
-    CASE
-        WHEN ended_at IS NULL THEN 'undated'
-        WHEN coded_through IS NULL AND last_coded_year IS NULL THEN 'no_codes'
-        WHEN if(discharge_date IS NULL, discharge_year + 2 <= last_coded_year, discharge_date + 365 <= coded_through)
-            THEN NULL
-        ELSE 'follow_up_incomplete'
-    END AS follow_up_exclusion
+SELECT source, stay_id, coalesce(events, []) AS events, follow_up_exclusion
 FROM stays
-LEFT JOIN source_dates USING (source)
+LEFT JOIN unfollowed_stays USING (source, stay_id)
 LEFT JOIN (SELECT source, stay_id, list(concept) AS events FROM later GROUP BY ALL) USING (source, stay_id)

@@ -37,14 +37,14 @@ def run_and_die_after(home, function, calls=1, command=("run",)):
 def run_and_wait(home, inside, release):
     import jobs.night
 
-    original = jobs.night.build_mart
+    original = jobs.night.update_mart
 
     def waiting(*arguments):
         inside.set()
         release.wait(60)
         original(*arguments)
 
-    jobs.night.build_mart = waiting
+    jobs.night.update_mart = waiting
     run(home)
 
 

@@ -26,7 +26,7 @@ def finish(processes, target, *arguments):
         "jobs.night:load_source",
         "jobs.night:check_loaded",
         "etl.store.cache.Cache:save",
-        "jobs.night:build_mart",
+        "jobs.night:update_mart",
         "jobs.night:check_results",
         "jobs.night:leave_status",  # Committed, and nothing else.
         "jobs.publishing:write_snapshot",

@@ -30,10 +30,11 @@ def test_incremental_equals_fresh(afqi_at, tmp_path_factory, mode, edits):
     for name in ("nightly", "fresh"):
         configure_export(root / name, root / "in", "mirror = true" * (mode == "mirror"))
     write_rows(root / "in" / "base.csv", letters(2, start=100))
+    write_rows(root / "in" / "many.csv", letters(16, start=200))  # Or each night would rebuild all patients.
     for night, (name, rows) in enumerate(edits):
         table = [
             ({} if mode == "no_ids" else {"note_id": f"n{number}"})
-            | {"stay_id": f"s{row['stay']}", "patient_id": f"p{row['stay'] % 2}"}
+            | {"stay_id": f"s{row['stay']}", "patient_id": f"p{row['stay'] % 3}"}
             | {column: cell for column, cell in row.items() if column != "stay"}
             for number, row in rows.items()
         ]

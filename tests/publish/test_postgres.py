@@ -5,6 +5,7 @@ from datetime import date, datetime
 import polars as pl
 import pytest
 
+import sql
 from etl.errors import NeedsAttention
 from etl.publish import postgres, postgres_rows, postgres_server
 from etl.publish.owner import Owner
@@ -20,7 +21,7 @@ NIGHTS = "SELECT (SELECT array_agg(run_id) FROM afqi.af_flags), (SELECT array_ag
 def publish():
     """Publishes a mart of two tables with one row each."""
     con = connect()
-    con.execute("CREATE SCHEMA mart")
+    con.execute(sql.query("schema"))
 
     def publish_night(run_id, more="", schema="afqi", tables=("af_flags", "cohort")):
         for table in tables:
@@ -98,8 +99,24 @@ def test_a_night_sends_only_the_stays_that_changed(afqi, home, tmp_path, databas
     rows[1]["text"] = "Opname voor pneumonie."
     write_rows(tmp_path / "a.csv", [*rows[1:], *letters(1, start=30)])
     afqi("run")
-    afqi("forget", "--source", "jessa", "--patient", "n2")
     assert database("SELECT stay_id FROM afqi.cohort WHERE run_id > 1 ORDER BY 1") == [("n1",), ("n30",)]
+    assert database("SELECT count(DISTINCT xmin::text) FROM afqi.qi_history") == [(2,)]
+    assert_as_published(home, database)
+    afqi("forget", "--source", "jessa", "--patient", "n2")
+    assert_as_published(home, database)
+
+
+def test_a_server_catches_up_on_the_nights_that_it_missed(afqi, home, tmp_path, database):
+    rows = letters(30)
+    for night, is_on in enumerate(["true", "false", "true"]):
+        rows[night]["text"] = f"Opname voor pneumonie, dag {night}."
+        configure_export(home, write_rows(tmp_path / "a.csv", rows), f"[publish]\npostgres = {is_on}")
+        afqi("run")
+    assert database("SELECT stay_id FROM afqi.cohort WHERE run_id > 1 ORDER BY 1") == [("n1",), ("n2",)]
+    assert_as_published(home, database)
+
+
+def assert_as_published(home, database):
     for path in (home / "published").glob("*.parquet"):
         here = pl.read_parquet(path).drop("run_id")
         there = database(f"""SELECT "{'", "'.join(here.columns)}" FROM afqi.{path.stem}""")

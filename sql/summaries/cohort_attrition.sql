@@ -1,6 +1,6 @@
 -- Every row that is left out, step by step. A stay without a letter is not left out: `cohort.has_note` shows it.
 -- The usual steps always have a row. Others, such as why a document is unreadable, follow where they occur.
--- inputs: candidates, sources, readings, core.notes, core.notes_left_out
+-- inputs: candidates, sources, notes_set_aside, core.notes, core.notes_left_out
 -- columns: source, position, step, unit, removed, remaining
 -- kept: published
 WITH usual (place, step, unit) AS (
@@ -24,7 +24,7 @@ fates AS (
         1 AS size
     FROM core.notes
     INNER JOIN sources USING (source)
-    LEFT JOIN readings USING (source, note_id, language, text_hash)
+    LEFT JOIN notes_set_aside USING (source, note_id)
     LEFT JOIN candidates USING (source, stay_id)
     UNION ALL
     SELECT source, 'note' AS unit, step, notes AS size FROM core.notes_left_out

@@ -1,9 +1,9 @@
--- The open gaps of living patients: a list for chart review, and not advice. A gap began with the first of the AF
--- stays that have shown it without a break. A reviewer's verdict holds for the stay that gives the evidence.
--- inputs: judged_care, patients, timeline, findings, source_dates
--- columns: source, patient_id, gap, since, stay_id, reviewed, undetermined, evidence_date, evidence_age_days
--- kept: published
-WITH open_gaps AS (
+-- The gaps in each patient's latest state. A gap began with the first of the AF stays that have shown it without a
+-- break. A reviewer's verdict holds for the stay that gives the evidence.
+-- inputs: judged_care, timeline, findings
+-- columns: source, patient_id, gap, open_since, stay_id, reviewed, undetermined
+-- kept: private
+WITH shown AS (
     SELECT
         source, patient_id, unnest(gaps) AS gap, coalesce(drugs_in, last_af_stay) AS stay_id,
         anticoagulant_undetermined, coalesce(drugs_at, ended_at) AS shown_at
@@ -13,7 +13,7 @@ WITH open_gaps AS (
 
 history AS (
     SELECT source, patient_id, gap, ended_at AS known_at, gap IN gaps AS is_open
-    FROM open_gaps
+    FROM shown
     INNER JOIN judged_care USING (source, patient_id)
     WHERE judged_care.stay_id IS NOT NULL AND anticoagulant IS NOT NULL
     UNION ALL
@@ -41,12 +41,9 @@ verdicts AS (
 )
 
 SELECT
-    source, patient_id, gap, true_date(least(began_at, shown_at), data_through) AS since, stay_id,
-    confirmed IS NOT NULL AS reviewed, gap = 'untreated' AND anticoagulant_undetermined AS undetermined, evidence_date,
-    evidence_age_days
-FROM open_gaps
-INNER JOIN patients USING (source, patient_id)
-LEFT JOIN source_dates USING (source)
+    source, patient_id, gap, least(began_at, shown_at) AS open_since, stay_id,
+    confirmed IS NOT NULL AS reviewed, gap = 'untreated' AND anticoagulant_undetermined AS undetermined
+FROM shown
 LEFT JOIN beginnings USING (source, patient_id, gap)
 LEFT JOIN verdicts USING (source, stay_id, gap)
 WHERE confirmed IS NOT false

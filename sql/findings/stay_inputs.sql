@@ -1,7 +1,8 @@
 -- For each stay, hashes of what its answers rest on, so that tomorrow's run can tell why one changed.
--- inputs: stay_summary, findings, af_patients, headline_populations, sources
--- columns: source, stay_id, patient_id, in_headline, letters_hash, coding, decisions, model, codes, records,
+-- inputs: stay_summary, findings, af_patients, sources
+-- columns: source, stay_id, patient_id, letters_hash, coding, decisions, model, codes, records,
 --   rule_version, model_version, settings_version
+-- kept: private
 WITH wanted AS (
     SELECT source, stay_id FROM stay_summary
     SEMI JOIN af_patients USING (source, patient_id)
@@ -20,7 +21,7 @@ hashed AS (
 )
 
 SELECT
-    source, stay_id, patient_id, list_contains(populations(cardiology), population) AS in_headline, letters_hash,
+    source, stay_id, patient_id, letters_hash,
     concat(icd_version, af_coded, af_codes::VARCHAR) AS coding,
     coalesce(of_decisions, 0) AS decisions,
     coalesce(of_model, 0) AS model,
@@ -30,6 +31,5 @@ SELECT
     getvariable('model_version') AS model_version,
     concat(getvariable('cohort_version'), doac_label) AS settings_version
 FROM stay_summary
-INNER JOIN headline_populations USING (source)
 INNER JOIN sources USING (source)
 LEFT JOIN hashed USING (source, stay_id)
