@@ -1,6 +1,6 @@
 """What a drug's line says of its route and time, and what its place in the letter says. These overrule its cues."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -56,6 +56,13 @@ def says(pattern: str, text: str = "around") -> pl.Expr:
     return pl.col(text).str.contains(across_lines(pattern))
 
 
+def words_in(rules: Rules) -> Callable[..., str]:
+    def word(*names: WordList) -> str:
+        return rf"\b{rules.words(*names)}\b"
+
+    return word
+
+
 def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
     """The first rule that holds sets `said` and `rule`."""
     labels, names = drugs["said"].clone(), drugs["rule"].clone()
@@ -92,9 +99,7 @@ BY_PLACE = (
 
 
 def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule, ...]:
-    def word(name: WordList) -> str:
-        return rf"\b{rules.words(name)}\b"
-
+    word = words_in(rules)
     amount = rf"\b(?:\d+|{any_of(rules.counted('digits', 0))}|{rules.words('amounts')})[ -]?(?:[a-z]+ )?"
     duration = rf"{amount}{rules.words('periods')}\b"
     short = rf"{amount}(?:{rules.words('days')}|{rules.words('hours')})\b"
@@ -134,7 +139,6 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     in_prose = says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")
     in_passing = in_prose & ~pl.col("dosed") & ~goes_on & ~regular
     in_passing &= ~says(f"{word('heading_drugs')}|{word('tablets')}")
-    for_rhythm = ~oral & (pl.col("concept") != "antiplatelet")  # These are more often tried or weighed than taken.
     # fmt: off
     return (
         LineRule("vascular_dose", "vascular_dose", [pl.col("strength") == 2.5, pl.col("value") == "rivaroxaban"],
@@ -159,11 +163,13 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
                  "en: PAUSE taking these medications\n[apixaban] 5 mg. Wait to take this until Friday."),
         LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on],
                  "en: She converted after [flecainide] 150 mg IV."),
+        LineRule("days_of_the_stay", "dropped", [taken & ~oral & ~listed, says(rf"@[^,;]{{0,50}}{word('stay_days')}"),
+                 ~goes_on], "en: [Aspirin] 300 mg daily from day 1 to day 5."),
         LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
                  "en: Apixaban for 3 months, then [aspirin]."),
         LineRule("finished_course", "earlier", [taken & (section == "history"), after_a_year, ~goes_on,
                  says(rf"@{near}{duration}|{duration}{near}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
-        LineRule("named_in_passing", "considered", [said.is_null() & ~listed & for_rhythm, in_passing],
+        LineRule("named_in_passing", "considered", [said.is_null() & ~listed & ~oral, in_passing],
                  "en: One of the things left is [sotalol]."),
         LineRule("only_named", "considered", [said.is_null() & ~listed & kind_of_drug, is_a_noun, ~goes_on, in_prose],
                  "en: [Anticoagulation] is a matter for her own doctor."),

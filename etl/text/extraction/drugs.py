@@ -8,6 +8,7 @@ from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.scopes import answer, decide
 from etl.text.extraction.doses import with_doses
 from etl.text.extraction.drug_lines import BY_PLACE, line_rules, listed, overrule, says, taken, with_bounds, with_lines
+from etl.text.extraction.sequels import sequel_rules, with_sequels
 from etl.text.folding import cut, for_folded_text
 from etl.text.layout.labels import SECTION
 from etl.text.matching.cues import Cues
@@ -56,6 +57,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     )
     lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules)
     lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower, oral))
+    lines = with_sequels(lines, lower).pipe(overrule, sequel_rules(rules))
     lines = lines.with_columns(
         at_discharge=says(rf"\b{rules.words('at_discharge')}\b"),
         is_item=~whole_class & (word_number() == 1) & ~says("^(?: [a-z]+){5}", "line"),

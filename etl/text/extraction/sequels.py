@@ -1,0 +1,46 @@
+"""What is said of a drug further on, where its name is not repeated: `... had no effect and was withdrawn`.
+
+Such a verb has no subject or object of its own, so only small words stand around it. Those are few in any language,
+which lets a verb's stem do where the cues need a whole phrase.
+"""
+
+import polars as pl
+
+from etl.text.extraction.drug_lines import LineRule, listed, says, taken, words_in
+from etl.text.folding import cut
+from etl.text.rules import Rules
+
+BLANK = r"[\s'-]+"
+IN_SENTENCE = r"(?:[^.;]|\.\d)"
+
+
+def with_sequels(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+    """Adds the text up to the next drug, with that name's first letters to show that a verb has an object."""
+    start, closes = pl.col("end"), pl.col("closes") + 3
+    return drugs.with_columns(
+        sequel=cut(lower, start, pl.when(listed).then(pl.min_horizontal(closes, "sentence_end")).otherwise(closes))
+    )
+
+
+def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
+    word = words_in(rules)
+    small, pronoun, ending = word("small_words", "pronouns"), word("pronouns"), word("ending")
+    cause = rf"{word('because')}(?:{BLANK}\w+){{1,4}}"
+    filler = rf"(?:{small}{BLANK})*"
+    unused = rf"{word('negators')}{BLANK}{filler}{word('using')}"
+    no_object = rf"(?:{BLANK}{small})* ?(?:$|[.,;)]|{word('stop_tails', 'because', 'joiners')})"
+    joined = rf"^{IN_SENTENCE}*(?:[,;(]|{word('joiners')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
+    next_sentence = rf"^{IN_SENTENCE}*[.;] (?:{word('because')}{IN_SENTENCE}{{0,70}}?[\s,])?{filler}"
+
+    def said_of_it(verb: str) -> pl.Expr:
+        referred = rf"{pronoun}{BLANK}{filler}(?:{cause}{BLANK}{filler})?{verb}|{verb}{BLANK}{pronoun}"
+        return says(rf"{joined}{verb}{no_object}|{next_sentence}(?:{referred}){no_object}", "sequel")
+
+    is_open = word("provided", "suppose", "periods", "days_ahead", "other_treatments")
+    settled = ~says(rf"{is_open}[^.]*{ending}|{ending}[^.]*{is_open}|{word('will_restart')}", "sequel")
+    ended = [taken, says(ending, "sequel"), said_of_it(ending), settled]
+    left_off = [taken, says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]
+    return (
+        LineRule("ended_further_on", "stopped", ended, "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
+        LineRule("left_off_further_on", "stopped", left_off, "en: He bought [aspirin], and I told him not to start."),
+    )
