@@ -24,8 +24,9 @@ Role = Literal[
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
     "switch", "stop_it", "and_stopped", "under", "needless", "needless_after", "chosen", "agreed_after",
-    "beside", "aside",
+    "beside", "aside", "adverb",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
+    "new_clause",  # Filled by each `clause` that is no `adverb`.
     # Whether an operation or another event took place.
     "done", "done_after", "planned", "planned_after", "declined", "declined_after", "population",
     # What ends the reach of a cue, or lets it run along a list.
@@ -52,7 +53,8 @@ WordList = Literal[
     "points",
     # A dose.
     "times", "every", "hours", "daily", "twice_daily", "morning", "noon", "evening", "tablets", "half", "dose_fillers",
-    "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed",
+    "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed", "once", "each_of_them",
+    "formerly",
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",

@@ -48,19 +48,19 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
 
     drug_lists = complete_lists(sentences, about("unchanged_drugs"))
     harms = about("contraindication", "stroke").filter(presence="present")
-    facts = about("all_drugs_stopped", "died").filter(presence="present", subject="patient")
+    all_stopped = about("all_drugs_stopped").filter(presence="present", subject="patient")
+    events = read_own_numbers(about(*rules.library.events), lower, rules)
+    events = read_states(events, cues.plus(about(*drug_classes()), "drug"))
     drugs = (
         read_records(about(*drug_classes()), harms, cues, lower, rules)
         .pipe(refused_afterwards, about("refusal"))
-        .pipe(settle, drug_lists, facts.filter(concept="all_drugs_stopped"), facts.filter(concept="died"))
+        .pipe(settle, drug_lists, all_stopped, events)
     )
     labs = read_labs(about(*lab_tests()), sentences, lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
-        read_states(
-            read_own_numbers(about(*rules.library.events), lower, rules), cues.plus(about(*drug_classes()), "drug")
-        ),
+        events,
         drugs,
         reasons_against(about("contraindication"), drugs),
         read_scores(about(*SCALES), lower, rules),

@@ -8,7 +8,7 @@ ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
 CLAUSE = ("clause", "comma")
 LEADING = (*CLAUSE, "link", *ACTIONS)
-TRAILING = (*CLAUSE, *OUTCOMES, "taking", "stop", "restart")
+TRAILING = ("new_clause", "comma", *OUTCOMES, "taking", "stop", "restart")
 
 A_RISK = before("consider") == before("purpose")  # `Given the risk of bleeding aspirin was stopped`
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
@@ -25,14 +25,17 @@ IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & missi
 TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < before("refusal"))
 # `Hold aspirin, Plavix, and warfarin`
 ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & missing(after(*OUTCOMES))
+# In `stop Clexane and from tonight Pradaxa`, what follows the `and` is a new thought.
+PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
 )
+ANOTHER_RESTARTS |= missing(after("drug")) & (onwards("drug") < onwards("restart_after"))
 RESUMED = (
     (onwards("restart_after") < next_sentence(20))
     & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "avoid_after"))
-    & ~(onwards("restart_after") - onwards(*NEGATIONS)).is_between(1, 5)
+    & ~(onwards("restart_after") - onwards(*NEGATIONS, "refusal")).is_between(1, 5)
     & (onwards("condition") > onwards("restart_after") + 12)
     & (before("condition") > 16)
     & ~(onwards("avoid_after", "not_after") - onwards("restart_after")).is_between(1, 2)
@@ -98,7 +101,7 @@ STATUS = (
     Rule("was_paused", "paused", trigger="stop_after", after=14, stops=TRAILING,
          when=RESUMED, example="en: [Apixaban] was held and resumed."),
     Rule("stop", "stopped", trigger="stop", before=6, stops=LEADING,
-         when=~OWN_VERB_AFTER, example="en: Stop [warfarin]."),
+         when=~OWN_VERB_AFTER & ~PAST_AN_AND, example="en: Stop [warfarin]."),
     Rule("stop_list", "stopped", trigger="stop", before=8, stops=("clause", "link", *ACTIONS),
          when=ENDS_A_LIST, example="en: Stop digoxin, aspirin, and [warfarin]."),
     Rule("was_stopped", "stopped", trigger="stop_after", after=14, stops=TRAILING,

@@ -38,11 +38,13 @@ def latest(condition: pl.Expr, *keys: str, place: str = "start") -> pl.Expr:
     return pl.when(condition).then(rank(place)).otherwise(-1).max().over("note", *keys)
 
 
-def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, deaths: pl.DataFrame) -> pl.DataFrame:
+def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
     """Adds `status`: a drug that is said to be taken is `dropped` when a higher statement says otherwise.
 
     `lists` holds the notes that have a complete list of discharge drugs.
     """
+    happened = events.filter(presence="present", subject="patient")
+    deaths, closures = happened.filter(concept="died"), happened.filter(concept="appendage_closure")
     given, own = drugs.columns, pl.col("subject") == "patient"
     place = DURING_STAY * 2**32 + pl.col("start").cast(pl.Int64)
     ends = all_stopped.group_by("note").agg(all_stopped=place.filter(value.is_null()).max(), rhythm_stopped=place.max())
@@ -61,6 +63,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
         all_ended=latest(ended & (concept == "anticoagulant")),
         member_ended=latest(said.eq_missing("stopped") & oral, place="sentence_start"),
         sibling_ended=latest(said.eq_missing("stopped") & oral, "concept", place="sentence_start"),
+        sole_anticoagulant=latest(taken & oral & pl.col("is_alone")),
         on_list=latest(taken & (weight == ON_LIST), "value") >= 0,
         to_resume=latest(said.is_in(["paused", "resumed"]) & (weight >= AT_DISCHARGE), "value"),
     )
@@ -71,10 +74,19 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, dea
         pl.when(oral).then("all_ended"),
         pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
         pl.when(oral & ((value == "anticoagulant") | only_harmed)).then("member_ended"),
+        pl.when(concept == "antiplatelet").then("sole_anticoagulant"),
         pl.when(oral & whole_class).then("sibling_ended"),  # To stop warfarin says nothing of `a DOAC`.
     )
     by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | (pl.col("to_resume") >= 0)
     stays = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)
+    # The drugs that a closure of the appendage replaces are only named as its reason.
+    in_the_story = latest(taken & oral & ~said.is_in(["harmed", "described"]).fill_null(False)) < 0
+    stays &= ~(
+        oral
+        & in_the_story
+        & (latest(said.eq_missing("harmed")) >= 0)
+        & pl.col("note").is_in(closures["note"].implode())
+    )
     alive = ~pl.col("note").is_in(deaths["note"].implode())
     drugs = drugs.with_columns(stays=stays & alive).pipe(one_anticoagulant)
     stays = pl.when("is_named").then(pl.col("stays").shift(-1)).otherwise("stays")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from etl.text.assertion.distances import word_number
-from etl.text.extraction.doses import DATE
+from etl.text.extraction.dose_words import DATE
 from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
@@ -130,14 +130,14 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
     open_ended, repeats = says(word("open_ended")), says(rf"(?:/|{word('every')}) ?{short}")
     once_given = says(rf"@ {word('after_what')} {short}")  # `After two days` is not how long a pause lasts.
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
-    regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|{word('daily')}(?:$|[^ ]| \D))")
+    regular = says(rf"@.*(?:{word('by_mouth')}|{word('twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D))")
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
     is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
     kind_of_drug = pl.col("value").is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
     in_prose = says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")
-    in_passing = in_prose & ~pl.col("dosed") & ~goes_on & ~regular
+    in_passing = in_prose & ~pl.col("dosed") & ~goes_on & ~regular & ~says(rf"@ {word('until')}|{later}")
     in_passing &= ~says(f"{word('heading_drugs')}|{word('tablets')}")
     # fmt: off
     return (
@@ -155,6 +155,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
         LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),
+        LineRule("new_strength", "active", [stopped, says(rf"@.*{word('changed')} {word('dose_to')} [\d.,x ]+mg[^D]*$")],
+                 "en: [Apixaban] 5 mg changed to 2.5 mg."),
         LineRule("stops_if", "active", [stopped, stops_if, ~says(restart)], "en: Stop [apixaban] if you bleed."),
         LineRule("short_pause", "paused",
                  [stopped, says(word("pause")), has_an_end, ~(ago | open_ended | repeats | once_given)],
@@ -171,6 +173,8 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
                  says(rf"@{near}{duration}|{duration}{near}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
         LineRule("named_in_passing", "considered", [said.is_null() & ~listed & ~oral, in_passing],
                  "en: One of the things left is [sotalol]."),
+        LineRule("means_heparin", "dropped", [said.is_null() & kind_of_drug, pl.col("after_heparin"),
+                 ~says(word("then", "until"), "lead")], "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered", [said.is_null() & ~listed & kind_of_drug, is_a_noun, ~goes_on, in_prose],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )

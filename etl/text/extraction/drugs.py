@@ -7,9 +7,19 @@ from etl.text.assertion.distances import word_number
 from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.scopes import answer, decide
 from etl.text.extraction.doses import with_doses
-from etl.text.extraction.drug_lines import BY_PLACE, line_rules, listed, overrule, says, taken, with_bounds, with_lines
+from etl.text.extraction.drug_lines import (
+    BY_PLACE,
+    line_rules,
+    listed,
+    overrule,
+    says,
+    taken,
+    with_bounds,
+    with_lines,
+    words_in,
+)
 from etl.text.extraction.sequels import sequel_rules, with_sequels
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.layout.labels import SECTION
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
@@ -40,14 +50,16 @@ def drug_classes() -> list[str]:
 
 def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `said`, `strength`, `daily_mg`, `weight`, `firm`, and `is_named` for a class word that a name follows."""
-    columns = [*drugs.columns, "said", "strength", "daily_mg", "is_named", "weight", "firm"]
+    columns = [*drugs.columns, "said", "strength", "daily_mg", "is_named", "weight", "firm", "is_alone", "is_later"]
     # A verb after the next drug is that drug's. Heparin only bridges a pause.
     cues = cues.plus(drugs.filter(pl.col("concept") != "heparin"), "drug").plus(harms, "harm")
+    cues = cues.plus(clause_openings(cues), "new_clause")
     drugs = drugs.with_columns(value.fill_null(pl.col("concept").cast(pl.String)))
     drugs = decide(drugs, cues, said=STATUS).with_columns(
         rule=pl.coalesce("said_rule", "rule"),
         cue_at=pl.coalesce("said_cue", "cue_at"),
         is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
+        after_heparin=(pl.col("concept") == "heparin").shift() & (pl.col("sentence").diff() == 0),
         dosed=cut(lower, pl.col("end"), pl.col("end") + 32).str.contains(for_folded_text(A_DOSE)),
     )
     drugs = with_bounds(inherit_along_list(drugs))
@@ -60,12 +72,31 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     lines = with_sequels(lines, lower).pipe(overrule, sequel_rules(rules))
     lines = lines.with_columns(
         at_discharge=says(rf"\b{rules.words('at_discharge')}\b"),
+        is_alone=is_alone(lower, rules),
+        is_later=said.is_null() & opens_with(rules.words("then"), lower),
         is_item=~whole_class & (word_number() == 1) & ~says("^(?: [a-z]+){5}", "line"),
     )
     drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
     # A firm statement is more than a bare name, as in `the risks of warfarin`.
     firm = said.is_not_null() | (listed & ~whole_class) | pl.col("dosed") | pl.col("is_item").fill_null(False)
     return drugs.with_columns(weight=weight(), firm=firm).select(columns)
+
+
+def is_alone(lower: pl.Series, rules: Rules) -> pl.Expr:
+    """`From today apixaban alone`. Most letters that speak of one drug alone mean a later time."""
+    word, sentence = words_in(rules), cut(lower, pl.col("sentence_start"), pl.col("sentence_end")).str
+    alone = says(rf"@(?: [^ ,;]+){{0,5}} {word('alone')}|{word('alone')} {word('by_means_of')} @")
+    return alone & sentence.contains(word("from_now")) & ~sentence.contains(word("then", "until", "after_what"))
+
+
+def opens_with(words: str, lower: pl.Series) -> pl.Expr:
+    return cut(lower, pl.col("sentence_start"), pl.col("start")).str.contains(across_lines(rf"^\W*{words}\b"))
+
+
+def clause_openings(cues: Cues) -> pl.DataFrame:
+    """An adverb opens none between a drug and its verb: `warfarin is for this reason therefore unsafe`."""
+    clauses, adverbs = (cues.by_role.get(role, cues.found.clear()) for role in ("clause", "adverb"))
+    return clauses.join(adverbs, on="first", how="anti", maintain_order="left")
 
 
 def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:

@@ -38,8 +38,10 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
 
     is_open = word("provided", "suppose", "periods", "days_ahead", "other_treatments")
     settled = ~says(rf"{is_open}[^.]*{ending}|{ending}[^.]*{is_open}|{word('will_restart')}", "sequel")
-    ended = [taken, says(ending, "sequel"), said_of_it(ending), settled]
-    left_off = [taken, says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]
+    settled &= ~says(rf"{word('negators')}{BLANK}{filler}{ending}|{word('until')}.*{word('will_stop')}", "sequel")
+    is_subject = taken & pl.col("rule").ne_missing("taken_beside")
+    ended = [is_subject, says(ending, "sequel"), said_of_it(ending), settled]
+    left_off = [is_subject, says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]
     return (
         LineRule("ended_further_on", "stopped", ended, "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
         LineRule("left_off_further_on", "stopped", left_off, "en: He bought [aspirin], and I told him not to start."),

@@ -63,7 +63,7 @@ def prescription(mentions: pl.DataFrame) -> pl.DataFrame:
     return (
         mentions.filter(oral)
         .filter(named, active | ((resumed.over("note") | returns) & status.is_in(["stopped", "dropped"])))
-        .sort(active, order)
+        .sort(active, ~pl.col("is_later"), order)
         .group_by("note")
         .agg(
             anticoagulant_drug=value.last(),

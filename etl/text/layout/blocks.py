@@ -39,12 +39,12 @@ def lay_out(cased: pl.Series, rules: Rules) -> Layout:
         .pipe(read_signs)
     )
     sentences, undated = read_end_dates(sentences, lower, rules)
-    sentences, changed = read_reconciliations(sentences, lower, rules)
+    sentences = read_reconciliations(sentences, lower, rules)
     mixed = headings.filter("mixed", pl.col("group").is_not_null())["note"]
     return Layout(
         lower,
         sentences.select(COLUMNS),
-        pl.concat([seen(undated.append(changed), "drug_table"), seen(mixed, "drug_group")]),
+        pl.concat([seen(undated, "drug_table"), seen(mixed, "drug_group")]),
     )
 
 

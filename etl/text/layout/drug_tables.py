@@ -12,7 +12,7 @@ from etl.text.rules import Rules
 LONGEST_STAY = 120  # Days. Without a year, an end date that lies further back may as well lie ahead.
 MOST_DATES = 50  # Each end date is compared with each of these.
 
-text, header, last, first = pl.col("text"), pl.col("header"), pl.col("last"), pl.col("first")
+text, header, last = pl.col("text"), pl.col("header"), pl.col("last")
 
 
 def rows_under(sentences: pl.DataFrame, is_header: pl.Expr, lower: pl.Series) -> pl.DataFrame:
@@ -45,7 +45,8 @@ def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> t
         return sentences, rows["note"]
     rows = cells(rows, last=ends, first=starts).select("row", "note", in_figures(pl.col("first", "last"), rules))
     rows = rows.with_columns(pl.col("first", "last").str.extract(DATE, 0))
-    ending = rows.drop("first").drop_nulls()
+    into_next_year = pl.lit(days_between(rows["last"], rows["first"]) > 0).fill_null(False)
+    ending = rows.remove(into_next_year).drop("first").drop_nulls()
     leaving = for_folded_text(rf"\b{rules.words('discharge_date')}[ :\t|]+({DATE})")
     discharges = ending.select(pl.col("note").unique())
     discharges = discharges.with_columns(first=in_figures(pl.lit(lower).gather("note"), rules).str.extract(leaving))
@@ -59,24 +60,16 @@ def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> t
     return with_stopped(sentences, ended.unique()), undecided["note"]
 
 
-def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
-    """Beside a column for admission, a drug with nothing under discharge is `stopped`.
-
-    Also gives the notes with a row that has a strength in both columns, of which the first would be read.
-    """
-    before, after = (
-        column_named(rf"(?:[a-z']+ ){{0,3}}?(?:[ld]')?{rules.words(each)}")
-        for each in ("heading_arrival", "heading_leaving")
-    )
+def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Beside a column for admission, a drug with nothing under discharge is `stopped`."""
+    after = column_named(rf"(?:[a-z']+ ){{0,3}}?(?:[ld]')?{rules.words('heading_leaving')}")
     has_both = text.str.contains(for_folded_text(rf"\b{rules.words('heading_arrival')}{GAP}")) & text.str.contains(
         after
     )
     rows = rows_under(sentences, has_both, lower)
     if rows.is_empty():
-        return sentences, rows["note"]
-    rows = cells(rows, first=before, last=after)
+        return sentences
+    rows = cells(rows, last=after)
     nothing = ~last.str.contains("[a-z0-9=]").fill_null(False)
     on_list = sentences["section"].clone().scatter(rows["row"], pl.Series(["discharge_drugs"], dtype=SECTION))
-    twice = pl.all_horizontal(pl.col("first", "last").str.contains("[0-9] ?mg"))
-    changed = rows.filter(twice, first.str.strip_chars() != last.str.strip_chars())["note"]
-    return with_stopped(sentences.with_columns(on_list), rows.filter(nothing)["row"]), changed
+    return with_stopped(sentences.with_columns(on_list), rows.filter(nothing)["row"])

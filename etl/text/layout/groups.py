@@ -8,6 +8,7 @@ from etl.text.layout.labels import GROUP, SECTION
 from etl.text.layout.lines import DRUG_LINE
 
 SIGNS = {"+": "new", "-": "stopped", "=": "continued"}
+SIGNED = r"^[(\[]?([-+=])[)\]]? ?[a-z]"
 PROSE = for_folded_text(r"^(?:[a-z']+,? ){3}(?:\S+ ){2}.*\.\s*$")
 FEW_WORDS = for_folded_text(r"^\S+(?: \S+)?\s*$")
 
@@ -62,14 +63,13 @@ def members(runs: pl.DataFrame) -> pl.DataFrame:
 def read_signs(sentences: pl.DataFrame) -> pl.DataFrame:
     """A dash is a minus only among plus or equals signs. One `+` after a list of dashes just adds an item."""
     sign = pl.col("sign")
-    opens_sign = sentences["opens_line"] & sentences["text"].cast(pl.Binary).bin.get(0, null_on_oob=True).is_in(
-        list(map(ord, SIGNS))
-    )
+    first = sentences["text"].cast(pl.Binary).bin.get(0, null_on_oob=True)
+    opens_sign = sentences["opens_line"] & first.is_in(list(map(ord, [*SIGNS, "(", "["])))
     signed = sentences.with_row_index("row").with_columns(
         line=(opens_line.cast(pl.UInt32) + pl.col("opens_note")).cum_sum()
     )
-    signed = signed.select("row", "line", "text").filter(opens_sign).filter(text.str.contains(r"^[-+=] ?[a-z]"))
-    runs = signed.with_columns(sign=text.str.head(1), run=(pl.col("line").diff().ne_missing(1)).cum_sum())
+    signed = signed.select("row", "line", "text").filter(opens_sign).with_columns(sign=text.str.extract(SIGNED))
+    runs = signed.drop_nulls("sign").with_columns(run=(pl.col("line").diff().ne_missing(1)).cum_sum())
     other = sign != "-"
     is_list = (other.first() | (sign == "=").any() | (other & ~other.shift(-1, fill_value=True)).any()) & (pl.len() > 1)
     nested = pl.lit(sentences["text"]).gather((pl.col("row").cast(pl.Int64) - 1).clip(0)).str.extract(r"\n([ \t]*)$")

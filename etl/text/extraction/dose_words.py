@@ -1,0 +1,57 @@
+"""A language's words for a dose as capital letters, so that one grammar reads every language."""
+
+import polars as pl
+
+from etl.text.folding import HALF, across_lines
+from etl.text.rules import Rules
+
+DATE = r"\b\d{1,2}(?:/\d\d|[/.-]\d{1,2}[/.-]\d\d(?:\d\d)?)\b"
+
+
+def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
+    """S5 is a strength, F2 a frequency, D daily, M N E the times of day, U a tablet, G a word that adds nothing,
+    C a change, K one that refers back to the drug, R from or of, O to or at, and X `then`.
+    """
+    words = rules.words
+    at = f"(?:{words('at_hour')} )?"
+    hours, every = words("hours"), rf"(?:/|\b{words('every')}) ?"
+
+    def whole(pattern: str) -> str:
+        return rf"\b(?:{pattern})\b"
+
+    digits = {whole(word): str(digit) for word, digit in rules.counted("digits", 0).items() if 0 < digit < 4}
+    steps = {
+        r"\.{3,}": " ",
+        r"(\d),(\d)": "$1.$2",
+        r"\b(\d+(?:\.\d+)?) ?(?:mgs?|milligram\w*)(\b|\d|x)": " S$1 $2",
+        r"([a-z])(\d+(?:\.\d+)?) ?mg\b": "$1 S$2 ",
+        rf"\b{words('formerly')}[ :]+(?:\d ?{words('times')} ?)? ?S[\d.]+[^,;)\n.]*": " ",
+        whole(words("its_dose_changed")): " K ",
+        whole(words("once")): " F1 ",
+        whole(words("dose_fillers")): " G ",
+        whole(words("twice_daily")) + rf"|{every}12 ?{hours}\b": " F2 ",
+        rf"{every}24 ?{hours}\b": " F1 ",
+        **digits,
+        HALF: "0.5",
+        r"(\d) \(\d\)": "$1",
+        whole(rf"1/2|{words('half')}"): "0.5",
+        rf"{DATE}|\b(?:x ?)?\d+ ?{words('periods')}\b": " P ",
+        rf"\b([1-4]) ?{words('times')}(\b|\d)": " F$1 $2",
+        r"\bx ?([12])\b": " F$1 ",
+        rf"\b{at}[6-9] {rules.conjunctions} {at}(?:1[7-9]|2[0-2]) ?{hours}\b": " F2 ",
+        whole(rf"{words('morning')}|0[5-9][03]0|(?:0?[5-9]|10)(?::\d\d| ?{hours}(?:\d\d)?)"): " M ",
+        whole(rf"{words('noon')}|1[1-5](?::\d\d| ?{hours}(?:\d\d)?)"): " N ",
+        whole(rf"{words('evening')}|(?:1[7-9]|2[0-2])00|(?:1[6-9]|2[0-3])(?::\d\d| ?{hours}(?:\d\d)?)"): " E ",
+        r"[MNE][ :=]*[0-]([,;)\n]|\.\s|\.?$)": " G $1",  # `Lunch 0`
+        rf"(?:/ ?|\b){words('daily')}\b": " D ",
+        rf"(\d|\b){words('tablets')}\b\.?": "$1 U ",
+        rf"{whole(words('changed'))}|-*>": " C ",
+        whole(words("then")): " X ",
+        whole(rules.conjunctions): " & ",
+        whole(words("dose_from")): " R ",
+        whole(words("dose_to")): " O ",
+        whole(words("small_words", "pronouns", "joiners")): " ",
+    }
+    for pattern, symbol in steps.items():
+        text = text.str.replace_all(across_lines(pattern), symbol)
+    return text
