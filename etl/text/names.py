@@ -24,7 +24,7 @@ Role = Literal[
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
     "switch", "stop_it", "and_stopped", "under", "needless", "needless_after", "chosen", "agreed_after",
-    "beside", "aside", "adverb",
+    "beside", "aside", "adverb", "when_stopped",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     "new_clause",  # Filled by each `clause` that is no `adverb`.
     # Whether an operation or another event took place.
@@ -59,7 +59,7 @@ WordList = Literal[
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
     "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
-    "stay_days", "alone", "from_now",
+    "as_of_later", "stay_days", "alone", "from_now",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "because", "other_treatments",
 ]  # fmt: skip

@@ -11,7 +11,8 @@ from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.events import STATE
 from etl.text.assertion.scopes import decide
 from etl.text.extraction.drug_lines import BY_PLACE, line_rules
-from etl.text.extraction.drugs import oral
+from etl.text.extraction.drugs import cues_for_drugs, oral
+from etl.text.extraction.sequels import sequel_rules
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
 
@@ -29,7 +30,7 @@ def examples(language):
     mentions = parsed.mentions.select("note", "start", "sentence", "first", "last").unique(["note", "start"])
     found = {name: mentions.filter(note=at, start=text.index("[")) for at, (name, text) in enumerate(marked.items())}
     drugs = parsed.mentions.filter(pl.col("status").is_not_null()).sort("first")
-    return found, parsed.cues.plus(drugs, "drug").plus(parsed.mentions.filter(concept="stroke"), "harm")
+    return found, cues_for_drugs(parsed.cues, drugs, parsed.mentions.filter(concept="stroke"))
 
 
 def test_names_are_unique():
@@ -47,7 +48,9 @@ def test_a_rule_is_needed_for_its_example(name):
 
 
 @pytest.mark.parametrize(
-    "rule", [*BY_PLACE, *line_rules(load_rules("en"), pl.Series([""]), oral)], ids=lambda rule: rule.name
+    "rule",
+    [*BY_PLACE, *line_rules(load_rules("en"), pl.Series([""]), oral), *sequel_rules(load_rules("en"))],
+    ids=lambda rule: rule.name,
 )
 def test_a_line_rule_overrules_the_cues_of_its_example(rule):
     text = rule.example[4:]

@@ -96,6 +96,8 @@ STATUS = (
          example="en: Consider [apixaban]."),
     Rule("was_considered", "considered", trigger="consider_after", after=7, stops=TRAILING,
          when=~OWN_VERB_BEFORE, example="en: [Apixaban] was discussed."),
+    Rule("once_it_stops", "stopped", trigger="when_stopped", before=3, stops=LEADING,
+         example="en: Check the INR after stopping [amiodarone]."),
     Rule("pause", "paused", trigger="stop", before=6, stops=LEADING,
          when=RESUMED, example="en: Hold [apixaban] today. Resume on Friday."),
     Rule("was_paused", "paused", trigger="stop_after", after=14, stops=TRAILING,

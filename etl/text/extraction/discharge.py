@@ -52,6 +52,10 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, eve
         taken=said.is_null() | said.is_in(["active", "resumed", "paused", "described", "harmed"]),
         ended=said.is_in(["stopped", "refused", "not_given", "needless", "vascular_dose"]).fill_null(False) & own,
     )
+    # A remark beneath a prescription does not undo it: `a new INR after stopping the amiodarone`.
+    prescribed = latest(taken & pl.col("dosed") & (weight >= AT_DISCHARGE), "value")
+    is_a_remark = pl.col("in_passing") & (prescribed >= 0) & (prescribed % 2**32 < pl.col("start"))
+    drugs = drugs.with_columns(ended & ~is_a_remark)
     votes = taken & ~pl.col("is_named")
     drugs = drugs.with_columns(
         last_firm=latest(votes & firm, "value"),
@@ -65,19 +69,23 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, eve
         sibling_ended=latest(said.eq_missing("stopped") & oral, "concept", place="sentence_start"),
         sole_anticoagulant=latest(taken & oral & pl.col("is_alone")),
         on_list=latest(taken & (weight == ON_LIST), "value") >= 0,
+        listed_bare=latest(taken & (weight == ON_LIST) & (pl.col("dosed") | said.is_not_null() | oral), "value") < 0,
         to_resume=latest(said.is_in(["paused", "resumed"]) & (weight >= AT_DISCHARGE), "value"),
     )
     last = pl.when(pl.col("doubted") | (pl.col("last_firm") >= 0)).then("last_firm").otherwise("last_taken")
     only_harmed = latest(taken & said.ne_missing("harmed"), "value") < 0
+    vouched_for = latest(votes & firm & oral & said.ne_missing("harmed")) >= 0
     overruled = pl.max_horizontal(
         *("last_ended", "class_ended", "all_stopped"),
         pl.when(oral).then("all_ended"),
         pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
         pl.when(oral & ((value == "anticoagulant") | only_harmed)).then("member_ended"),
+        pl.when(oral & whole_class & ~vouched_for).then(latest(ended & oral)),
         pl.when(concept == "antiplatelet").then("sole_anticoagulant"),
         pl.when(oral & whole_class).then("sibling_ended"),  # To stop warfarin says nothing of `a DOAC`.
     )
     by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | (pl.col("to_resume") >= 0)
+    by_list &= ~(pl.col("listed_bare") & (pl.col("last_ended") >= 0) & (pl.col("to_resume") < 0))
     stays = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)
     # The drugs that a closure of the appendage replaces are only named as its reason.
     in_the_story = latest(taken & oral & ~said.is_in(["harmed", "described"]).fill_null(False)) < 0

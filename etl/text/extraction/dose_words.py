@@ -50,7 +50,7 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         whole(rules.conjunctions): " & ",
         whole(words("dose_from")): " R ",
         whole(words("dose_to")): " O ",
-        whole(words("small_words", "pronouns", "joiners")): " ",
+        whole(words("small_words", "pronouns", "joiners", "using")): " ",
     }
     for pattern, symbol in steps.items():
         text = text.str.replace_all(across_lines(pattern), symbol)

@@ -110,6 +110,7 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
 
     stopped, ago, goes_on = said == "stopped", says(word("ago")), says(word("goes_on"))
     ends_later = says(rf"{stop}{near}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
+    ends_later |= says(rf"; ?{stop}{near}{later}", "line")
     verdict = says(rf"(?:[,;:|(>-]|\s\s) ?{word('stopped')} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})", "line")
     own_verdict = (pl.col("closes") >= pl.col("sentence_end")) | ~says(rf"{word('stopped')}[\s:]*$", "line")
     an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
@@ -155,6 +156,9 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
         LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),
+        LineRule("stops_in_time", "active", [stopped, pl.col("rule") == "stop",
+                 opening.contains(across_lines(rf"^\W*{word('as_of_later')}[^.]{{0,30}}{stop}"))],
+                 "en: From June: stop [clopidogrel]."),
         LineRule("new_strength", "active", [stopped, says(rf"@.*{word('changed')} {word('dose_to')} [\d.,x ]+mg[^D]*$")],
                  "en: [Apixaban] 5 mg changed to 2.5 mg."),
         LineRule("stops_if", "active", [stopped, stops_if, ~says(restart)], "en: Stop [apixaban] if you bleed."),
@@ -173,6 +177,10 @@ def line_rules(rules: Rules, lower: pl.Series, oral: pl.Expr) -> tuple[LineRule,
                  says(rf"@{near}{duration}|{duration}{near}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
         LineRule("named_in_passing", "considered", [said.is_null() & ~listed & ~oral, in_passing],
                  "en: One of the things left is [sotalol]."),
+        LineRule("never_prescribed", "considered",
+                 [said.is_null() & ~listed & pl.col("never_dosed") & (section != "history"), ~goes_on & ~regular,
+                  says(r"(?:[a-z]+,? ){5}@|@(?:,? [a-z]+){6}") & ~says("[0-9]")],
+                 "en: Ramipril 5 mg. His wife asked why he does not get the same [Eliquis] as she does."),
         LineRule("means_heparin", "dropped", [said.is_null() & kind_of_drug, pl.col("after_heparin"),
                  ~says(word("then", "until"), "lead")], "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered", [said.is_null() & ~listed & kind_of_drug, is_a_noun, ~goes_on, in_prose],

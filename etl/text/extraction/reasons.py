@@ -50,7 +50,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
     places = pl.concat(withheld.select(place(step)) for step in range(-SENTENCES_ON, SENTENCES_ON + 1)).to_series()
     open_question = ~pl.col("note").is_in(unwanted.implode()) & (pl.col("subject") == "patient")
     real = pl.col("presence") == "present"
-    current_bleed = (value == "bleed") & real & (pl.col("time") == "current")
+    current_bleed = value.ne_missing("frailty") & real & (pl.col("time") == "current")
     rule = (
         pl.when(sentence.is_in(withheld["sentence"].implode()))
         .then(pl.lit("withheld_for"))

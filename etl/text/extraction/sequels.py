@@ -29,16 +29,17 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     filler = rf"(?:{small}{BLANK})*"
     unused = rf"{word('negators')}{BLANK}{filler}{word('using')}"
     no_object = rf"(?:{BLANK}{small})* ?(?:$|[.,;)]|{word('stop_tails', 'because', 'joiners')})"
-    joined = rf"^{IN_SENTENCE}*(?:[,;(]|{word('joiners')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
+    joined = rf"^{IN_SENTENCE}*(?:\. {pronoun} {small}{IN_SENTENCE}*)?(?:[,;(]|{word('joiners')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
     next_sentence = rf"^{IN_SENTENCE}*[.;] (?:{word('because')}{IN_SENTENCE}{{0,70}}?[\s,])?{filler}"
 
     def said_of_it(verb: str) -> pl.Expr:
         referred = rf"{pronoun}{BLANK}{filler}(?:{cause}{BLANK}{filler})?{verb}|{verb}{BLANK}{pronoun}"
         return says(rf"{joined}{verb}{no_object}|{next_sentence}(?:{referred}){no_object}", "sequel")
 
-    is_open = word("provided", "suppose", "periods", "days_ahead", "other_treatments")
+    is_open = word("provided", "suppose", "months", "days_ahead", "other_treatments")
     settled = ~says(rf"{is_open}[^.]*{ending}|{ending}[^.]*{is_open}|{word('will_restart')}", "sequel")
-    settled &= ~says(rf"{word('negators')}{BLANK}{filler}{ending}|{word('until')}.*{word('will_stop')}", "sequel")
+    settled &= ~says(rf"^{IN_SENTENCE}*{word('negators')}{BLANK}{filler}{ending}", "sequel")
+    settled &= ~says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     is_subject = taken & pl.col("rule").ne_missing("taken_beside")
     ended = [is_subject, says(ending, "sequel"), said_of_it(ending), settled]
     left_off = [is_subject, says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]

@@ -10,6 +10,7 @@ from etl.text.layout.lines import DRUG_LINE
 SIGNS = {"+": "new", "-": "stopped", "=": "continued"}
 SIGNED = r"^[(\[]?([-+=])[)\]]? ?[a-z]"
 PROSE = for_folded_text(r"^(?:[a-z']+,? ){3}(?:\S+ ){2}.*\.\s*$")
+ROW_OF_NAMES = "^[a-z]+, [a-z]+(?:,| [a-z]{1,3} )"
 FEW_WORDS = for_folded_text(r"^\S+(?: \S+)?\s*$")
 
 text, group, opens_line = pl.col("text"), pl.col("group"), pl.col("opens_line")
@@ -50,6 +51,7 @@ def members(runs: pl.DataFrame) -> pl.DataFrame:
     new_paragraph = pl.col("opens_paragraph") & ~same_bullet & ~(spaced & pl.col("listed"))
     ends = (place > 1) & opens_line & (leaves_list | new_paragraph)
     no_story = same_bullet | pl.col("listed") | ~text.str.contains(PROSE)
+    no_story |= (place == 1) & text.str.contains(ROW_OF_NAMES)
     is_item = pl.when(opens_line | pl.col("after_number")).then(no_story).otherwise(text.str.contains(FEW_WORDS))
     runs = runs.with_columns(pl.col("group", "of_drugs").first().over("run"), ends=ends.fill_null(False), item=is_item)
     beneath = pl.col("only_heading").first().over("run") & ~pl.col("ends").cum_max().over("run") & pl.col("item")

@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.folding import cut
+from etl.text.frames import only_where
 from etl.text.layout.labels import SECTION, read_labels
 from etl.text.layout.lines import DRUG_LINE, GAP
 from etl.text.rules import Rules
@@ -27,10 +28,14 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
     labels = labelled(sentences, cased, rules)
     plain, opens_paragraph = pl.col("plain"), pl.col("opens_paragraph")
     leads_in = colon & alone & pl.col("of_drugs")  # `He goes home on these medications:`
+    labels = with_lists_beneath(labels, cased)
+    leads_in |= pl.col("heads_a_list")
     understood = plain & (pl.col("composed") | leads_in) & ~pl.col("closed") & (colon | ~pl.col("is_item"))
     labels = labels.with_columns(
         group=pl.when(understood, pl.col("known").is_null() | (pl.col("known") == "drugs")).then("group"),
-        drug_list=pl.when(understood).then("drug_list"),
+        drug_list=pl.when(
+            understood, pl.col("composed") | pl.col("heads_a_list") | (pl.col("drug_list") != "drugs")
+        ).then("drug_list"),
     )
     set_apart = colon | opens_paragraph | pl.col("shouted")
     looks_like_one = pl.when("shouted").then(colon | opens_paragraph).otherwise(colon & alone & opens_paragraph)
@@ -111,6 +116,14 @@ def labelled(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Data
     ).with_columns(alone & ~pl.col("by_slash"), cell=~colon & ~alone & ~pl.col("by_slash"))
     found = found.filter(~pl.col("cell") | pl.col("opens_line"))
     return found.join(read_labels(found["name"], rules), on="name", maintain_order="left")
+
+
+def with_lists_beneath(labels: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
+    """Above a drug's line, a few words that speak of drugs are a heading, whatever the other words are."""
+    may_head = alone & pl.col("of_drugs") & ~pl.col("composed") & ~pl.col("text").str.contains("(?:[^ ]+ ){8}")
+    next_line = cut(cased, pl.col("end"), pl.col("end") + LONGEST_HEADING)
+    labels = only_where(labels, may_head, heads_a_list=next_line.str.contains(DRUG_LINE))
+    return labels.with_columns(pl.col("heads_a_list").fill_null(False))
 
 
 def in_page_header(labels: pl.DataFrame) -> pl.Series:

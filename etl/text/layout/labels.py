@@ -63,10 +63,11 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     labels = names.unique().to_frame("name").with_columns(undated=name.str.replace(DATED, ""))
     labels = labels.with_columns(label=pl.col("undated").str.to_lowercase().str.extract(LABEL))
     labels = labels.with_columns(words=words_of(label), plain=~pl.col("undated").str.contains(r"[a-zA-Z][^(]*[0-9]"))
-    # `Not changed` and `do not stop` hold the word of another group.
-    rest = words.str.replace_all(for_folded_text(rf"\b{rules.words('heading_continued')}\b"), "")
+    # `Not changed`, `do not stop` and `do not resume` hold the word of another group.
+    either = rf"\b(?:{rules.words('heading_continued')}|({rules.words('heading_stopped')}))\b"
+    rest = words.str.replace_all(for_folded_text(either), "$1")
     said: dict[str, pl.Expr] = {
-        group: has(among, words if group == "continued" else rest) for group, among in GROUP_WORDS.items()
+        group: rest != words if group == "continued" else has(among, rest) for group, among in GROUP_WORDS.items()
     }
     labels = labels.with_columns(of_drugs=has("heading_drugs"), composed=is_composed(words, rules), known=listed(words))
     # A remark in brackets says nothing of the list: `His drugs (changes in capitals):`.
@@ -85,9 +86,7 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
         first_part=listed(words_of(label.str.replace(rf"(?s)(?:[,/(&]| - | {rules.conjunctions} ).*", ""))),
         first_word=listed(words.str.extract(r"^([a-z]{6,})(?: [a-z]+){1,4}$")),
         slashed=listed(label.str.extract(BEFORE_A_SLASH)),
-        drug_list=pl.when("of_drugs", ~has("heading_others")).then(
-            pl.coalesce(*place, pl.when("composed").then(pl.lit("drugs", SECTION)))
-        ),
+        drug_list=pl.when("of_drugs", ~has("heading_others")).then(pl.coalesce(*place, pl.lit("drugs", SECTION))),
         group=pl.when(mixed).then(pl.lit("changed", GROUP)).otherwise(group),
         mixed=mixed,
         moment=moment.cast(MOMENT),
