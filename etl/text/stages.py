@@ -10,7 +10,8 @@ from etl.text.assertion.relatives import follow_relatives
 from etl.text.assertion.support import doubt_unsupported
 from etl.text.extraction.af import attach_af_types, take_back_af
 from etl.text.extraction.discharge import complete_lists, settle
-from etl.text.extraction.drugs import drug_classes, read_records
+from etl.text.extraction.drug_records import read_records
+from etl.text.extraction.drugs import drug_classes
 from etl.text.extraction.person import read_ages, read_sexes
 from etl.text.extraction.reasons import reasons_against, refused_afterwards
 from etl.text.extraction.scores import read_scores

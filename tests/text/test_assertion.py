@@ -10,8 +10,8 @@ from etl.text.assertion import context
 from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.events import STATE
 from etl.text.assertion.scopes import decide
-from etl.text.extraction.drug_lines import BY_PLACE, line_rules
-from etl.text.extraction.drugs import cues_for_drugs, oral
+from etl.text.extraction.drug_lines import BY_PLACE
+from etl.text.extraction.drug_records import cues_for_drugs, line_rules
 from etl.text.extraction.sequels import sequel_rules
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
@@ -49,7 +49,7 @@ def test_a_rule_is_needed_for_its_example(name):
 
 @pytest.mark.parametrize(
     "rule",
-    [*BY_PLACE, *line_rules(load_rules("en"), pl.Series([""]), oral), *sequel_rules(load_rules("en"))],
+    [*BY_PLACE, *line_rules(load_rules("en"), pl.Series([""])), *sequel_rules(load_rules("en"))],
     ids=lambda rule: rule.name,
 )
 def test_a_line_rule_overrules_the_cues_of_its_example(rule):

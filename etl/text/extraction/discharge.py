@@ -8,6 +8,7 @@ from etl.text.extraction.drugs import (
     AT_DISCHARGE,
     DURING_STAY,
     ON_LIST,
+    dosed,
     oral,
     said,
     section,
@@ -17,6 +18,8 @@ from etl.text.extraction.drugs import (
 
 weight, concept = pl.col("weight"), pl.col("concept")
 taken, ended, firm = pl.col("taken"), pl.col("ended"), pl.col("firm")
+own, harmed = pl.col("subject") == "patient", said.eq_missing("harmed")
+votes = taken & ~pl.col("is_named")
 
 
 def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:
@@ -38,78 +41,79 @@ def latest(condition: pl.Expr, *keys: str, place: str = "start") -> pl.Expr:
     return pl.when(condition).then(rank(place)).otherwise(-1).max().over("note", *keys)
 
 
+def anywhere(condition: pl.Expr, *keys: str) -> pl.Expr:
+    return condition.any().over("note", *keys)
+
+
+def in_notes(notes: pl.Series) -> pl.Expr:
+    return pl.col("note").is_in(notes.implode())
+
+
 def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
     """Adds `status`: a drug that is said to be taken is `dropped` when a higher statement says otherwise.
 
     `lists` holds the notes that have a complete list of discharge drugs.
     """
-    happened = events.filter(presence="present", subject="patient")
-    deaths, closures = happened.filter(concept="died"), happened.filter(concept="appendage_closure")
-    given, own = drugs.columns, pl.col("subject") == "patient"
-    place = DURING_STAY * 2**32 + pl.col("start").cast(pl.Int64)
-    ends = all_stopped.group_by("note").agg(all_stopped=place.filter(value.is_null()).max(), rhythm_stopped=place.max())
-    drugs = drugs.join(ends, on="note", how="left", maintain_order="left").with_columns(
-        taken=said.is_null() | said.is_in(["active", "resumed", "paused", "described", "harmed"]),
-        ended=said.is_in(["stopped", "refused", "not_given", "needless", "vascular_dose"]).fill_null(False) & own,
-    )
-    # A remark beneath a prescription does not undo it: `a new INR after stopping the amiodarone`.
-    prescribed = latest(taken & pl.col("dosed") & (weight >= AT_DISCHARGE), "value")
-    is_a_remark = pl.col("in_passing") & (prescribed >= 0) & (prescribed % 2**32 < pl.col("start"))
-    drugs = drugs.with_columns(ended & ~is_a_remark)
-    votes = taken & ~pl.col("is_named")
-    drugs = drugs.with_columns(
-        last_firm=latest(votes & firm, "value"),
-        last_taken=latest(votes, "value"),
-        last_ended=latest(ended, "value"),
-        # A bare name counts only while nothing speaks against the drug.
-        doubted=pl.when(whole_class).then(latest(~taken & own & oral)).otherwise(latest(~taken & own, "value")) >= 0,
-        class_ended=latest(ended & whole_class, "concept"),
-        all_ended=latest(ended & (concept == "anticoagulant")),
-        member_ended=latest(said.eq_missing("stopped") & oral, place="sentence_start"),
-        sibling_ended=latest(said.eq_missing("stopped") & oral, "concept", place="sentence_start"),
-        sole_anticoagulant=latest(taken & oral & pl.col("is_alone")),
-        on_list=latest(taken & (weight == ON_LIST), "value") >= 0,
-        listed_bare=latest(taken & (weight == ON_LIST) & (pl.col("dosed") | said.is_not_null() | oral), "value") < 0,
-        to_resume=latest(said.is_in(["paused", "resumed"]) & (weight >= AT_DISCHARGE), "value"),
-    )
-    last = pl.when(pl.col("doubted") | (pl.col("last_firm") >= 0)).then("last_firm").otherwise("last_taken")
-    only_harmed = latest(taken & said.ne_missing("harmed"), "value") < 0
-    vouched_for = latest(votes & firm & oral & said.ne_missing("harmed")) >= 0
-    overruled = pl.max_horizontal(
-        *("last_ended", "class_ended", "all_stopped"),
-        pl.when(oral).then("all_ended"),
-        pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
-        pl.when(oral & ((value == "anticoagulant") | only_harmed)).then("member_ended"),
-        pl.when(oral & whole_class & ~vouched_for).then(latest(ended & oral)),
-        pl.when(concept == "antiplatelet").then("sole_anticoagulant"),
-        pl.when(oral & whole_class).then("sibling_ended"),  # To stop warfarin says nothing of `a DOAC`.
-    )
-    by_list = (pl.col("on_list") & (last > pl.col("last_ended"))) | (pl.col("to_resume") >= 0)
-    by_list &= ~(pl.col("listed_bare") & (pl.col("last_ended") >= 0) & (pl.col("to_resume") < 0))
-    stays = pl.when(pl.col("note").is_in(lists.implode())).then(by_list).otherwise(last > overruled)
-    # The drugs that a closure of the appendage replaces are only named as its reason.
-    in_the_story = latest(taken & oral & ~said.is_in(["harmed", "described"]).fill_null(False)) < 0
-    stays &= ~(
-        oral
-        & in_the_story
-        & (latest(said.eq_missing("harmed")) >= 0)
-        & pl.col("note").is_in(closures["note"].implode())
-    )
-    alive = ~pl.col("note").is_in(deaths["note"].implode())
-    drugs = drugs.with_columns(stays=stays & alive).pipe(one_anticoagulant)
+    given, happened = drugs.columns, events.filter(own, presence="present")
+    alive = ~in_notes(happened.filter(concept="died")["note"])
+    closed = in_notes(happened.filter(concept="appendage_closure")["note"])
+    drugs = with_votes(drugs).pipe(with_overruling, all_stopped)
+    last, last_ended = pl.col("last_taken"), pl.col("last_ended")
+    # A bare name on the list does not bring back a stopped drug: the words around it may forbid it.
+    prescribed = oral | dosed | said.is_not_null() | (last_ended < 0)
+    on_list = anywhere(taken & (weight == ON_LIST) & prescribed, "value") & (last > last_ended)
+    to_resume = anywhere(said.is_in(["paused", "resumed"]) & (weight >= AT_DISCHARGE), "value")
+    stays = pl.when(in_notes(lists)).then(on_list | to_resume).otherwise(last > pl.col("overruled"))
+    # The anticoagulants that a closure of the appendage replaces are only named as its reason.
+    given_up = oral & closed & anywhere(oral & harmed)
+    given_up &= ~anywhere(oral & taken & ~harmed & said.ne_missing("described"))
+    drugs = drugs.with_columns(stays=stays & alive & ~given_up).pipe(one_anticoagulant)
     stays = pl.when("is_named").then(pl.col("stays").shift(-1)).otherwise("stays")
-    unopposed = ~whole_class & (pl.col("last_ended") < 0) & (pl.col("all_ended") < 0)
+    unopposed = ~whole_class & (last_ended < 0) & (pl.col("all_ended") < 0)
+    status = pl.when(said == "needless").then(answer("not_given")).when(~taken).then(said)
     return drugs.select(
         *given,
-        status=pl.when(said == "needless")
-        .then(answer("not_given"))
-        .when(~taken)
-        .then(said)
-        .when(stays)
-        .then(answer("active"))
-        .otherwise(answer("dropped")),
+        status=status.when(stays).then(answer("active")).otherwise(answer("dropped")),
         contradicted=oral & taken & firm & (weight == AT_DISCHARGE) & ~stays & unopposed & alive,
     )
+
+
+def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
+    """Adds whether a mention says `taken` or `ended`, and the rank of its drug's last statement of each kind."""
+    drugs = drugs.with_columns(
+        taken=said.is_null() | said.is_in(["active", "resumed", "paused", "described", "harmed"])
+    )
+    # A remark beneath a prescription does not undo it: `a new INR after stopping the amiodarone`.
+    prescription = pl.when(taken & dosed & (weight >= AT_DISCHARGE)).then("start").max().over("note", "value")
+    is_a_remark = (pl.col("in_passing") & (prescription < pl.col("start"))).fill_null(False)
+    ends = said.is_in(["stopped", "refused", "not_given", "needless", "vascular_dose"]).fill_null(False)
+    # A bare name counts only while nothing speaks against the drug.
+    doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, "value"))
+    drugs = drugs.with_columns(
+        ended=ends & own & ~is_a_remark, counts=firm | ~(doubted | anywhere(votes & firm, "value"))
+    )
+    return drugs.with_columns(last_taken=latest(votes & pl.col("counts"), "value"), last_ended=latest(ended, "value"))
+
+
+def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFrame:
+    """Adds the rank of the highest statement that ends a drug, by its name or by its class."""
+    place = DURING_STAY * 2**32 + pl.col("start").cast(pl.Int64)
+    ends = all_stopped.group_by("note").agg(all_stopped=place.filter(value.is_null()).max(), rhythm_stopped=place.max())
+    drugs = drugs.join(ends, on="note", how="left", maintain_order="left")
+    drugs = drugs.with_columns(all_ended=latest(ended & (concept == "anticoagulant")))
+    stopped, only_harmed = oral & said.eq_missing("stopped"), ~anywhere(taken & ~harmed, "value")
+    vouched_for = anywhere(oral & votes & firm & ~harmed)
+    overruled = pl.max_horizontal(
+        *("last_ended", "all_stopped", latest(ended & whole_class, "concept")),
+        pl.when(oral).then("all_ended"),
+        pl.when(oral & ((value == "anticoagulant") | only_harmed)).then(latest(stopped, place="sentence_start")),
+        # To stop warfarin says nothing of `a DOAC`.
+        pl.when(oral & whole_class).then(latest(stopped, "concept", place="sentence_start")),
+        pl.when(oral & whole_class & ~vouched_for).then(latest(oral & ended)),
+        pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
+        pl.when(concept == "antiplatelet").then(latest(oral & taken & pl.col("is_alone"))),
+    )
+    return drugs.with_columns(overruled=overruled)
 
 
 def one_anticoagulant(drugs: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,8 @@ which lets a verb's stem do where the cues need a whole phrase.
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import LineRule, listed, says, taken, words_in
+from etl.text.extraction.drug_lines import LineRule, says, words_in
+from etl.text.extraction.drugs import listed, taken
 from etl.text.folding import cut
 from etl.text.rules import Rules
 
@@ -29,7 +30,8 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     filler = rf"(?:{small}{BLANK})*"
     unused = rf"{word('negators')}{BLANK}{filler}{word('using')}"
     no_object = rf"(?:{BLANK}{small})* ?(?:$|[.,;)]|{word('stop_tails', 'because', 'joiners')})"
-    joined = rf"^{IN_SENTENCE}*(?:\. {pronoun} {small}{IN_SENTENCE}*)?(?:[,;(]|{word('joiners')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
+    about_it = rf"^{IN_SENTENCE}*(?:\. {pronoun} {small}{IN_SENTENCE}*)?"
+    joined = rf"{about_it}(?:[,;(]|{word('joiners')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
     next_sentence = rf"^{IN_SENTENCE}*[.;] (?:{word('because')}{IN_SENTENCE}{{0,70}}?[\s,])?{filler}"
 
     def said_of_it(verb: str) -> pl.Expr:

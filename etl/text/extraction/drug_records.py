@@ -1,0 +1,123 @@
+"""A drug's record: what its sentence, its line and the words after it say of it, and its dose."""
+
+import polars as pl
+
+from etl.text.assertion.distances import word_number
+from etl.text.assertion.drugs import STATUS
+from etl.text.assertion.scopes import answer, decide
+from etl.text.extraction.doses import with_doses
+from etl.text.extraction.drug_lines import BY_PLACE, LineRule, overrule, says, with_bounds, with_lines, words_in
+from etl.text.extraction.drug_stops import stop_rules
+from etl.text.extraction.drug_uses import use_rules
+from etl.text.extraction.drugs import (
+    ANTIARRHYTHMICS,
+    ORAL_ANTICOAGULANTS,
+    dosed,
+    group,
+    is_closing_item,
+    listed,
+    oral,
+    said,
+    section,
+    value,
+    weight,
+    whole_class,
+)
+from etl.text.extraction.sequels import sequel_rules, with_sequels
+from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.frames import only_where
+from etl.text.matching.cues import Cues
+from etl.text.rules import Rules
+
+# Also after a brand or a form: `retard 150 mg`.
+A_DOSE = r"^(?:[\s(:|]*\d|[\s(:|,]*(?:[a-z]+[), ]+){0,2}[\d.,]+ ?(?:mg|dd|x))"
+SHORTEST_LETTER, CLOSING = 600, 0.6  # Characters, and the share of them after which a letter draws to its close.
+RECORD = ("said", "strength", "daily_mg", "dosed", "weight", "firm", "is_named", "is_alone", "is_later", "in_passing")
+
+concept, start, end = pl.col("concept"), pl.col("start"), pl.col("end")
+# No field rests on the line of another drug, so only its cues are read.
+decides_a_field = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS, "antiplatelet"])
+
+
+def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Adds the columns of RECORD."""
+    given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)
+    drugs = decide(drugs.with_columns(value.fill_null(concept.cast(pl.String))), cues, said=STATUS)
+    drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
+    drugs = with_neighbours(drugs, lower).pipe(with_bounds).pipe(overrule, BY_PLACE)
+    lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules)
+    lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower))
+    lines = with_sequels(lines, lower).pipe(overrule, sequel_rules(rules)).pipe(with_times, lower, rules)
+    drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
+    remark = said.is_in(["not_given", "refused"]) | (pl.col("rule") == "once_it_stops")
+    return drugs.with_columns(
+        weight=weight(),
+        # A firm statement is more than a bare name, as in `the risks of warfarin`.
+        firm=said.is_not_null() | (listed & ~whole_class) | dosed | pl.col("is_item").fill_null(False),
+        in_passing=~dosed & remark.fill_null(False),
+    ).select(*given, *RECORD)
+
+
+def line_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
+    low_dose = [pl.col("strength") == 2.5, value == "rivaroxaban"]
+    vascular = LineRule("vascular_dose", "vascular_dose", low_dose, "en: [Rivaroxaban] 2.5 mg twice daily")
+    return vascular, *stop_rules(rules, lower), *use_rules(rules, lower)
+
+
+def cues_for_drugs(cues: Cues, drugs: pl.DataFrame, harms: pl.DataFrame) -> Cues:
+    # An adverb does not part a drug from its verb: `warfarin is for this reason therefore unsafe`.
+    clauses, adverbs = (cues.by_role.get(role, cues.found.clear()) for role in ("clause", "adverb"))
+    cues = cues.plus(clauses.join(adverbs, on="first", how="anti", maintain_order="left"), "new_clause")
+    # A verb after the next drug is that drug's. Heparin only bridges a pause.
+    return cues.plus(drugs.filter(pl.col("concept") != "heparin"), "drug").plus(harms, "harm")
+
+
+def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+    """Adds what a mention's place and the note's other mentions show. A class word `is_named` if a name follows."""
+    drugs = drugs.with_columns(
+        is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
+        after_heparin=(concept == "heparin").shift() & (pl.col("sentence").diff() == 0),
+        late=start > (CLOSING * pl.lit(lower.str.len_bytes()).gather("note")).clip(SHORTEST_LETTER),
+        dosed=cut(lower, end, end + 32).str.contains(for_folded_text(A_DOSE)),
+    ).pipe(inherit_along_list)
+    on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item)
+    on_list = on_list.otherwise(group.is_in(["new", "changed", "continued"]))
+    return drugs.with_columns(
+        also_listed=(on_list & said.is_null()).any().over("note", "value"),
+        never_dosed=dosed.any().over("note") & ~dosed.any().over("note", "value"),
+    )
+
+
+def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Adds whether a line speaks of the discharge, of a later step in a schedule, or of one drug alone from now on."""
+    word, sentence_start = words_in(rules), pl.col("sentence_start")
+    sentence = cut(lower, sentence_start, pl.col("sentence_end")).str
+    from_now = sentence.contains(across_lines(word("from_now")))
+    from_now &= ~sentence.contains(across_lines(word("then", "until", "after_what")))
+    opening = cut(lower, (sentence_start - 12).clip(0), start).str  # `Then` may have a line of its own.
+    lines = lines.with_columns(
+        at_discharge=says(word("at_discharge")),
+        is_item=~whole_class & (word_number() == 1) & ~says("^(?: [a-z]+){5}", "line"),
+    )
+    alone = says(rf"@(?: [^ ,;]+){{0,5}} {word('alone')}|{word('alone')} {word('by_means_of')} @")
+    later = opening.contains(for_folded_text(rf"(?:^|[.\n])\W*{word('then')}[^.]*$"))
+    lines = only_where(lines, alone, is_alone=from_now)
+    lines = only_where(lines, said.is_null() & pl.col("strength").is_not_null(), is_later=later)
+    return lines.with_columns(pl.col("is_alone", "is_later").fill_null(False))
+
+
+def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
+    """What is said of the first serves all: `has tried sotalol, flecainide`, `bleeds on warfarin and on apixaban`."""
+    gap = pl.col("first") - pl.col("last").shift()
+    follows = (said.is_null() & (gap <= 2)) | (said.eq_missing("described") & (gap <= 5))
+    joined = (follows & ~dosed).fill_null(False)
+    first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
+    shared = first.eq_missing("harmed") | (said.is_null() & first.is_in(["earlier", "considered", "allergy"]))
+    return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
+
+
+def inherit_from_class(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """In `no anticoagulation with warfarin`, what is said of the class is said of the drug."""
+    joins = says(rf"^ ?(?:[(:]|(?:\w+ )?{rules.words('by_means_of')}) ?$", "line") & pl.col("is_named")
+    inherited = pl.when(joins).then(said.fill_null(answer("active"))).shift()
+    return drugs.with_columns(said.fill_null(inherited))

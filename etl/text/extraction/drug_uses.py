@@ -1,0 +1,52 @@
+"""Whether a drug that nothing stops is taken: it may be given only in hospital, come later, or merely be named.
+
+There are endless ways to say that a drug is not taken, and few to prescribe it. So prose that has no known cue and no
+dose is no prescription.
+"""
+
+import polars as pl
+
+from etl.text.extraction.drug_lines import NEAR, LineRule, end, says, spans, start, words_in
+from etl.text.extraction.drugs import dosed, listed, oral, said, section, taken, value, whole_class
+from etl.text.folding import across_lines, cut
+from etl.text.rules import Rules
+
+bare = said.is_null() & ~listed
+kind_of_drug = value.is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
+# Letters leave out the dose of a vitamin K antagonist, and that of any drug in the history.
+lacks_its_dose = pl.col("never_dosed") & ~whole_class & (pl.col("concept") != "vka") & (section != "history")
+
+
+def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
+    word, (duration, _, long, _, later) = words_in(rules), spans(rules)
+    goes_on, in_prose = says(word("goes_on")), says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")
+    in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
+    regular = says(rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D))")
+    prescribes = says(rf"{word('heading_drugs', 'tablets')}|@ {word('until')}|{later}")
+    after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
+    after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
+    # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
+    is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
+    # fmt: off
+    return (
+        LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on],
+                 "en: She converted after [flecainide] 150 mg IV."),
+        LineRule("days_of_the_stay", "dropped",
+                 [taken & ~oral & ~listed, says(rf"@[^,;]{{0,50}}{word('stay_days')}"), ~goes_on],
+                 "en: [Aspirin] 300 mg daily from day 1 to day 5."),
+        LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
+                 "en: Apixaban for 3 months, then [aspirin]."),
+        LineRule("finished_course", "earlier", [taken & (section == "history"), after_a_year, ~goes_on,
+                 says(rf"@{NEAR}{duration}|{duration}{NEAR}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
+        LineRule("named_in_passing", "considered", [bare & ~oral & ~dosed, in_prose, ~(goes_on | regular | prescribes)],
+                 "en: One of the things left is [sotalol]."),
+        LineRule("never_prescribed", "considered",
+                 [bare & lacks_its_dose, says(r"(?:[a-z]+,? ){5}@|@(?:,? [a-z]+){6}"), ~(goes_on | says(r"\d"))],
+                 "en: Ramipril 5 mg. His wife asked why he does not get the same [Eliquis] as she does."),
+        LineRule("means_heparin", "dropped",
+                 [said.is_null() & kind_of_drug & pl.col("after_heparin"), ~says(word("then", "until"), "lead")],
+                 "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
+        LineRule("only_named", "considered", [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose],
+                 "en: [Anticoagulation] is a matter for her own doctor."),
+    )
+    # fmt: on
