@@ -27,7 +27,7 @@ def examples(language):
     marked = {name: rule.example[4:] for name, (rule, _) in RULES.items() if rule.example[:2] == language}
     texts = pl.Series([text.replace("[", "").replace("]", "") for text in marked.values()])
     parsed = stages.parse(texts, load_rules(language))
-    mentions = parsed.mentions.select("note", "start", "sentence", "first", "last").unique(["note", "start"])
+    mentions = parsed.mentions.select("note", "start", "sentence", "first", "last", "concept").unique(["note", "start"])
     found = {name: mentions.filter(note=at, start=text.index("[")) for at, (name, text) in enumerate(marked.items())}
     drugs = parsed.mentions.filter(pl.col("status").is_not_null()).sort("first")
     return found, cues_for_drugs(parsed.cues, drugs, parsed.mentions.filter(concept="stroke"))

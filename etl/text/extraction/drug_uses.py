@@ -42,7 +42,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: One of the things left is [sotalol]."),
         LineRule("never_prescribed", "considered",
                  [bare & lacks_its_dose, says(r"(?:[a-z]+,? ){5}@|@(?:,? [a-z]+){6}"), ~(goes_on | says(r"\d"))],
-                 "en: Ramipril 5 mg. His wife asked why he does not get the same [Eliquis] as she does."),
+                 "en: Ramipril 5 mg. We went through the list and struck the [Eliquis] from it."),
         LineRule("means_heparin", "dropped",
                  [said.is_null() & kind_of_drug & pl.col("after_heparin"), ~says(word("then", "until"), "lead")],
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
