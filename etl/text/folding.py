@@ -55,7 +55,8 @@ for sign, plain in (FOLDED | RARE | INSIDE_A_WORD).items():
     BY_CODE_POINT[ord(sign)] = ord(plain)
 
 NEVER = "[a&&b]"
-ASCII_CLASSES = {"w": "[[:word:]]", "d": "[[:digit:]]", "s": "[[:space:]]", "b": r"(?-u:\b)"}
+ASCII_CLASSES = {"w": "[[:word:]]", "d": "[0-9]", "s": "[[:space:]]", "b": r"(?-u:\b)"}
+ASCII_CLASSES |= {"W": "[[:ascii:]--[:word:]]", "D": "[[:ascii:]--0-9]", "S": "[[:ascii:]--[:space:]]"}
 
 
 def fold(text: pl.Series) -> pl.Series:
@@ -102,6 +103,14 @@ def any_of(patterns: Iterable[str]) -> str:
     return f"(?:{'|'.join(patterns) or NEVER})"
 
 
+def with_common_openings(pattern: str) -> str:
+    """The same, for a pattern whose first letters are everywhere. Polars would stop at each of them, which is slow.
+
+    It does so only if it can list them all, so this adds a choice of control characters.
+    """
+    return rf"{pattern}|[\x14-\x1e]\x00"
+
+
 def fold_rule(wording: str) -> str:
     return unicodedata.normalize("NFC", wording).translate(FOLDING)
 
@@ -120,6 +129,11 @@ def across_lines(pattern: str) -> str:
         return {" ": r"(?:\s+)", " ?": r"\s*"}.get(part[0]) or part[0].replace(" ", r"\s")
 
     return for_folded_text(re.sub(r"\\[^ ]|\[(?:\\.|[^\]])*\]| \??", widen, pattern))
+
+
+def byte_at(text: pl.Expr, place: int) -> pl.Expr:
+    """A character's code. It is read ten times faster than any pattern is tried."""
+    return text.cast(pl.Binary).bin.get(place, null_on_oob=True)
 
 
 def cut(texts: pl.Series, start: pl.Expr, end: pl.Expr) -> pl.Expr:

@@ -15,7 +15,7 @@ from etl.concepts.checks import SHIPPED
 from etl.concepts.library import Library, load_library, shipped_library
 from etl.errors import UserError
 from etl.text.concept_terms import concept_rules, nightly_concepts
-from etl.text.folding import any_of, fold_rule, for_folded_text
+from etl.text.folding import any_of, fold_rule, for_folded_text, with_common_openings
 from etl.text.matching.cues import CueTable, cue_table
 from etl.text.matching.guards import Guard, followed, preceded
 from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases, openings_pattern
@@ -195,7 +195,7 @@ class Rules:
 
     @cached_property
     def prefilters(self) -> list[str]:
-        return [openings_pattern(phrases, self.trie.spellings) for phrases in self.sought]
+        return [with_common_openings(openings_pattern(phrases, self.trie.spellings)) for phrases in self.sought]
 
     @cached_property
     def cue_table(self) -> CueTable:

@@ -1,5 +1,6 @@
 """The steps from a batch of texts to its mentions."""
 
+from functools import cache
 from typing import NamedTuple
 
 import polars as pl
@@ -44,8 +45,9 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     lower, sentences, unread = lay_out(cased, rules)
     mentions, cues = match_in_context(sentences, cased, lower, rules)
 
+    @cache
     def about(*concepts: str) -> pl.DataFrame:
-        return mentions.filter(pl.col("concept").is_in(concepts))
+        return mentions[mentions["concept"].is_in(concepts).arg_true()]
 
     drug_lists = complete_lists(sentences, about("unchanged_drugs"))
     harms = about("contraindication", "stroke").filter(presence="present")
@@ -70,7 +72,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         labs,
         reduced_ejection_fraction(labs),
     )
-    found = pl.concat(parts, how="diagonal", rechunk=True).pipe(follow_relatives, lower, rules)
+    found = pl.concat(parts, how="diagonal", rechunk=True).pipe(follow_relatives, sentences, lower, rules)
     found = doubt_unsupported(found, lower, rules)
     around_surgery = found.filter(pl.col("concept").is_in(["af", "cardiac_surgery"]), subject="patient")
     postoperative = with_postoperative_af(around_surgery, lower, rules.language)

@@ -7,7 +7,7 @@ import polars as pl
 
 from etl.text.extraction.dose_words import symbols
 from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import spread
+from etl.text.frames import only_where, spread
 from etl.text.rules import Rules
 
 # Another number beside the name is another drug's, or no dose.
@@ -89,7 +89,8 @@ def by_time_of_day(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Da
 
 
 def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text").select(symbols(pl.col("text"), rules))
+    texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text")
+    texts = only_where(texts, pl.col("text") != "", text=symbols(pl.col("text"), rules)).fill_null("")
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
     line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;)|\n]|\. |\.?$)")
     follows = follows.str.replace(bare, "$1 S$2 $3").str.replace(CHANGED_LATER, " C").str.replace(NEXT_LABEL, "X")
@@ -118,9 +119,11 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     times = pl.coalesce(times_a_day(text) for text in (pl.col("line"), pl.col("before"), leading))
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
-    cells = cells.str.extract_all(COUNT).cast(pl.List(pl.Float64))
-    scheduled = pl.when(~pl.col("line").str.contains("F") & (cells.list.sum() > 0)).then(cells.list.sum())
-    strength = number(rf"S({NUMBER})")
+    lines = lines.with_columns(
+        tablets=cells.str.extract_all(COUNT).cast(pl.List(pl.Float64)).list.sum(), strength=number(rf"S({NUMBER})")
+    )
+    scheduled = pl.when(~pl.col("line").str.contains("F") & (pl.col("tablets") > 0)).then("tablets")
+    strength = pl.col("strength")
     marketed = pl.any_horizontal(
         (pl.col("value") == drug) & strength.is_in(list(map(float, each))) for drug, each in STRENGTHS.items()
     )

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.folding import across_lines
+from etl.text.folding import across_lines, with_common_openings
 from etl.text.frames import only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules
@@ -27,7 +27,8 @@ def moments(texts: pl.Series, rules: Rules) -> pl.Series:
     frame = texts.to_frame("text").with_columns(dated=text.str.contains(YEAR, literal=True))
     said = [pl.when(says(text, rules, words)).then(moment) for words, moment in MOMENTS.items()]
     moment = pl.coalesce(*said[:2], pl.when("dated").then(HISTORY), *said[2:])
-    return only_where(frame, says(text, rules, *MOMENTS) | pl.col("dated"), moment=moment)["moment"]
+    timed = text.str.contains(with_common_openings(across_lines(rf"\b{rules.words(*MOMENTS)}\b")))
+    return only_where(frame, timed | pl.col("dated"), moment=moment)["moment"]
 
 
 def moments_before(leading: pl.Series, rules: Rules) -> pl.Series:

@@ -45,7 +45,8 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
     if operations.is_empty():
         return operations
     sentences = af.filter(surgical)["sentence"]
-    in_list = cut(lower, (start - 2).clip(0), start) == ", "
+    operations = operations.with_columns(in_list=cut(lower, (start - 2).clip(0), start) == ", ")
+    in_list = pl.col("in_list")
     beside_af = pl.col("sentence").is_in(sentences.implode())
     # The number of a list's next item is a sentence too.
     before_af = pl.any_horizontal((pl.col("sentence") + on).is_in(sentences.implode()) for on in (1, 2)) & ~in_list

@@ -105,9 +105,11 @@ def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
 def read_own_numbers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """The numbers of terms that bring their own pattern."""
     following = cut(lower, end, pl.min_horizontal("sentence_end", end + WINDOW))
+    patterns = {at: term.number for at, term in enumerate(rules.terms) if term.number}
     numbers = [
-        pl.when(pl.col("term") == at).then(following).str.extract(for_folded_text(rf"^[\s:=]*(?:{term.number})"))
-        for at, term in enumerate(rules.terms)
-        if term.number
+        pl.when(pl.col("term") == at).then(following).str.extract(for_folded_text(rf"^[\s:=]*(?:{pattern})"))
+        for at, pattern in patterns.items()
     ]
-    return mentions.with_columns(number=as_number(pl.coalesce(numbers))) if numbers else mentions
+    if not numbers:
+        return mentions
+    return only_where(mentions, pl.col("term").is_in(list(patterns)), number=as_number(pl.coalesce(numbers)))

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from etl.text.folding import cut
-from etl.text.frames import spread
+from etl.text.folding import byte_at, cut
+from etl.text.frames import is_among, spread
 from etl.text.layout.drug_tables import read_end_dates, read_reconciliations
 from etl.text.layout.flattened import lost_breaks, with_line_breaks
 from etl.text.layout.groups import assign_groups, read_signs
@@ -77,9 +77,7 @@ def with_openings(ends: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
 
 def without_rules(sentences: pl.DataFrame) -> pl.DataFrame:
     """A line of dashes under a heading or a header row is not its content."""
-    ruled = (
-        pl.col("opens_line")
-        & ~pl.col("opens_note")
-        & pl.col("text").str.contains(r"^[-=_*~|][-=_*~|:+ ]{4,}[ \t\r\n]*$")
-    )
-    return sentences.filter(~ruled)
+    rows = sentences.select("text", "opens_line", "opens_note").with_row_index("row")
+    rows = rows.filter("opens_line", ~pl.col("opens_note"), byte_at(pl.col("text"), 1).is_in(list(b"-=_*~|:+ ")))
+    ruled = rows.filter(pl.col("text").str.contains(r"^[-=_*~|][-=_*~|:+ ]{4,}[ \t\r\n]*$"))["row"]
+    return sentences.filter(~is_among(pl.int_range(sentences.height, eager=True), ruled)) if ruled.len() else sentences

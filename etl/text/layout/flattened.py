@@ -4,7 +4,7 @@ import string
 
 import polars as pl
 
-from etl.text.folding import BOXES, cut, for_folded_text
+from etl.text.folding import BOXES, byte_at, cut, for_folded_text
 from etl.text.frames import is_among
 from etl.text.layout.labels import composed, read_labels, words_of
 from etl.text.layout.lines import LABELLED
@@ -23,7 +23,7 @@ NEED_A_COLON = ("title", "tests", "denied", "differential", "other")
 
 def lost_breaks(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """The `note` and `end` of each line that ran into the next."""
-    decimal = pl.col("piece").cast(pl.Binary).bin.get(-2, null_on_oob=True).is_between(ord("0"), ord("9"))
+    decimal = byte_at(pl.col("piece"), -2).is_between(ord("0"), ord("9"))
     pieces = pieces.with_columns(pl.col("ends_line") & (pl.col("breaks_line") | ~decimal))
     lines = pieces.group_by("note").agg(length=pl.col("end").max() / (pl.col("ends_line").sum() + 1))
     flat = is_among(pieces["note"], lines.filter(pl.col("length") > FLAT_LINE)["note"])

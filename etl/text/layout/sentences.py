@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.folding import for_folded_text
+from etl.text.folding import byte_at, for_folded_text, with_common_openings
 from etl.text.frames import only_where
 from etl.text.layout.lines import BULLET, is_wrapped
 from etl.text.rules import Rules
@@ -22,7 +22,7 @@ def find_ends(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFr
     opens_line = (breaks_line | ends_note).shift(fill_value=True)
     pieces = pieces.with_columns(
         ends_note=pl.col("note").ne_missing(pl.col("note").shift(-1)),
-        following=piece.cast(pl.Binary).bin.get(0, null_on_oob=True).shift(-1, fill_value=0).fill_null(0),
+        following=byte_at(piece, 0).shift(-1, fill_value=0).fill_null(0),
     ).with_columns(line_start=pl.when(opens_line).then("start").forward_fill())
     pieces = only_where(pieces, ends_line, closed=ends(r"[.!?:][\s,]*"), ends_paragraph=ends(BLANK_LINE))
     pieces = only_where(pieces, ends_line.shift(), item_follows=piece.str.contains(for_folded_text(f"^{BULLET}")))
@@ -56,7 +56,7 @@ def ends(pattern: str) -> pl.Expr:
 def split_pieces(cased: pl.Series) -> pl.DataFrame:
     """The text cut wherever a sentence might end. `ends_line` also holds for a comma that `breaks_line` no more."""
     lengths = cased.str.len_bytes().cast(pl.Int32)
-    notes = pl.select(piece=pl.lit(cased).str.split(POSSIBLE_END, inclusive=True, literal=False))
+    notes = pl.select(piece=pl.lit(cased).str.split(with_common_openings(POSSIBLE_END), inclusive=True, literal=False))
     pieces = notes.with_columns(note_start=lengths.cum_sum() - lengths).with_row_index("note").explode("piece")
     length = piece.str.len_bytes().cast(pl.Int32)
     pieces = pieces.select("note", "piece", length=length, end=length.cum_sum() - pl.col("note_start"))

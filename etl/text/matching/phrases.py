@@ -11,7 +11,7 @@ import polars as pl
 
 from etl.text.folding import cache_sized, fold_rule, for_folded_text
 from etl.text.matching.lookup import Lookup
-from etl.text.matching.words import BLANKS, EDGE, EDGE_CODE, MARKS, Coder, split_words
+from etl.text.matching.words import BLANKS, EDGE, EDGE_CODE, MARKS, Coder, Vocabulary, split_words
 
 Words = tuple[str, ...]
 Branches = dict[str, "Branches"]
@@ -66,13 +66,13 @@ def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> 
         return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
     steps = {word: f"(?:{word}|{for_folded_text(spelling)})" for word, spelling in spellings.items()}
-    steps |= {" ": "[[:^alnum:]&&[:ascii:]]+", "": r"(?-u:\b)"}
+    steps |= {" ": r"[\x00-/:-`{-\x7f]+", "": r"(?-u:\b)"}
     return r"(?-u:\b)" + pattern(root) if root else "$^x"
 
 
 @dataclass(frozen=True)
 class Trie:
-    codes: Mapping[str, int]  # Of each word.
+    vocabulary: Vocabulary
     spellings: Mapping[str, str]  # A word, and a pattern for other ways to write it.
     nodes: dict[Words, int]  # Where each phrase ends.
     openings: np.ndarray  # For each word, the node that it leads to from the root; else 0.
@@ -98,7 +98,7 @@ def build_trie(
         return np.bincount(np.fromiter(places, np.int64), minlength=len(leads_to) + 1) > 0
 
     return Trie(
-        codes,
+        Vocabulary(codes, spellings),
         spellings,
         nodes,
         openings=np.array([leads_to.get(code, 0) for code in range(width)], np.int32),
@@ -114,11 +114,11 @@ def match_phrases(sentences: pl.DataFrame, trie: Trie) -> pl.DataFrame:
 
     Each is its `node`, in the order of the text and longest first. `first` and `last` count words.
     """
-    coder = Coder(trie.codes, trie.spellings)
     notes = sentences["note"].to_numpy()
     breaks = np.unique(notes.searchsorted(notes[cache_sized(sentences["text"].str.len_bytes())[1:-1]]))  # Whole notes.
     bounds = pairwise([0, *breaks.tolist(), sentences.height])
-    found = [match_some(sentences[start:end], trie, coder) for start, end in bounds]
+    with trie.vocabulary.coder() as coder:
+        found = [match_some(sentences[start:end], trie, coder) for start, end in bounds]
     return pl.concat(found, rechunk=True)
 
 

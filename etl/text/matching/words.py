@@ -1,7 +1,8 @@
 """Sentences as numbered words. NumPy works on the bytes of many at once, so no word becomes a string of its own."""
 
 import string
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -58,16 +59,38 @@ def word_hashes(tokens: Tokens) -> np.ndarray:
     return hashes
 
 
+class Vocabulary:
+    def __init__(self, codes: Mapping[str, int], spellings: Mapping[str, str]) -> None:
+        self.codes, self.idle_coders = codes, list["Coder"]()
+        groups = (f"(?P<word{codes[word]}>{pattern})" for word, pattern in spellings.items())
+        self.spellings = for_folded_text(f"^(?:{'|'.join(groups)})$")
+        usual = (pl.when(pl.col(f"word{codes[word]}").is_not_null()).then(codes[word]) for word in spellings)
+        self.usual = pl.coalesce(*usual, UNKNOWN_CODE)
+
+    def look_up(self, words: list[str]) -> np.ndarray:
+        """Another spelling gets the code of the usual word."""
+        codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.int32)
+        rows = np.flatnonzero((codes == UNKNOWN_CODE) & (np.fromiter(map(len, words), np.int64) > 2))
+        found = pl.Series(words, dtype=pl.String).gather(rows).str.extract_groups(self.spellings).struct.unnest()
+        codes[rows] = found.select(self.usual).to_series().to_numpy()
+        return codes
+
+    @contextmanager
+    def coder(self) -> Iterator["Coder"]:
+        """For one thread. It is kept for the next batch, with what it remembers."""
+        try:
+            coder = self.idle_coders.pop()
+        except IndexError:
+            coder = Coder(self)
+        yield coder
+        self.idle_coders.append(coder)
+
+
 class Coder:
     """Gives each word its code. It remembers them by hash, so only the first of a kind is looked up."""
 
-    def __init__(self, codes: Mapping[str, int], spellings: Mapping[str, str]) -> None:
-        self.codes = codes
-        self.usual = pl.coalesce(
-            *(pl.when(pl.col(f"word{codes[word]}").is_not_null()).then(codes[word]) for word in spellings), UNKNOWN_CODE
-        )
-        groups = (f"(?P<word{codes[word]}>{pattern})" for word, pattern in spellings.items())
-        self.spellings = for_folded_text(f"^(?:{'|'.join(groups)})$")
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.look_up = vocabulary.look_up
         self.seen_hashes, self.seen_codes = np.zeros(2**SLOT_BITS, np.uint64), np.zeros(2**SLOT_BITS, np.int32)
 
     def code(self, tokens: Tokens) -> np.ndarray:
@@ -82,12 +105,4 @@ class Coder:
             codes[missed] = self.look_up([tokens.text[start:end].decode("latin-1") for start, end in places])[kinds]
             new = new[np.unique(slots[new], return_index=True)[1]]  # One word a slot.
             self.seen_hashes[slots[new]], self.seen_codes[slots[new]] = hashes[new], codes[new]
-        return codes
-
-    def look_up(self, words: list[str]) -> np.ndarray:
-        """Another spelling gets the code of the usual word."""
-        codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.int32)
-        rows = np.flatnonzero((codes == UNKNOWN_CODE) & (np.fromiter(map(len, words), np.int64) > 2))
-        found = pl.Series(words, dtype=pl.String).gather(rows).str.extract_groups(self.spellings).struct.unnest()
-        codes[rows] = found.select(self.usual).to_series().to_numpy()
         return codes
