@@ -38,7 +38,7 @@ WordList = Literal[
     # Headings, tables and forms.
     "heading_drugs", "heading_leaving", "heading_arrival", "heading_stay", "heading_new", "heading_changed",
     "heading_continued", "heading_paused", "heading_stopped", "heading_others", "heading_fillers",
-    "end_columns", "start_columns", "discharge_date", "answer_yes", "answer_no", "institutions",
+    "end_columns", "start_columns", "discharge_date", "answer_yes", "answer_no", "answer_unknown", "institutions",
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
@@ -46,7 +46,7 @@ WordList = Literal[
     # Conditions that are named in passing.
     "seeking", "dismissing", "foreboding", "befallen", "owned",
     # Scores and persons.
-    "total", "titles", "sexless", "teens", "she_has", "he_has", "kinswomen", "kinsmen",
+    "total", "on_a_scale", "each", "summing", "titles", "sexless", "teens", "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",

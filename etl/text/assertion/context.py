@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.assertion.answers import read_answers
 from etl.text.assertion.conditions import INDEFINITE, ITEM_ENDS
 from etl.text.assertion.distances import after, before, measure
 from etl.text.assertion.forms import read_forms
@@ -40,7 +41,7 @@ def near(role: str, reach: int) -> pl.Expr:
 # What else a sentence holds, which the note's fields need to know.
 SIGNS = {
     "observed": near("observation", 20),  # `No AF on the Holter` does not contradict a diagnosis.
-    "surgical": near("surgery", 12),
+    "surgical": near("surgery", 18),
     "corrects": near("correction", 20),  # `This is MAT, and not AF` takes back what was said before.
     "hearsay": near("hearsay", 20),  # What a referrer or a watch called AF is not yet a finding.
     "general": (near("rule", 16) & INDEFINITE) | follows("condition", 20) | follows("modal", 20),
@@ -59,7 +60,8 @@ def read_context(
     section, form = pl.col("section"), pl.col("form")
     signs = measure(mentions, cues, pl.col("concept").is_in(["af", *SCALES]) | (section == "instructions"), SIGNS)
     decided = mentions.pipe(decide, cues, presence=PRESENCE).pipe(decide, cues, time=TIME, subject=SUBJECT)
-    decided = decided.with_columns(read_forms(mentions, sentences, lower, rules), in_quotes=in_quotes(mentions, lower))
+    forms = read_answers(mentions, lower, rules).fill_null(read_forms(mentions, sentences, lower, rules)).alias("form")
+    decided = decided.with_columns(forms, in_quotes=in_quotes(mentions, lower))
     by_form = pl.when(form == "ticked").then(answer("present")).when(form.is_not_null()).then(answer("absent"))
     by_layout = {  # Where no cue decides.
         "under_denied": ("absent", section == "denied"),

@@ -63,7 +63,7 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     answers = asked.select(
         pl.coalesce("ring", "form", pl.when("crossed").then(pl.lit("ticked_no")), "below", nought, minus)
     )
-    return spread(answers, asked["row"], mentions.height).to_series().alias("form")
+    return spread(answers, asked["row"], mentions.height).to_series()
 
 
 def has(side: pl.Expr, pattern: str) -> pl.Expr:
@@ -83,7 +83,7 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     box_last = has(after, rf"{BOX}[^a-z]*$") & (after.str.len_bytes() < REACH)
     box_first = has(before, rf"(?:^|:)[\s*|-]*{BOX}") | (has(before, BOX) & ~box_last)
     ticked = chosen(yes) & has(after, rf"^(?:/\w+)*\W*(?:{BOX}|{yes}|{no})")
-    ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*{BOX}")
+    ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*(?:[a-z]+\s+)?{BOX}")
     # Among tasks, such as `[ ] Restart apixaban`, a box is still to be ticked.
     among_ticks = has(nearby, FULL) & (pl.col("section") != "plan")
     in_an_empty_box = has(before, rf"{EMPTY}{WORDS}{{0,60}}$") & ~has(before, rf"{FULL}[^(\[{BOXES}]*$")

@@ -14,7 +14,8 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
     """
     stands_in = (pl.col("concept") == "af_type") & pl.col("value").is_null()
     last_af = pl.when(is_af | stands_in).then(pl.col("sentence", "note", "subject")).forward_fill().name.prefix("af_")
-    nearby = (pl.col("sentence") - pl.col("af_sentence") <= SENTENCES_ON) & (pl.col("note") == pl.col("af_note"))
+    reach = pl.when(pl.col("value") == "paroxysmal").then(4 * SENTENCES_ON).otherwise(SENTENCES_ON)  # Little else is.
+    nearby = (pl.col("sentence") - pl.col("af_sentence") <= reach) & (pl.col("note") == pl.col("af_note"))
     same_person = pl.col("subject") == pl.col("af_subject")
     attached = mentions.select("concept", "value", "sentence", "note", "subject", last_af).select(
         (pl.col("concept") != "af_type") | (nearby & same_person & ~stands_in)

@@ -33,8 +33,8 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 
 def may_be_updated(rules: Rules) -> pl.Expr:
-    later = rules.words("now", "on_leaving")
-    return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b"))
+    later, then = rules.words("now", "on_leaving"), rules.words("in_the_past")
+    return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b|\b{then}\b.*\d,"))
 
 
 def later_value(rules: Rules) -> pl.Expr:
@@ -45,6 +45,7 @@ def later_value(rules: Rules) -> pl.Expr:
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     wordings = (
+        rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
         rf"{old}[,;]? (?:[a-z]+ ){{0,3}}{now} {links}(\d\b.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
@@ -61,6 +62,7 @@ def value_text(rules: Rules) -> pl.Expr:
         sentence.str.extract(for_folded_text(rf"^[\s:=(]*{terms}\s*(=\s*\d\W*(?:[a-z][^=]*)?)$"))
         for terms in (r"\d(?:\s?\+\s?\d)+", r"[a-z-][^=]*\d\)?")
     )
+    summed = sentence.str.extract(for_folded_text(rf"^[^\d=]*, {rules.words('summing')} (\d\W*)$"))
     leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
     later = sentence.str.extract(
         for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
@@ -72,9 +74,9 @@ def value_text(rules: Rules) -> pl.Expr:
         for_folded_text(rf"^, \d {rules.words('points')}\b")
     )
     direct = pl.when(window.str.contains(stated_value(rules)), ~counts).then(window)
-    return pl.coalesce(total, direct, loose_total, pl.when(~later.str.contains(ITEMS)).then(later), marked).alias(
-        "window"
-    )
+    return pl.coalesce(
+        total, summed, direct, loose_total, pl.when(~later.str.contains(ITEMS)).then(later), marked
+    ).alias("window")
 
 
 def stated_value(rules: Rules) -> str:

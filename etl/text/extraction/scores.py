@@ -10,7 +10,7 @@ from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
-WINDOW = 130
+WINDOW, LEADING = 130, 60  # Characters after and before the name.
 SENTENCES_ON = 3
 # As in `CHADS2VASC2: 4`.
 TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
@@ -23,9 +23,14 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     scores = scores.filter(pl.col("value").ne_missing("unnamed") | follows_its_name()).with_columns(
         window=cut(lower, pl.col("start"), pl.col("end")).str.extract(r"(?:vasc?|bled)([0-9])$").fill_null("")
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
-        leading=cut(lower, (pl.col("start") - 40).clip(pl.col("sentence_start")), pl.col("start")),
+        leading=cut(lower, (pl.col("start") - LEADING).clip(pl.col("sentence_start")), pl.col("start")),
     )
-    scores = scores.with_columns(pl.col("window").str.replace(TWO_OF_THE_NAME, "$1").str.replace_all(NO_VALUE, ""))
+    as_result = for_folded_text(
+        rf"^\.\s+(?:{rules.words('result_columns')}|{rules.words('total')}) ?:"
+    )  # `Scale. Result: 2`
+    scores = scores.with_columns(
+        pl.col("window").str.replace(TWO_OF_THE_NAME, "$1").str.replace_all(NO_VALUE, "").str.replace(as_result, ":")
+    )
     window, ends_sentence = (
         pl.col("window"),
         ~pl.col("window").str.head(pl.col("sentence_end") - pl.col("end")).str.contains("[0-9]"),
@@ -56,7 +61,11 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     leading = pl.col("leading").str.extract(
         for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
     )
+    in_points = pl.col("leading").str.extract(
+        for_folded_text(rf"\b(\d) {rules.words('points')} {rules.words('on_a_scale')}(?:[ '][a-z]+){{0,5}}[ ']$")
+    )
     value = pl.coalesce(
+        in_points.cast(pl.Int32),
         pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"))),
         leading.replace(digits).cast(pl.Int32),
     )
@@ -81,8 +90,14 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         .otherwise(pl.format("{}-{}", low, high))
     )
     # A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule.
+    as_a_limit = pl.col("general") & pl.lit(scores["leading"]).str.contains(
+        for_folded_text(rf"\b{rules.words('at_least')} [a-z]+ $")
+    )
     supposed = (
-        pl.col("supposed") | (pl.col("section") == "leaflet") | (pl.col("general") & (pl.col("low") != pl.col("high")))
+        pl.col("supposed")
+        | as_a_limit
+        | (pl.col("section") == "leaflet")
+        | (pl.col("general") & (pl.col("low") != pl.col("high")))
     )
     presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(answer("hypothetical"))
     rule = (
@@ -117,8 +132,12 @@ def share_values(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         rf"^[ -]*(?:scores?)?{joined}(?:[a-z]{{1,3}} )?$"
     )
     pair = pl.col("window").str.extract_groups(rf"^(?:resp\.|\.\.+|[^0-9.]){{0,40}}([0-9]){joined}([0-9])(?:[^0-9]|$)")
+    each = rules.words("each")
+    alike = pl.col("window").str.extract(for_folded_text(rf"^[^0-9.]{{0,40}}(\d) [a-z ]{{0,10}}{each}\b"))
     return scores.with_columns(
         window=pl.coalesce(
-            pl.when(is_first).then(pair.struct[0].shift(-1)), pl.when(is_first.shift()).then(pair.struct[1]), "window"
+            pl.when(is_first).then(pl.coalesce(pair.struct[0], alike).shift(-1)),
+            pl.when(is_first.shift()).then(pair.struct[1]),
+            "window",
         )
     )

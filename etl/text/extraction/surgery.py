@@ -8,7 +8,7 @@ from etl.text.folding import cut
 from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
-COURSE_LENGTH = 900  # Characters.
+LETTERHEAD, COURSE_LENGTH = 60, 900  # Characters.
 RECOVERY = r"post?[ -]?operat"  # In any of the languages, as in the heading `Postoperatief verloop`.
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
@@ -23,14 +23,14 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
     operations = recent_operations(affirmed.filter(concept="cardiac_surgery"), af, lower, language)
     operated = operations.group_by("note").agg(
-        operated_at=pl.coalesce(start.filter("performed").min(), start.min()),
+        operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
         performed_to=pl.col("sentence_end").filter("performed").min(),
     )
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
     told_before &= ~(after_surgery.cum_max())
     is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
-    old = is_past | value.is_in(LASTING_TYPES) | (told_before & (section != "conclusion"))
+    old = is_past | value.is_in(LASTING_TYPES) | (told_before & ((section != "conclusion") | value.is_not_null()))
     # With no word such as `post-operative`, the letter must first name AF soon after it tells of the operation.
     told_next = (start.min() - pl.col("performed_to").first()).is_between(0, COURSE_LENGTH).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
