@@ -14,7 +14,7 @@ RHYTHMS = ("af", "sinus_rhythm", "ecg_result", "no_recurrence", "lost_sinus_rhyt
 # The concepts that each table of rhythm.toml can mark.
 MARKS = {
     **dict.fromkeys(["episode", "relapse", "new", "retold", "known", "over", "carried"], ("af",)),
-    **dict.fromkeys(["later", "narrated", "monitored", "shown"], ("af",)),
+    **dict.fromkeys(["later", "narrated", "monitored", "shown", "ward_day"], ("af",)),
     "today": ("af", "sinus_rhythm"),
     "outcome": ("sinus_rhythm",),
 }

@@ -60,7 +60,7 @@ class StudyReader:
 
 def without_false_history(rhythms: pl.DataFrame) -> pl.DataFrame:
     """What stands beside an episode says more than a loose `s/p`, or a heading whose list has ended."""
-    happening, in_history = col("episode") | col("relapse"), col("section").eq_missing("history")
+    happening, in_history = col("episode") | col("relapse") | col("ward_day"), col("section").eq_missing("history")
     of_the_visit = in_history & (
         col("today") | (col("run_on") & (happening | col("monitored") | (col("concept") != "af")))
     )

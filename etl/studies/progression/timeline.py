@@ -40,7 +40,7 @@ def with_timing(rhythms: pl.DataFrame) -> pl.DataFrame:
     # `Admitted in March. The ECG showed AF. Today she is in sinus rhythm.`
     first_af = col("start") == col("start").filter(is_a("af")).min().over("note_id")
     sinus_today = in_letter(is_a("sinus_rhythm") & col("today"))
-    story = first_af & (col("narrated") | (col("follows_onset") & sinus_today))
+    story = first_af & (col("narrated") | (col("follows_onset") & (sinus_today | col("ward_day"))))
     retold = (
         pl.when(is_a("af"))
         .then(col("names_onset") | story)
@@ -51,6 +51,7 @@ def with_timing(rhythms: pl.DataFrame) -> pl.DataFrame:
     retold = retold & ~col("today") & ~col("at_onset")
     late_enough = (days_after_onset("earliest") >= FIRST_DAY + leeway()) & ~col("dated_at_onset")
     return rhythms.with_columns(
+        today=col("today") | (col("ward_day") & ~retold & ~in_section("history")),
         dated=dated,
         recent=recent,
         now=pl.when(dated).then(recent & ~to_come).otherwise(~past & ~retold),
@@ -79,7 +80,7 @@ def weigh(rhythms: pl.DataFrame) -> pl.DataFrame:
     in_doubt = in_sentence(af & now & (col("presence") == "uncertain"))
     lasting = col("value").is_in(LASTING_TYPES) | ((col("value") == "persistent") & ~old_news & ~nothing_since)
     evidence = (
-        pl.when(in_section(*ADVICE))
+        pl.when(in_section(*ADVICE) & ~(is_a("sinus_rhythm") & col("today")))
         .then(None)
         .when(present & ((relapse & ~col("too_early")) | happening | dated_later))
         .then(pl.lit("episode"))
