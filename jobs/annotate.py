@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from types import SimpleNamespace
 
 import polars as pl
 
-import sql
 from etl.progress import log, track
 from etl.publish.outputs import check_table_output
 from etl.publish.table_file import write_batches, write_table
 from etl.sources.notes_table import read_with_reasons
-from etl.store.warehouse import connect
 from etl.text.detection.letters import commonest_language
-from etl.text.fields.conditions import RISK_FACTORS
+from etl.text.fields.points import computed_scores
 from etl.text.reader import in_full_shards, read_stream
 from etl.text.rules import load_rules
 from etl.workspace import Workspace
@@ -50,7 +47,8 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
         write_batches(read(), mentions)  # Mentions outnumber notes a hundred to one.
     else:
         deque(read(), maxlen=0)
-    findings = with_computed_scores(pl.concat(notes)).pipe(unknown_where_unreadable, pl.concat(reasons))
+    fields = pl.concat(notes)
+    findings = fields.hstack(computed_scores(fields)).pipe(unknown_where_unreadable, pl.concat(reasons))
     write_table(findings, output)
     for reason, count in findings["set_aside"].drop_nulls().value_counts(sort=True).iter_rows():
         log.warning("set aside as %s: %s", reason, f"{count:,}")
@@ -64,12 +62,3 @@ def unknown_where_unreadable(findings: pl.DataFrame, reasons: pl.Series) -> pl.D
     reason = pl.lit(reasons.replace("empty", None))
     fields = pl.when(reason.is_null()).then(pl.exclude("note_id", "set_aside")).name.keep()
     return findings.with_columns(fields, set_aside=pl.coalesce(reason, "set_aside"))
-
-
-def with_computed_scores(notes: pl.DataFrame) -> pl.DataFrame:
-    factors = notes.select("age", "sex", *RISK_FACTORS)
-    with connect() as database:
-        # Given the frame itself, DuckDB imports PyArrow, which takes longer than reading a note.
-        database.register("risk_factors", SimpleNamespace(__arrow_c_stream__=factors.__arrow_c_stream__))
-        points = database.sql(sql.query("findings/score_points")).select("computed_score", "computed_va")
-        return notes.hstack(pl.DataFrame(points))

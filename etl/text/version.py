@@ -7,9 +7,11 @@ from etl.concepts.library import load_library
 from etl.concepts.schema import Language
 from etl.fingerprint import code_fingerprint, files_fingerprint, fingerprint
 from etl.text.concept_terms import concept_rules, nightly_concepts
+from sql import FOLDER as SQL_FOLDER
 from sql import list_path
 
 FOLDER = Path(__file__).parent
+SCORE_POINTS = SQL_FOLDER / "findings" / "score_points.sql"  # A stated score is checked against it.
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 
@@ -27,5 +29,5 @@ def reader_version(language: str, own_rules: Path | None = None) -> str:
     concepts = [concept_rules(library, nightly_concepts(library), each) for each in LANGUAGES], library.events
     shipped = sorted([*FOLDER.rglob("*.toml"), *FOLDER.rglob("*.csv")])  # The second opinion's weights too.
     own = [path for each in LANGUAGES for path in rule_files(each, own_rules) if path not in shipped]
-    files = files_fingerprint([*map(list_path, ("labs", "lab_units")), *shipped, *own])
+    files = files_fingerprint([*map(list_path, ("labs", "lab_units")), SCORE_POINTS, *shipped, *own])
     return fingerprint(language, concepts, [path.name for path in own], code_fingerprint("etl/text/**/*.py"), files)

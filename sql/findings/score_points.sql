@@ -1,5 +1,6 @@
 -- The points of CHA2DS2-VASc and CHA2DS2-VA, for any table of risk factors: one row a stay, or one row a note.
 -- An unknown age leaves both scores unknown; an unknown sex leaves only CHA2DS2-VA.
+-- The reader runs this with Polars, so it keeps to standard SQL.
 -- inputs: risk_factors
 -- columns: *, computed_va, computed_score
 -- kept: view
@@ -14,11 +15,17 @@ WITH points AS (
         vascular_disease::INTEGER AS vascular_disease_points,
         (sex = 'F')::INTEGER AS sex_points
     FROM risk_factors
+),
+
+without_sex AS (
+    SELECT
+        *,
+        heart_failure_points + hypertension_points + age_points + diabetes_points + stroke_points
+        + vascular_disease_points AS computed_va
+    FROM points
 )
 
 SELECT
     *,
-    heart_failure_points + hypertension_points + age_points + diabetes_points + stroke_points
-    + vascular_disease_points AS computed_va,
     computed_va + sex_points AS computed_score
-FROM points
+FROM without_sex

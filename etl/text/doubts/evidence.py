@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.extraction.drugs import ON_LIST, oral, whole_class
 from etl.text.extraction.moments import LEAVING
 from etl.text.fields.notes import Notes, about, affirmed, value
+from etl.text.fields.points import computed_scores
 from etl.text.fields.values import recency
 from etl.text.folding import cut, for_folded_text
 
@@ -29,14 +30,6 @@ LIKE_A_TYPE = r"parox|persist|permanen"
 
 af, anticoagulant, number = pl.col("af"), pl.col("anticoagulant"), pl.col("number")
 active = pl.col("status") == "active"
-# The points that the note's own fields give. The published score is the mart's, which also has codes.
-points = (
-    pl.sum_horizontal("heart_failure", "hypertension", "diabetes", "vascular_disease")
-    + 2 * pl.col("stroke")
-    + (pl.col("age") >= 65)
-    + (pl.col("age") >= 75)
-    + (pl.col("sex") == "F")
-)
 
 
 def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
@@ -85,7 +78,7 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
         .alias("af_conflict"),
         "score_conflict",
         "anticoagulant_conflict",
-        score_differs=~points.is_between("score_min", "score_max"),
+        score_differs=~pl.lit(computed_scores(fields)["computed_score"]).is_between("score_min", "score_max"),
         sex_conflict=pl.col("woman") & pl.col("man"),
         af_implied=~af & pl.col("score_min").is_not_null(),
         diabetes_implied=pl.col("antidiabetic") & ~pl.col("diabetes"),

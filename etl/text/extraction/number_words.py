@@ -5,6 +5,8 @@ import polars as pl
 from etl.text.folding import across_lines
 from etl.text.rules import Rules, any_of
 
+TWENTY = 20
+
 
 def number_words(rules: Rules) -> dict[str, int]:
     """Longest first, so that `seventy` is not read as `seven`."""
@@ -17,8 +19,10 @@ def number_words(rules: Rules) -> dict[str, int]:
 def in_words(text: pl.Expr, rules: Rules, before: str = r"\b", after: str = "") -> pl.Expr:
     """The first number that stands between these two patterns. It is the sum of its words."""
     numbers = number_words(rules)
-    word = any_of(numbers)
-    run = rf"{word}(?: ?(?:{rules.conjunctions} ?)?{word})*"
-    found = text.str.replace_all(r"[ \r\n-]+", " ").str.extract(across_lines(f"{before}({run}){after}"))
+    word, joint = any_of(numbers), rf" ?(?:{rules.conjunctions} ?)?"
+    small, tens = (any_of(each for each in numbers if (numbers[each] >= TWENTY) == large) for large in (False, True))
+    spaced = text.str.replace_all(r"[ \r\n-]+", " ")
+    runs = rf"(?:{small} ?{rules.conjunctions} ?)?{tens}(?:{joint}{small})*", rf"{small}(?:{joint}{small})?"
+    found = pl.coalesce(spaced.str.extract(across_lines(f"{before}({run}){after}")) for run in runs)
     parts = found.str.extract_all(word).list.eval(pl.element().replace_strict(numbers, return_dtype=pl.Float64))
     return parts.list.sum().replace(0, None)

@@ -33,7 +33,7 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 
 def may_be_updated(rules: Rules) -> pl.Expr:
-    later, then = rules.words("now", "on_leaving"), rules.words("in_the_past")
+    later, then = rules.words("now", "on_leaving", "changes"), rules.words("in_the_past")
     return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b|\b{then}\b.*\d,"))
 
 
@@ -45,6 +45,7 @@ def later_value(rules: Rules) -> pl.Expr:
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     wordings = (
+        rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
         rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
         rf"{old}[,;]? (?:[a-z]+ ){{0,3}}{now} {links}(\d\b.*)",

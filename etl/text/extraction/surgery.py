@@ -9,6 +9,7 @@ from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
 LETTERHEAD, COURSE_LENGTH = 60, 900  # Characters.
+OTHER_OPERATIONS = r"(?:lob|neumon|[ef]ag|phag|segment)ectom|(?-u:\b)(?:tav[ir]|t?evar|vats)(?-u:\b)"
 RECOVERY = r"post?[ -]?operat"  # In any of the languages, as in the heading `Postoperatief verloop`.
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
@@ -21,7 +22,11 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
         pl.col("performed") | value.eq_missing("at_work")
     )
     af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
-    operations = recent_operations(affirmed.filter(concept="cardiac_surgery"), af, lower, language)
+    operations = affirmed.filter(concept="cardiac_surgery")
+    wards = operations.filter(value="ward")["note"]
+    elsewhere = wards.filter(lower.gather(wards).str.contains(OTHER_OPERATIONS))
+    operations = operations.remove(value.eq_missing("ward") & pl.col("note").is_in(elsewhere.implode()))
+    operations = recent_operations(operations, af, lower, language)
     operated = operations.group_by("note").agg(
         operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
         performed_to=pl.col("sentence_end").filter("performed").min(),
