@@ -57,7 +57,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     drugs = (
         read_records(about(*drug_classes()), harms, cues, lower, rules)
         .pipe(refused_afterwards, about("refusal"))
-        .pipe(settle, drug_lists, all_stopped, events)
+        .pipe(settle, drug_lists, all_stopped, events, harms)
     )
     labs = read_labs(about(*lab_tests()), sentences, lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])

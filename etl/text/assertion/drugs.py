@@ -27,6 +27,8 @@ TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < befor
 ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & missing(after(*OUTCOMES))
 # In `stop Clexane and from tonight Pradaxa`, what follows the `and` is a new thought.
 PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
+# `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
+NEXT_DRUGS_VERB = (after("stop_after") == after("and") + 1) & (after("drug") - after("stop_after")).is_between(1, 4)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
@@ -107,7 +109,7 @@ STATUS = (
     Rule("stop_list", "stopped", trigger="stop", before=8, stops=("clause", "link", *ACTIONS),
          when=ENDS_A_LIST, example="en: Stop digoxin, aspirin, and [warfarin]."),
     Rule("was_stopped", "stopped", trigger="stop_after", after=14, stops=TRAILING,
-         when=~OWN_VERB_BEFORE, example="en: [Warfarin] was stopped."),
+         when=~OWN_VERB_BEFORE & ~NEXT_DRUGS_VERB, example="en: [Warfarin] was stopped."),
     Rule("stopped_past_a_clause", "stopped", trigger="stop_after", after=16, stops=(*CLAUSE, "and", "drug"),
          when=after("which") == 1, example="nl: De [Xarelto] die elders was gestart mag gestopt worden."),
     Rule("stopped_past_an_aside", "stopped", trigger="stop_after", after=20, stops=("and", "drug"),
@@ -126,6 +128,9 @@ STATUS = (
     Rule("not_restarted", "stopped", trigger="restart_after", after=9, stops=TRAILING,
          when=(after("restart_after") - after(*NEGATIONS, "not_after")).is_between(1, 3),
          example="en: [Warfarin] is not to be recommenced."),
+    Rule("not_continued", "not_given", trigger="taking_after", after=9, stops=(*TRAILING, "and", "drug"),
+         when=(after("taking_after") - after("not_after")).is_between(1, 3),
+         example="nl: [Amiodarone] niet per os verderzetten."),
     Rule("in_a_condition", "considered", trigger="condition", before=20, stops=CLAUSE,
          example="en: The dentist must be told if he starts [warfarin]."),
     Rule("after_a_condition", "considered", trigger="condition", before=40,

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.assertion.distances import word_number
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.drugs import (
     ANTIARRHYTHMICS,
@@ -49,7 +50,9 @@ def in_notes(notes: pl.Series) -> pl.Expr:
     return pl.col("note").is_in(notes.implode())
 
 
-def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
+def settle(
+    drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, events: pl.DataFrame, harms: pl.DataFrame
+) -> pl.DataFrame:
     """Adds `status`: a drug that is said to be taken is `dropped` when a higher statement says otherwise.
 
     `lists` holds the notes that have a complete list of discharge drugs.
@@ -57,6 +60,7 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, eve
     given, happened = drugs.columns, events.filter(own, presence="present")
     alive = ~in_notes(happened.filter(concept="died")["note"])
     closed = in_notes(happened.filter(concept="appendage_closure")["note"])
+    bleeds = harms.filter(own, value="bleed")
     drugs = with_votes(drugs).pipe(with_overruling, all_stopped)
     last, last_ended = pl.col("last_taken"), pl.col("last_ended")
     # A bare name on the list does not bring back a stopped drug: the words around it may forbid it.
@@ -64,10 +68,9 @@ def settle(drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, eve
     on_list = anywhere(taken & (weight == ON_LIST) & prescribed, "value") & (last > last_ended)
     to_resume = anywhere(said.is_in(["paused", "resumed"]) & (weight >= AT_DISCHARGE), "value")
     stays = pl.when(in_notes(lists)).then(on_list | to_resume).otherwise(last > pl.col("overruled"))
-    # The anticoagulants that a closure of the appendage replaces are only named as its reason.
-    given_up = oral & closed & anywhere(oral & harmed)
-    given_up &= ~anywhere(oral & taken & ~harmed & said.ne_missing("described"))
-    drugs = drugs.with_columns(stays=stays & alive & ~given_up).pipe(one_anticoagulant)
+    drugs = drugs.with_columns(stays=stays & alive & ~given_up(closed, in_notes(bleeds["note"]))).pipe(
+        one_anticoagulant
+    )
     stays = pl.when("is_named").then(pl.col("stays").shift(-1)).otherwise("stays")
     unopposed = ~whole_class & (last_ended < 0) & (pl.col("all_ended") < 0)
     status = pl.when(said == "needless").then(answer("not_given")).when(~taken).then(said)
@@ -83,16 +86,27 @@ def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
     drugs = drugs.with_columns(
         taken=said.is_null() | said.is_in(["active", "resumed", "paused", "described", "harmed"])
     )
-    # A remark beneath a prescription does not undo it: `a new INR after stopping the amiodarone`.
-    prescription = pl.when(taken & dosed & (weight >= AT_DISCHARGE)).then("start").max().over("note", "value")
-    is_a_remark = (pl.col("in_passing") & (prescription < pl.col("start"))).fill_null(False)
     ends = said.is_in(["stopped", "refused", "not_given", "needless", "vascular_dose"]).fill_null(False)
+    ends |= said.eq_missing("allergy") & (weight == DURING_STAY)
     # A bare name counts only while nothing speaks against the drug.
     doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, "value"))
     drugs = drugs.with_columns(
-        ended=ends & own & ~is_a_remark, counts=firm | ~(doubted | anywhere(votes & firm, "value"))
+        ended=ends & own & ~is_a_remark(), counts=firm | ~(doubted | anywhere(votes & firm, "value"))
     )
     return drugs.with_columns(last_taken=latest(votes & pl.col("counts"), "value"), last_ended=latest(ended, "value"))
+
+
+def is_a_remark() -> pl.Expr:
+    """Prose without a dose does not undo the prescription above it: `a new INR after stopping the amiodarone`."""
+
+    def follows(condition: pl.Expr, *keys: str) -> pl.Expr:
+        return (pl.when(taken & condition).then("start").min().over("note", *keys) < pl.col("start")).fill_null(False)
+
+    is_vague = said.is_in(["not_given", "refused"]) | (pl.col("rule") == "once_it_stops")
+    under_list = follows((weight == ON_LIST) & (dosed | pl.col("is_item")), "value") & (word_number() > 3)
+    under_dose = follows(dosed & (weight >= AT_DISCHARGE), "value")
+    under_dose |= oral & whole_class & follows(oral & dosed & pl.col("late"))
+    return ~dosed & pl.col("group").is_null() & (under_list | (under_dose & is_vague.fill_null(False)))
 
 
 def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFrame:
@@ -104,7 +118,8 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
     stopped, only_harmed = oral & said.eq_missing("stopped"), ~anywhere(taken & ~harmed, "value")
     vouched_for = anywhere(oral & votes & firm & ~harmed)
     overruled = pl.max_horizontal(
-        *("last_ended", "all_stopped", latest(ended & whole_class, "concept")),
+        "last_ended",
+        latest(ended & whole_class, "concept"),
         pl.when(oral).then("all_ended"),
         pl.when(oral & ((value == "anticoagulant") | only_harmed)).then(latest(stopped, place="sentence_start")),
         # To stop warfarin says nothing of `a DOAC`.
@@ -113,13 +128,30 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
         pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
         pl.when(concept == "antiplatelet").then(latest(oral & taken & pl.col("is_alone"))),
     )
-    return drugs.with_columns(overruled=overruled)
+    # What was said of `an anticoagulant` further up does not undo the letter's closing dose of one.
+    closing = pl.when(oral & taken & dosed & pl.col("late")).then("start").max().over("note", "value")
+    last_end = pl.when(oral & ended).then("start").max().over("note")
+    overruled = pl.when(closing > last_end, ~anywhere(stopped & whole_class)).then("last_ended").otherwise(overruled)
+    return drugs.with_columns(overruled=pl.max_horizontal(overruled, "all_stopped"))
+
+
+def given_up(closed: pl.Expr, bled: pl.Expr) -> pl.Expr:
+    """After a closure of the appendage or a bleed, a letter says so if the anticoagulant goes on."""
+    is_a_word = whole_class & (said.is_null() | (pl.col("rule") == "only_named")) & (weight < AT_DISCHARGE)
+    goes_on = (
+        taken & ~is_a_word & ~harmed & (pl.col("late") | (weight >= AT_DISCHARGE) | said.is_in(["paused", "resumed"]))
+    )
+    last_given = pl.when(oral & taken & ~is_a_word).then("start").max().over("note")
+    weighed = anywhere(oral & is_a_word & (pl.col("start") > last_given))
+    is_a_reason = anywhere(oral & (harmed | (said == "stopped")))
+    return oral & ~anywhere(oral & goes_on) & ((closed & (is_a_reason | weighed)) | (bled & weighed))
 
 
 def one_anticoagulant(drugs: pl.DataFrame) -> pl.DataFrame:
     """Nobody takes two, so a new one replaces the old one, also where no stop is written."""
     rival = oral & taken & pl.col("stays") & (concept != "anticoagulant") & ~pl.col("is_named")
-    order = rank() + firm.cast(pl.Int64) * 2**40
+    is_listed = (weight == ON_LIST) & (dosed | pl.col("is_item").fill_null(False))
+    order = rank() + (firm.cast(pl.Int64) + is_listed) * 2**40
     rivals = drugs.filter(rival).sort(order).group_by("note")
     winners = rivals.agg(kind=concept.last(), drug=value.filter(~whole_class).last())
     replaced = rival & ((concept != pl.col("kind")) | (~whole_class & (value != pl.col("drug"))))

@@ -26,7 +26,7 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         r"\b(\d+(?:\.\d+)?) ?(?:mgs?|milligram\w*)(\b|\d|x)": " S$1 $2",
         r"([a-z])(\d+(?:\.\d+)?) ?mg\b": "$1 S$2 ",
         rf"\b{words('formerly')}[ :]+(?:\d ?{words('times')} ?)? ?S[\d.]+[^,;)\n.]*": " ",
-        whole(words("its_dose_changed")): " K ",
+        whole(words("its_dose_changed", "will_restart")): " K ",
         whole(words("once")): " F1 ",
         whole(words("dose_fillers")): " G ",
         whole(words("twice_daily")) + rf"|{every}12 ?{hours}\b": " F2 ",

@@ -29,9 +29,9 @@ ASIDE = r"(S[\d.]+[ GU]*)(?:\([^()SFDMNE]*\)|,[^,;.&+\n\dSFDMNEX]+)( *,[ GRO]*[F
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
-CHANGED_LATER = r"(?:[.\n][^.\nS]*)?K"  # `Apixaban 5 mg BD. The dose was reduced to 2.5 mg.`
+CHANGED_LATER = r"(?:(?:\. |\.?\n)[^.\nS]*)?K"  # `Apixaban 5 mg BD. The dose was reduced to 2.5 mg.`
 REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
-SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U]*|-[ |]*){{3,}})"
+SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |]*){{3,}})"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
 LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
 BARE_LABEL_ABOVE = r"\n([a-z' ]{3,20})\n(?:[^\n]*[0-9][^\n]*\n)*[^\n:]*$"
@@ -92,7 +92,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text")
     texts = only_where(texts, pl.col("text") != "", text=symbols(pl.col("text"), rules)).fill_null("")
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
-    line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;)|\n]|\. |\.?$)")
+    line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;:)|\n]|\. |\.?$)")
     follows = follows.str.replace(bare, "$1 S$2 $3").str.replace(CHANGED_LATER, " C").str.replace(NEXT_LABEL, "X")
     follows = follows.str.replace(for_folded_text(ASIDE), "$1$2")
     lines = drugs.select("value", line=follows, lead=lead).with_columns(
@@ -103,11 +103,12 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         )
     )
     line = own_line(line).str.replace(for_folded_text(REPEATED), "$1")
-    line = line.str.replace(r"R[ FD0-9]+S[^SO]*O|C +R[ FD0-9]+S[0-9.]+", "C").str.replace(
+    line = line.str.replace(r"R[ FD0-9]+S[^SO]*O([ FDG0-9]*S)|C +R[ FD0-9]+S[0-9.]+", "C$1").str.replace(
         r"(?s)^.*C[^S]*?((?:F[0-9][ DGRO]*)?S)", "$1"
     )
     lines = lines.with_columns(
         line=line.str.replace(for_folded_text(NEXT_DRUG), "$1"),
+        rest=pl.col("line").str.extract(r"S[0-9.]+([^S;.\nX]*)"),
         before=own_line(pl.col("line")).str.extract("^([^C]*)C"),
     )
 
@@ -117,6 +118,9 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     # A new strength keeps the old frequency, which may also lead: `twice-daily apixaban`.
     leading = pl.col("lead").str.extract("^[^S]*?((?:F[0-9][ -]*)?D *)$")
     times = pl.coalesce(times_a_day(text) for text in (pl.col("line"), pl.col("before"), leading))
+    twice = pl.col("rest").str.contains("F2|M.*E")  # Unlike `daily`, this is hardly said of anything but a drug.
+    times = pl.when(twice & ~pl.col("line").str.contains("[FC]")).then(2).otherwise(times)
+    times = pl.when(pl.col("line").str.contains(f"^[^F]*[ (]{COUNT} +(?:U +)?D[^F]*$")).then(1).otherwise(times)
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
     lines = lines.with_columns(

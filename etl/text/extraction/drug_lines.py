@@ -12,7 +12,7 @@ from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
-REACH = 160  # Characters on each side of the name.
+REACH, ONWARDS = 160, 260  # Characters before a name, and after it.
 NEAR = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@'-]+){0,3}"  # Up to three words.
 start, end = pl.col("start"), pl.col("end")
 
@@ -56,7 +56,7 @@ def with_bounds(drugs: pl.DataFrame) -> pl.DataFrame:
     apart = (pl.col("sentence") == pl.col("sentence").shift()) & (pl.col("first") - pl.col("last").shift() > 3)
     return drugs.with_columns(
         opens=pl.max_horizontal("sentence_start", start - REACH, pl.when(apart).then(end.shift())),
-        closes=pl.min_horizontal(end + REACH, next_drug),
+        closes=pl.min_horizontal(end + ONWARDS, next_drug),
     )
 
 

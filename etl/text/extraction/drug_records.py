@@ -29,10 +29,22 @@ from etl.text.frames import only_where
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
-# Also after a brand or a form: `retard 150 mg`.
-A_DOSE = r"^(?:[\s(:|]*\d|[\s(:|,]*(?:[a-z]+[), ]+){0,2}[\d.,]+ ?(?:mg|dd|x))"
+# Beside the name, a few words on, or before it: `200 mg of amiodarone`.
+A_DOSE = r"@[\s(:|]*\d|@[\s(:|,]*(?:[a-z]+[), ]+){0,4}[\d.,]+ ?(?:mg|dd|x)|\d ?mg (?:[a-z]+ )?(?:of |de |d')@"
 SHORTEST_LETTER, CLOSING = 600, 0.6  # Characters, and the share of them after which a letter draws to its close.
-RECORD = ("said", "strength", "daily_mg", "dosed", "weight", "firm", "is_named", "is_alone", "is_later", "in_passing")
+RECORD = (
+    "said",
+    "strength",
+    "daily_mg",
+    "dosed",
+    "weight",
+    "firm",
+    "is_named",
+    "is_item",
+    "is_alone",
+    "is_later",
+    "late",
+)
 
 concept, start, end = pl.col("concept"), pl.col("start"), pl.col("end")
 # No field rests on the line of another drug, so only its cues are read.
@@ -44,17 +56,18 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)
     drugs = decide(drugs.with_columns(value.fill_null(concept.cast(pl.String))), cues, said=STATUS)
     drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
-    drugs = with_neighbours(drugs, lower).pipe(with_bounds).pipe(overrule, BY_PLACE)
+    # A relative who is only present at the talk about `an anticoagulant` does not take it.
+    talked_of = whole_class & (said.is_null() | (said == "considered")) & (section != "family")
+    drugs = drugs.with_columns(subject=pl.when(talked_of).then(answer("patient")).otherwise("subject"))
+    drugs = with_bounds(drugs).pipe(with_neighbours, lower).pipe(overrule, BY_PLACE)
     lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules)
     lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower))
     lines = with_sequels(lines, lower).pipe(overrule, sequel_rules(rules)).pipe(with_times, lower, rules)
     drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
-    remark = said.is_in(["not_given", "refused"]) | (pl.col("rule") == "once_it_stops")
     return drugs.with_columns(
         weight=weight(),
         # A firm statement is more than a bare name, as in `the risks of warfarin`.
         firm=said.is_not_null() | (listed & ~whole_class) | dosed | pl.col("is_item").fill_null(False),
-        in_passing=~dosed & remark.fill_null(False),
     ).select(*given, *RECORD)
 
 
@@ -78,7 +91,9 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
         is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
         after_heparin=(concept == "heparin").shift() & (pl.col("sentence").diff() == 0),
         late=start > (CLOSING * pl.lit(lower.str.len_bytes()).gather("note")).clip(SHORTEST_LETTER),
-        dosed=cut(lower, end, end + 32).str.contains(for_folded_text(A_DOSE)),
+        dosed=(
+            cut(lower, (start - 20).clip(0), start) + "@" + cut(lower, end, pl.col("closes").clip(upper_bound=end + 40))
+        ).str.contains(for_folded_text(A_DOSE)),
     ).pipe(inherit_along_list)
     on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item)
     on_list = on_list.otherwise(group.is_in(["new", "changed", "continued"]))

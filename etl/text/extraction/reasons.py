@@ -25,13 +25,17 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
         return sentence.is_in(named["named_in"].implode())
 
     is_open = ~said.is_in(["resumed", "paused", "allergy", "refused"]).fill_null(False)
-    not_taken = said.is_in(["considered", "not_given", "stopped"]).fill_null(False)
+    not_taken = said.is_in(["considered", "not_given", "stopped", "earlier"]).fill_null(False)
     stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
     implied = named_before(refusals.filter(value="implied"), own.filter(oral), IMPLIED_SENTENCES_ON) & not_taken
     refused = oral & (stated | implied) & (pl.col("subject") == "patient")
     return drugs.with_columns(
         said=pl.when(refused).then(answer("refused")).otherwise(said),
-        rule=pl.when(refused).then(pl.lit("refused_afterwards")).otherwise("rule"),
+        rule=pl.when(refused & stated)
+        .then(pl.lit("refused_afterwards"))
+        .when(refused)
+        .then(pl.lit("refusal_implied"))
+        .otherwise("rule"),
     )
 
 
@@ -42,6 +46,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
     """
     own = drugs.filter(oral, subject="patient")
     withheld = own.filter(said.is_in(["stopped", "not_given"]))
+    given_up = own.filter(said.is_in(["stopped", "earlier"]) | (pl.col("status") == "dropped"))
     unwanted = own.filter(said.is_in(["refused", "needless"]))["note"]
 
     def place(step: int) -> pl.Expr:
@@ -62,7 +67,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
             & sentence.is_in(own.filter(said="considered")["sentence"].implode())
         )
         .then(pl.lit("weighed_against"))
-        .when(open_question & current_bleed & pl.col("note").is_in(withheld.filter(said="stopped")["note"].implode()))
+        .when(open_question & current_bleed & pl.col("note").is_in(given_up["note"].implode()))
         .then(pl.lit("stopped_after_a_bleed"))
     )
     # In `not anticoagulated - falls`, the denial is the drug's.

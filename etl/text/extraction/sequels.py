@@ -6,8 +6,8 @@ which lets a verb's stem do where the cues need a whole phrase.
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import LineRule, says, words_in
-from etl.text.extraction.drugs import listed, taken
+from etl.text.extraction.drug_lines import REACH, LineRule, says, words_in
+from etl.text.extraction.drugs import dosed, listed, taken
 from etl.text.folding import cut
 from etl.text.rules import Rules
 
@@ -17,7 +17,7 @@ IN_SENTENCE = r"(?:[^.;]|\.\d)"
 
 def with_sequels(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """Adds the text up to the next drug, with that name's first letters to show that a verb has an object."""
-    start, closes = pl.col("end"), pl.col("closes") + 3
+    start, closes = pl.col("end"), pl.col("closes").clip(upper_bound=pl.col("end") + REACH) + 3
     return drugs.with_columns(
         sequel=cut(lower, start, pl.when(listed).then(pl.min_horizontal(closes, "sentence_end")).otherwise(closes))
     )
@@ -29,9 +29,9 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     cause = rf"{word('because')}(?:{BLANK}\w+){{1,4}}"
     filler = rf"(?:{small}{BLANK})*"
     unused = rf"{word('negators')}{BLANK}{filler}{word('using')}"
-    no_object = rf"(?:{BLANK}{small})* ?(?:$|[.,;)]|{word('stop_tails', 'because', 'joiners')})"
+    no_object = rf"(?:{BLANK}{small})* ?(?:$|[.,;)]|: [a-z]+ [a-z]+ [a-z]|{word('stop_tails', 'because', 'joiners')})"
     about_it = rf"^{IN_SENTENCE}*(?:\. {pronoun} {small}{IN_SENTENCE}*)?"
-    joined = rf"{about_it}(?:[,;(]|{word('joiners')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
+    joined = rf"{about_it}(?:[,;(]|{word('joiners', 'using')})[\s']*{filler}(?:{cause}{BLANK}{filler})?"
     next_sentence = rf"^{IN_SENTENCE}*[.;] (?:{word('because')}{IN_SENTENCE}{{0,70}}?[\s,])?{filler}"
 
     def said_of_it(verb: str) -> pl.Expr:
@@ -44,7 +44,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     settled &= ~says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     is_subject = taken & pl.col("rule").ne_missing("taken_beside")
     ended = [is_subject, says(ending, "sequel"), said_of_it(ending), settled]
-    left_off = [is_subject, says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]
+    left_off = [is_subject & ~(listed & dosed), says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]
     return (
         LineRule("ended_further_on", "stopped", ended, "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
         LineRule("left_off_further_on", "stopped", left_off, "en: He bought [aspirin], and I told him not to start."),

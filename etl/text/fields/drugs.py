@@ -17,24 +17,34 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
     listed, treated = pl.lit(notes.numbers.is_in(notes.parsed.drug_lists.implode())), pl.col("anticoagulant")
     closure = about("appendage_closure") & affirmed & value.ne_missing("surgical")
     in_a_story = section.is_in(["", "course", "conclusion", "exam"]) & (word_number() > 4)
-    shown_as_done = pl.col("performed") | (pl.col("time") == "past") | ~in_a_story
+    refusal = oral & (status == "refused")
+    last_reason = pl.when(about("contraindication")).then("end").max().over("note").fill_null(-1)
     flags = notes.having(
         **{name: test & active for name, test in classes.items()},
         **{f"{name}_addressed": test & addressed for name, test in classes.items()},
         anticoagulant_conflict=pl.col("contradicted"),
         class_ic=about("class_ic") & active,
         closure_named=closure,
-        appendage_closure=closure & shown_as_done,
-        contraindication=about("contraindication"),
-        refusal=oral & (status == "refused"),
+        closure_listed=closure & ~in_a_story,
+        closure_done=closure & (pl.col("performed") | (pl.col("time") == "past")),
+        contraindication=about("contraindication") & (pl.col("rule") != "stopped_after_a_bleed"),
+        bleed=about("contraindication"),
+        refusal=refusal,
+        refusal_is_last=refusal & (pl.col("rule") != "refusal_implied") & (pl.col("start") > last_reason),
         af=about("af") & affirmed,
         died=about("died") & affirmed,
     )
     # A closure that a story only names is more often an idea than a fact, so any other reason goes first.
-    reason = pl.coalesce(
-        *(pl.when(name).then(pl.lit(name)) for name in ("appendage_closure", "contraindication", "refusal")),
-        pl.when("closure_named").then(pl.lit("appendage_closure")),
-    )
+    reasons = {
+        "closure_done": "appendage_closure",
+        "refusal_is_last": "refusal",
+        "closure_listed": "appendage_closure",
+        "contraindication": "contraindication",
+        "refusal": "refusal",
+        "closure_named": "appendage_closure",
+        "bleed": "contraindication",
+    }
+    reason = pl.coalesce(pl.when(flag).then(pl.lit(name)) for flag, name in reasons.items())
     return flags.hstack(notes.aligned(prescription(notes.mentions))).select(
         treated,
         pl.col("anticoagulant_addressed") | listed,
@@ -53,7 +63,8 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
 
 def prescription(mentions: pl.DataFrame) -> pl.DataFrame:
     """Of two lines on the list, the first is for tomorrow. A frequency from elsewhere needs the same strength."""
-    order = pl.when(pl.col("weight") == ON_LIST).then(rank() - 2 * pl.col("start") + 2**31).otherwise(rank())
+    in_a_schedule = (pl.col("weight") == ON_LIST) | (pl.col("late") & pl.col("said").is_null())
+    order = pl.when(in_a_schedule).then(rank() - 2 * pl.col("start") + 2**31).otherwise(rank())
     strength = pl.col("strength")
     named = oral & ~whole_class
     # `Apixaban was held. Anticoagulation was resumed.` names the drug too.
