@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial, reduce
-from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import polars as pl
@@ -63,7 +62,7 @@ def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Reading]:
     """Each batch's reading, in order. A few are read at once, a core each, so memory stays flat."""
-    threads = min(pl.thread_pool_size(), MOST_THREADS)
+    threads = thread_count()
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Reading]] = deque()
         for batch in batches:
@@ -74,18 +73,20 @@ def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Readi
 
 
 def in_full_shards(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Fewer and larger batches, as each has a fixed cost. The first few stay small, to keep every core at work."""
-    batches = iter(batches)
-    if (threads := min(pl.thread_pool_size(), MOST_THREADS)) > 1:
-        yield from islice(batches, threads)
-    waiting: list[pl.DataFrame] = []
+    """Fewer and larger batches, as each has a fixed cost. Every thread gets as much, so that all end together."""
+    threads, waiting = thread_count(), list[pl.DataFrame]()
     for batch in batches:
-        if waiting and sum(each["text"].str.len_bytes().sum() for each in (*waiting, batch)) >= shard_bytes(threads):
-            yield pl.concat(waiting)
+        size = sum(each["text"].str.len_bytes().sum() for each in (*waiting, batch))
+        if waiting and size >= threads * shard_bytes(threads):
+            yield from shards(pl.concat(waiting), threads)
             waiting = []
         waiting.append(batch)
     if waiting:
-        yield pl.concat(waiting)
+        yield from shards(pl.concat(waiting), threads)
+
+
+def thread_count() -> int:
+    return min(pl.thread_pool_size(), MOST_THREADS)
 
 
 def shard_bytes(threads: int) -> int:
@@ -95,15 +96,22 @@ def shard_bytes(threads: int) -> int:
 def in_shards(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:
     """Polars gives a column of text one core, so each core gets notes of its own."""
     notes = notes.select("note_id", pl.col("text").cast(pl.String).fill_null(""))
-    sizes = notes["text"].str.len_bytes().cast(pl.Int64)
-    threads, total = threads or min(pl.thread_pool_size(), MOST_THREADS), int(sizes.sum())
+    threads = threads or thread_count()
+    if len(parts := shards(notes, threads)) == 1:
+        return [read(notes)]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(read, parts))
+
+
+def shards(notes: pl.DataFrame, threads: int) -> list[pl.DataFrame]:
+    """Of equal size, and as many for each thread."""
+    sizes = notes["text"].str.len_bytes().fill_null(0).cast(pl.Int64)
+    total = int(sizes.sum())
     rounds = total // (threads * shard_bytes(threads)) + 1
     size = max(total // (threads * rounds) + 1, LEAST_SHARD_BYTES)
     if total < size:
-        return [read(notes)]
-    shards = notes.with_columns(shard=(sizes.cum_sum() - sizes) // size).partition_by("shard", include_key=False)
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(read, shards))
+        return [notes]
+    return notes.with_columns(shard=(sizes.cum_sum() - sizes) // size).partition_by("shard", include_key=False)
 
 
 def read_shard(shard: pl.DataFrame, rules: Rules) -> Reading:

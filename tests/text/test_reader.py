@@ -102,9 +102,10 @@ def test_shards_and_streams_give_what_one_batch_gives(monkeypatch):
     assert find_mentions(notes, rules).equals(whole.mentions)
 
 
-@pytest.mark.parametrize(("threads", "heights"), [(1, [4, 4, 2]), (2, [1, 1, 4, 4]), (4, [1, 1, 1, 1, 2, 2, 2])])
+@pytest.mark.parametrize(("threads", "heights"), [(1, [4, 4, 2]), (2, [5, 3, 2]), (4, [3, 2, 2, 1, 2])])
 def test_batches_are_joined_in_order_up_to_a_thread_s_share(monkeypatch, threads, heights):
     monkeypatch.setattr(reader, "SHARD_BYTES", 45)
+    monkeypatch.setattr(reader, "LEAST_SHARD_BYTES", 20)
     monkeypatch.setattr(pl, "thread_pool_size", lambda: threads)
     notes = frame(*(f"{number:10}" for number in range(10)))
     joined = list(reader.in_full_shards(notes.iter_slices(1)))
