@@ -66,11 +66,11 @@ def fold(text: pl.Series) -> pl.Series:
     if rows.is_empty():
         return text
     notes, lengths = text.gather(rows).cast(pl.Binary), text.gather(rows).str.len_chars().to_list()
-    folded: list[bytes] = []
+    folded = []
     for start, end in pairwise(cache_sized(sizes.gather(rows))):
         joined = as_ascii(notes[start:end].to_list())
-        folded += [joined[at:to] for at, to in pairwise(accumulate(lengths[start:end], initial=0))]
-    text = text.clone().scatter(rows, pl.Series(folded).cast(pl.String))
+        folded.append(pl.Series([joined[at:to] for at, to in pairwise(accumulate(lengths[start:end], initial=0))]))
+    text = text.clone().scatter(rows, pl.concat(folded).cast(pl.String))
     if (rows := text.str.contains(UNSEEN, literal=True).arg_true()).len():
         moved = text.gather(rows)
         for _ in range(MOST_IN_A_WORD):

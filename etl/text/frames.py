@@ -8,7 +8,8 @@ NO_ROW = pl.Series([None], dtype=pl.UInt32)
 
 def spread(found: pl.DataFrame, rows: pl.Series, height: int) -> pl.DataFrame:
     """What was found for some rows of a frame, as long as that frame, with nulls for the others."""
-    return found[NO_ROW.new_from_index(0, height).scatter(rows, pl.Series(np.arange(rows.len(), dtype=np.uint32)))]
+    nulls = (column[NO_ROW].new_from_index(0, height) for column in found)
+    return pl.DataFrame([empty.scatter(rows, column) for empty, column in zip(nulls, found, strict=True)])
 
 
 def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
@@ -20,6 +21,7 @@ def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
 
 def only_where(frame: pl.DataFrame, where: pl.Expr, **columns: pl.Expr) -> pl.DataFrame:
     """Adds columns that are worked out for some rows only, and null for the others. `pl.when` would do them all."""
+    frame = frame.rechunk()  # A shift leaves a column in two chunks, which slows each later gather.
     rows = frame.select(where.arg_true()).to_series()
     if rows.is_empty():  # Even for no rows, Polars would compile each pattern.
         found = frame.lazy().select(**columns).collect_schema().to_frame()

@@ -43,7 +43,7 @@ def lay_out(cased: pl.Series, rules: Rules) -> Layout:
     mixed = headings.filter("mixed", pl.col("group").is_not_null())["note"]
     return Layout(
         lower,
-        sentences.select(COLUMNS),
+        sentences.select(COLUMNS).rechunk(),
         pl.concat([seen(undated, "drug_table"), seen(mixed, "drug_group")]),
     )
 
@@ -67,12 +67,16 @@ def add_breaks(ends: pl.DataFrame, breaks: pl.DataFrame) -> pl.DataFrame:
 
 def with_openings(ends: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     opens_note = pl.col("note").ne_missing(pl.col("note").shift())
-    return ends.with_columns(
-        start=pl.when(opens_note).then(0).otherwise(pl.col("end").shift()),
-        opens_note=opens_note,
-        opens_line=pl.col("ends_line").shift(fill_value=True),
-        opens_paragraph=opens_note | pl.col("ends_paragraph").shift(fill_value=True),
-    ).with_columns(text=cut(lower, pl.col("start"), pl.col("end")))
+    return (
+        ends.with_columns(
+            start=pl.when(opens_note).then(0).otherwise(pl.col("end").shift()),
+            opens_note=opens_note,
+            opens_line=pl.col("ends_line").shift(fill_value=True),
+            opens_paragraph=opens_note | pl.col("ends_paragraph").shift(fill_value=True),
+        )
+        .rechunk()
+        .with_columns(text=cut(lower, pl.col("start"), pl.col("end")))
+    )
 
 
 def without_rules(sentences: pl.DataFrame) -> pl.DataFrame:

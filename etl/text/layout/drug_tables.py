@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.folding import cut, for_folded_text
+from etl.text.frames import only_where
 from etl.text.layout.headings import DRUG_LISTS
 from etl.text.layout.labels import GROUP, SECTION
 from etl.text.layout.lines import GAP, ROW
@@ -18,7 +19,7 @@ text, header, last = pl.col("text"), pl.col("header"), pl.col("last")
 def rows_under(sentences: pl.DataFrame, is_header: pl.Expr, lower: pl.Series) -> pl.DataFrame:
     """The rows of the tables in lists of drugs, each with its whole `line` and its `header`."""
     lines = sentences.with_row_index("row").filter(pl.col("section").is_in(DRUG_LISTS), "opens_line")
-    lines = lines.with_columns(header=pl.when(is_header).then(text))
+    lines = only_where(lines, text.str.contains(r"[\t|]|  "), header=pl.when(is_header).then(text))
     lines = lines.filter(pl.col("note").is_in(lines.drop_nulls("header")["note"].implode()))
     starts = header.is_not_null() | ~text.str.contains(rf"{ROW}|\|") | pl.col("note").diff().ne_missing(0)
     lines = lines.with_columns(header.first().over(starts.cum_sum())).filter(header != text)

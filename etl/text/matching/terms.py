@@ -56,6 +56,7 @@ def absorb_abbreviations(mentions: pl.DataFrame, lower: pl.Series) -> pl.DataFra
         )
         .remove("repeats")
         .drop("repeats")
+        .rechunk()
     )
 
 
