@@ -10,6 +10,7 @@ from etl.text.folding import cut, fold, for_folded_text
 ONSET_DAYS = 30  # A time this near the onset is the onset's.
 ROUNDING = 0.3  # How much longer ago than it says a time such as `six months ago` may be.
 REACH = 400  # Characters before a mention's sentence.
+ASIDE = r"(?s)(?:;|\([^()]* (?:in|en|of|de|van) ).*"  # Its time is its own: `AF at 130 (the first was in May)`.
 
 
 def with_context(rhythms: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
@@ -18,10 +19,10 @@ def with_context(rhythms: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
     `rhythms` has the letters' `written_on` and `onset_on`, and `texts` their `language`.
     """
     rows = rhythms.join(texts.select("note_id", "language").with_row_index("note"), on="note_id", maintain_order="left")
-    folded, start = fold(texts["text"]), col("sentence_start").cast(pl.Int64)
+    folded, start, end = fold(texts["text"]), col("sentence_start").cast(pl.Int64), col("end").cast(pl.Int64)
     before = cut(folded, (start - REACH).clip(0), start)
     rows = rows.with_row_index("row").with_columns(
-        sentence=cut(folded, start, col("sentence_end").cast(pl.Int64)),
+        sentence=cut(folded, start, end) + cut(folded, end, col("sentence_end")).str.replace(ASIDE, ""),
         previous=before.str.extract(r"(?s)((?:[^.\n]|\.\S)*)[.\s]*$"),
         # In running text nothing ends `PMH: gout.`, so the reader takes the sentences after it for history too.
         run_on=col("section").eq_missing("history")
