@@ -33,6 +33,7 @@ NO_FIELD_NEEDS = (
     *("smoking", "alcohol", "alcohol_excess", "obesity", "exercise", "blood_pressure"),
 )
 TESTS_IN_FIELDS = ("lvef", "la_size", "creatinine", "egfr", "hba1c", "weight_kg")
+ON_PRESENCE = ("ignore", "negation", "negation_list", "answer_no_after", "doubt", "doubt_after", "doubt_far_after")
 FEW_SENTENCES = 20_000
 
 
@@ -161,7 +162,7 @@ class Rules:
         for role, phrases in (item for file in self.files for item in file.cues.items()):
             listed = dict.fromkeys(wordings(phrases), frozenset([role]))
             roles |= listed | {words: roles[words] | {role} for words in listed.keys() & roles.keys()}
-        return roles
+        return with_verdicts(roles)
 
     @cached_property
     def conjunctions(self) -> str:
@@ -212,6 +213,15 @@ class Rules:
         ]
         schema = {"node": pl.UInt32, "term": pl.UInt32, "rivals": pl.Int64}
         return pl.DataFrame(rows, schema=schema, orient="row").unique(maintain_order=True)
+
+
+def with_verdicts(cues: dict[Words, frozenset[Role]]) -> dict[Words, frozenset[Role]]:
+    """A longer cue hides those inside it, but `has been ruled out`, listed for a drug, still rules out a condition."""
+    verdicts = {words for words, roles in cues.items() if "negation_after" in roles}
+    endings = {words[-1] for words in verdicts}
+    longer = (words for words, roles in cues.items() if words[-1] in endings and roles.isdisjoint(ON_PRESENCE))
+    inheriting = (words for words in longer if any(words[at:] in verdicts for at in range(1, len(words))))
+    return cues | {words: cues[words] | {"negation_after"} for words in inheriting}
 
 
 def wordings(phrases: Iterable[str]) -> Iterator[Words]:
