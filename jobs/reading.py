@@ -17,8 +17,8 @@ from etl.mart.own_indicators import OwnIndicator, read_own_indicators
 from etl.progress import log
 from etl.settings import Settings
 from etl.store.audits import Audits
-from etl.store.cache import Cache
-from etl.store.letters import INDEX_SCHEMA, language_of, letter_index, read_part
+from etl.store.cache import Cache, Parts, rows_of
+from etl.store.letters import INDEX_SCHEMA, in_batches, language_of, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection, registered, set_variables
@@ -33,7 +33,7 @@ PREDICTIONS = {
     **{"number": pl.Float64(), "model_overrules": pl.Boolean()},
 }
 
-Work = Callable[[str, pl.DataFrame, Rules, int], None]  # On some texts of a part, with so many threads.
+Work = Callable[[Parts, pl.DataFrame, Rules, int], None]  # On these texts, with so many threads.
 
 
 @dataclass(frozen=True)
@@ -123,19 +123,24 @@ class Readers:
         if hashes:
             log.info("%s %s letters", label, f"{missing.height:,}")
         rules = {language: load_rules(language, self.workspace.rules) for language in set(map(language_of, hashes))}
-        threads = max(1, Budget.of(self.settings.compute).cores // max(1, len(hashes)))
+        batches = in_batches(missing, self.index)
+        threads = max(1, Budget.of(self.settings.compute).cores // max(1, len(batches)))
 
-        def on_part(part: str) -> None:
-            work(part, read_part(self.workspace, part, hashes[part]), rules[language_of(part)], threads)
+        def on_batch(batch: str) -> None:
+            parts = {part: hashes[part] for part in batch.split()}
+            texts = pl.concat(read_part(self.workspace, part, some) for part, some in parts.items())
+            work(parts, texts, rules[language_of(batch)], threads)
 
-        for_each_part(self.settings.compute, self.workspace.home, sorted(hashes), on_part, label)
+        for_each_part(self.settings.compute, self.workspace.home, [" ".join(each) for each in batches], on_batch, label)
         return missing
 
-    def skim(self, part: str, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
-        self.caches.skims.add(part, skim_notes(texts, rules, threads), self.caches.skims.texts(part))
+    def skim(self, parts: Parts, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
+        skims = skim_notes(texts, rules, threads)
+        for part, hashes in parts.items():
+            self.caches.skims.add(part, rows_of(skims, hashes), self.caches.skims.texts(part))
 
-    def read_in_full(self, part: str, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
-        self.caches.add(part, texts, read_notes(texts, rules, threads), rules.library)
+    def read_in_full(self, parts: Parts, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
+        self.caches.add(parts, texts, read_notes(texts, rules, threads), rules.library)
 
     def predictions(self, readings: pl.DataFrame) -> pl.DataFrame:
         """A model's task is the finding that it answers. `number` is the probability of AF."""

@@ -18,6 +18,8 @@ from etl.workspace import Workspace
 ROW_GROUP_ROWS = 20_000
 NO_TEXTS = pl.Series("note_id", [], pl.String)
 
+Parts = Mapping[str, pl.Series]  # The hashes of some texts of each.
+
 
 @dataclass(frozen=True)
 class Cache:
@@ -52,6 +54,10 @@ class Cache:
 
     def scan(self, parts: Iterable[str]) -> pl.LazyFrame:
         return pl.scan_parquet([self.path(part) for part in parts], glob=False)
+
+
+def rows_of(rows: pl.DataFrame, hashes: pl.Series) -> pl.DataFrame:
+    return rows.filter(pl.col("note_id").is_in(hashes.implode()))
 
 
 def drop_other_files(workspace: Workspace, caches: Iterable[Cache], parts: Iterable[str]) -> None:

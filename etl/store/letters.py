@@ -62,6 +62,19 @@ def letter_index(workspace: Workspace) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=INDEX_SCHEMA), *parts], rechunk=True)
 
 
+def in_batches(wanted: pl.DataFrame, index: pl.DataFrame) -> list[list[str]]:
+    """The parts of the wanted texts, joined up to the size of one part. Each batch has a fixed cost for the reader."""
+    sizes = dict(index.group_by("part").len().iter_rows())
+    batches, filled = list[list[str]](), 0.0
+    for part, count in sorted(wanted.group_by("part").len().iter_rows()):
+        filled += count / sizes[part]
+        if not batches or filled > 1 or language_of(part) != language_of(batches[-1][0]):
+            batches.append([])
+            filled = count / sizes[part]
+        batches[-1].append(part)
+    return batches
+
+
 def stored_texts(workspace: Workspace, hashes: list[str]) -> dict[str, str]:
     parts = letter_index(workspace).filter(pl.col("text_hash").is_in(hashes))["part"].unique()
     found = (read_part(workspace, part, pl.Series(hashes)) for part in parts)

@@ -9,7 +9,7 @@ from etl.concepts.library import Library
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.circumstances import circumstances
 from etl.mart.letters import SKIMMED_FINDINGS, letter_findings
-from etl.store.cache import NO_TEXTS, Cache
+from etl.store.cache import NO_TEXTS, Cache, Parts, rows_of
 from etl.store.letters import INDEX_SCHEMA
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
@@ -41,14 +41,16 @@ class ReadingCaches:
     def texts_read(self, part: str) -> pl.Series:
         return self.readings.texts(part) if self.mentions.has(part) and self.evidence.has(part) else NO_TEXTS
 
-    def add(self, part: str, texts: pl.DataFrame, reading: Reading, library: Library) -> None:
+    def add(self, parts: Parts, texts: pl.DataFrame, reading: Reading, library: Library) -> None:
         """`readings` goes last, as it says which texts are done."""
-        kept = self.texts_read(part)
-        if kept.is_empty():
-            self.readings.path(part).unlink(missing_ok=True)
-        self.mentions.add(part, reading.mentions, kept)
-        self.evidence.add(part, letter_findings(reading, library, circumstances(reading, texts)), kept)
-        self.readings.add(part, reading.notes, kept)
+        evidence = letter_findings(reading, library, circumstances(reading, texts))
+        for part, hashes in parts.items():
+            kept = self.texts_read(part)
+            if kept.is_empty():
+                self.readings.path(part).unlink(missing_ok=True)
+            self.mentions.add(part, rows_of(reading.mentions, hashes), kept)
+            self.evidence.add(part, rows_of(evidence, hashes), kept)
+            self.readings.add(part, rows_of(reading.notes, hashes), kept)
 
     def load(self, part: str) -> Reading:
         return Reading(self.readings.scan([part]).collect(), self.mentions.scan([part]).collect())

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.store.letters import in_batches
 from etl.store.reviews import Decision, Reviews
 from etl.store.snapshot import Snapshot
 from etl.workspace import Workspace
@@ -45,3 +46,9 @@ def test_a_code_a_later_letter_or_a_decision_asks_for_a_patients_letters(afqi_at
 
     mentions = snapshot.mentions(snapshot.scan("stay_notes").collect()).filter(pl.col("concept") == "heart_failure")
     assert set(mentions["stay_id"]) == {row["stay_id"] for row in rows[:5]}
+
+
+def test_a_few_letters_of_many_parts_are_read_together():
+    index = pl.DataFrame({"part": ["en-a", "nl-a", "nl-b", "nl-c", "nl-d"] * 10})
+    wanted = pl.DataFrame({"part": ["en-a", "nl-a", "nl-b", *["nl-c"] * 10, "nl-d"]})
+    assert in_batches(wanted, index) == [["en-a"], ["nl-a", "nl-b"], ["nl-c"], ["nl-d"]]
