@@ -1,9 +1,16 @@
-"""Joins on row numbers, which need no hashing."""
+"""Ways to spare Polars work: joins on row numbers, which need no hashing, and steps for only some rows."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 import polars as pl
 
 NO_ROW = pl.Series([None], dtype=pl.UInt32)
+
+Rest = ParamSpec("Rest")
+Step = Callable[Concatenate[pl.DataFrame, Rest], pl.DataFrame]
 
 
 def spread(found: pl.DataFrame, rows: pl.Series, height: int) -> pl.DataFrame:
@@ -29,3 +36,18 @@ def only_where(frame: pl.DataFrame, where: pl.Expr, **columns: pl.Expr) -> pl.Da
         names = {name for column in columns.values() for name in column.meta.root_names()}
         found = frame[[name for name in frame.columns if name in names]][rows].select(**columns)
     return frame.with_columns(spread(found, rows, frame.height))
+
+
+def skipped_if_empty(step: Step[Rest]) -> Step[Rest]:
+    """For a step whose columns follow from those of its first frame. It costs nearly as much for no rows as for few."""
+    results: dict[tuple[object, ...], pl.DataFrame] = {}
+
+    @wraps(step)
+    def run(frame: pl.DataFrame, /, *args: Rest.args, **options: Rest.kwargs) -> pl.DataFrame:
+        if frame.height:
+            return step(frame, *args, **options)
+        if (columns := tuple(frame.schema.items())) not in results:
+            results[columns] = step(frame, *args, **options)
+        return results[columns].clone()
+
+    return run

@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.assertion.conditions import INDEFINITE
 from etl.text.assertion.distances import after, before
 from etl.text.assertion.scopes import Rule, answer, decide
+from etl.text.frames import skipped_if_empty
 from etl.text.matching.cues import Cues
 
 NOT_DONE = ("planned", "declined")
@@ -38,6 +39,7 @@ STATE = (
 # fmt: on
 
 
+@skipped_if_empty
 def read_states(events: pl.DataFrame, cues: Cues) -> pl.DataFrame:
     """One that did not happen gets a `status`, and is hypothetical. `performed` says that the text calls it done."""
     is_death = pl.col("concept") == "died"

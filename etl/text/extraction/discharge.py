@@ -16,6 +16,7 @@ from etl.text.extraction.drugs import (
     value,
     whole_class,
 )
+from etl.text.frames import skipped_if_empty
 
 weight, concept = pl.col("weight"), pl.col("concept")
 taken, ended, firm = pl.col("taken"), pl.col("ended"), pl.col("firm")
@@ -50,6 +51,7 @@ def in_notes(notes: pl.Series) -> pl.Expr:
     return pl.col("note").is_in(notes.implode())
 
 
+@skipped_if_empty
 def settle(
     drugs: pl.DataFrame, lists: pl.Series, all_stopped: pl.DataFrame, events: pl.DataFrame, harms: pl.DataFrame
 ) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import polars as pl
 
 from etl.text.extraction.dose_words import symbols
 from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import only_where, spread
+from etl.text.frames import only_where, skipped_if_empty, spread
 from etl.text.rules import Rules
 
 # Another number beside the name is another drug's, or no dose.
@@ -88,6 +88,7 @@ def by_time_of_day(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Da
     return totals.unique("row", maintain_order=True)
 
 
+@skipped_if_empty
 def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text")
     texts = only_where(texts, pl.col("text") != "", text=symbols(pl.col("text"), rules)).fill_null("")

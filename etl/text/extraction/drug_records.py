@@ -25,7 +25,7 @@ from etl.text.extraction.drugs import (
 )
 from etl.text.extraction.sequels import sequel_rules, with_sequels
 from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import only_where
+from etl.text.frames import only_where, skipped_if_empty
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
@@ -51,6 +51,7 @@ concept, start, end = pl.col("concept"), pl.col("start"), pl.col("end")
 decides_a_field = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS, "antiplatelet"])
 
 
+@skipped_if_empty
 def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds the columns of RECORD."""
     given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)

@@ -4,6 +4,7 @@ import polars as pl
 
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.drugs import oral, said, value
+from etl.text.frames import skipped_if_empty
 
 SENTENCES_ON = 2
 IMPLIED_SENTENCES_ON = 4
@@ -39,6 +40,7 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     )
 
 
+@skipped_if_empty
 def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
     """The reasons that an anticoagulant is withheld for. `rule` says how near the two stand.
 

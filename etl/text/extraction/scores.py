@@ -5,7 +5,7 @@ import polars as pl
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.score_wordings import form_totals, later_value, may_be_updated, stated_value, value_text
 from etl.text.folding import cut, for_folded_text
-from etl.text.frames import only_where
+from etl.text.frames import only_where, skipped_if_empty
 from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
@@ -18,6 +18,7 @@ NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|[(\[](?:0 ?- ?|max\.? ?|/)9[)\]]" 
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
+@skipped_if_empty
 def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `low` and `high`; `value` is `4`, `>2`, `<2`, `3-4`, or `blank` where it was removed from the note."""
     scores = scores.filter(pl.col("value").ne_missing("unnamed") | follows_its_name()).with_columns(

@@ -9,7 +9,7 @@ from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
 from etl.text.extraction.units import as_number
 from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import only_where, spread
+from etl.text.frames import only_where, skipped_if_empty, spread
 from etl.text.layout.results import newest_first, table_cells
 from etl.text.rules import Rules
 
@@ -21,6 +21,7 @@ NAMES_NEED_A_VALUE = 3  # Letters. Shorter names mean too many other things.
 start, end, window, number = pl.col("start"), pl.col("end"), pl.col("window"), pl.col("number")
 
 
+@skipped_if_empty
 def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `number`, its `moment`, and the `lowest` of its series.
 
