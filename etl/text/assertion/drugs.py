@@ -12,7 +12,7 @@ TRAILING = ("new_clause", "comma", *OUTCOMES, "taking", "stop", "restart")
 
 A_RISK = before("consider") == before("purpose")  # `Given the risk of bleeding aspirin was stopped`
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
-NOT_ACTED_ON = ((before(*NEGATIONS) <= 8) & (before(*NEGATIONS) < before(*CLAUSE, "and"))) | (
+NOT_ACTED_ON = ((before(*NEGATIONS, "needless") <= 8) & (before(*NEGATIONS, "needless") < before(*CLAUSE, "and"))) | (
     (before("condition") < before(*CLAUSE)) | ((before("consider") < before(*CLAUSE)) & ~A_RISK)
 )
 # In `start apixaban and stop aspirin`, each drug has a verb of its own.
@@ -29,6 +29,7 @@ ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & missing(after(*OUTC
 PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
 # `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
 NEXT_DRUGS_VERB = (after("stop_after") == after("and") + 1) & (after("drug") - after("stop_after")).is_between(1, 4)
+STOP_IS_NEEDLESS = (before("stop") < before("needless")) & (before("needless") == before("avoid"))
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
@@ -70,14 +71,14 @@ STATUS = (
          & (after("comma", "clause", "open") > 2),
          example="en: Stopping [apixaban] is not advisable."),
     Rule("was_not_stopped", "active", trigger="stop_after", after=7, stops=(*TRAILING, "and", "drug", "open"),
-         when=after("stop_after") - after(*NEGATIONS, "not_after") == 1,
+         when=(after("stop_after") - after(*NEGATIONS) == 1) | (after("stop_after") - after("not_after")).is_between(1, 3),
          example="en: [Warfarin] was not reversed."),
-    Rule("not_needed", "needless", trigger="needless", before=6, stops=(*CLAUSE, "verb"),
+    Rule("not_needed", "needless", trigger="needless", before=6, stops=(*CLAUSE, "verb", "stop"),
          example="en: No indication for [anticoagulation]."),
     Rule("was_not_needed", "needless", trigger="needless_after", after=8, stops=TRAILING,
          example="en: [Anticoagulation] is not needed."),
     Rule("avoid", "not_given", trigger="avoid", before=8, stops=(*CLAUSE, "verb"),
-         when=~OWN_VERB_AFTER, example="en: A poor candidate for [warfarin]."),
+         when=~OWN_VERB_AFTER & ~STOP_IS_NEEDLESS, example="en: A poor candidate for [warfarin]."),
     Rule("was_avoided", "not_given", trigger="avoid_after", after=8, stops=TRAILING,
          example="en: [Warfarin] is contraindicated."),
     Rule("no_need_to_stop", "active", trigger="stop", before=6, stops=LEADING,
@@ -88,6 +89,9 @@ STATUS = (
          example="en: No [apixaban] today, resume tomorrow."),
     Rule("no_drug", "not_given", trigger="negation", before=7, stops=(*CLAUSE, "and", "link"),
          when=~IN_PLACE_IF, example="en: No [anticoagulation]."),
+    Rule("passed_over", "considered", trigger="rather", before=2,
+         when=(before("drug") <= 3) & (before("prefers") - before("drug")).is_between(1, 3),
+         example="en: I preferred apixaban to [warfarin]."),
     Rule("chose", "active", trigger="chosen", before=4, stops=LEADING,
          when=UNCONDITIONAL & (after("avoid_after", "stop_after", "not_after") > 3),
          example="en: Of the options of treatment he chose [apixaban]."),

@@ -25,6 +25,7 @@ OWN_LINE = (
     rf"|\n {{3,}}[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
 )
 LINKED = r"^[^S;+.\nX]*?[CROG,][ GUO]*((?:F\d[ DGRO]*)?S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
+FURTHER_ON = r"^[^SX]*?(?:G[ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE].*)"  # `I chose a dose of 150 mg BD`
 ASIDE = r"(S[\d.]+[ GU]*)(?:\([^()SFDMNE]*\)|,[^,;.&+\n\dSFDMNEX]+)( *,[ GRO]*[FDMNE])"  # `5 mg, lifelong, daily`
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
@@ -101,6 +102,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
             pl.when(own_line(line).str.contains("S")).then(line),
             pl.col("lead").str.extract(r"((?:F[0-9][ D]*|D +)?S[0-9.]+[ 'RGUFD0-9]*)$") + line,  # `5 mg of apixaban`
             line.str.extract(for_folded_text(LINKED)),
+            line.str.extract(for_folded_text(FURTHER_ON)),
         )
     )
     line = own_line(line).str.replace(for_folded_text(REPEATED), "$1")

@@ -63,12 +63,20 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     drugs = with_bounds(drugs).pipe(with_neighbours, lower).pipe(overrule, BY_PLACE)
     lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules)
     lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower))
-    lines = with_sequels(lines, lower).pipe(overrule, sequel_rules(rules)).pipe(with_times, lower, rules)
+    lines = (
+        with_sequels(lines, lower)
+        .pipe(overrule, sequel_rules(rules))
+        .pipe(inherit_from_next)
+        .pipe(with_times, lower, rules)
+    )
     drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
     return drugs.with_columns(
         weight=weight(),
         # A firm statement is more than a bare name, as in `the risks of warfarin`.
-        firm=said.is_not_null() | (listed & ~whole_class) | dosed | pl.col("is_item").fill_null(False),
+        firm=said.is_not_null()
+        | (listed & ~whole_class)
+        | dosed
+        | (pl.col("is_item") | (pl.col("strength") > 0)).fill_null(False),
     ).select(*given, *RECORD)
 
 
@@ -130,6 +138,15 @@ def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
     shared = first.eq_missing("harmed") | (said.is_null() & first.is_in(["earlier", "considered", "allergy"]))
     return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
+
+
+def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
+    """In `aspirin and ticagrelor, given in the ambulance, were not continued`, the end of the sentence serves both."""
+    is_paired = said.is_null() & ~dosed & ~listed & (pl.col("first").shift(-1) - pl.col("last") <= 3)
+    by_line = pl.col("rule").is_in(["single_dose", "named_in_passing", "ended_further_on", "left_off_further_on"])
+    return drugs.with_columns(
+        pl.when(is_paired & by_line.shift(-1)).then(pl.col("said", "rule").shift(-1)).otherwise(pl.col("said", "rule"))
+    )
 
 
 def inherit_from_class(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:

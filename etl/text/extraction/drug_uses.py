@@ -19,10 +19,13 @@ lacks_its_dose = pl.col("never_dosed") & ~whole_class & (pl.col("concept") != "v
 
 def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     word, (duration, _, long, _, later) = words_in(rules), spans(rules)
-    goes_on, in_prose = says(word("goes_on")), says(r"(?:[a-z]+ ){4}@|@(?: [a-z]+){4}")
+    goes_on, in_prose = says(word("goes_on")), says(r"(?:[a-z]+[ ']){4}@|@(?:[ '][a-z]+){4}")
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
     regular = says(rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D))")
     prescribes = says(rf"{word('heading_drugs', 'tablets')}|@ {word('until')}|{later}")
+    onwards = cut(lower, end, pl.col("closes")).str
+    dose_follows = onwards.contains(across_lines(rf"{word('dose_to', 'dose_from', 'dose_fillers')} [\d.,]+ ?mg"))
+    is_prescribed = ((goes_on | regular | prescribes) & ~says(word("negators"))) | dose_follows
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
@@ -38,10 +41,10 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Apixaban for 3 months, then [aspirin]."),
         LineRule("finished_course", "earlier", [taken & (section == "history"), after_a_year, ~goes_on,
                  says(rf"@{NEAR}{duration}|{duration}{NEAR}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
-        LineRule("named_in_passing", "considered", [bare & ~oral & ~dosed, in_prose, ~(goes_on | regular | prescribes)],
+        LineRule("named_in_passing", "considered", [bare & ~oral & ~dosed, in_prose, ~is_prescribed],
                  "en: One of the things left is [sotalol]."),
         LineRule("never_prescribed", "considered",
-                 [bare & lacks_its_dose, says(r"(?:[a-z]+,? ){5}@|@(?:,? [a-z]+){6}"), ~(goes_on | says(r"\d"))],
+                 [bare & lacks_its_dose, says(r"(?:[a-z]+,?[ ']){5}@|@(?:,?[ '][a-z]+){6}"), ~(goes_on | dose_follows | says(r"\d"))],
                  "en: Ramipril 5 mg. We went through the list and struck the [Eliquis] from it."),
         LineRule("means_heparin", "dropped",
                  [said.is_null() & kind_of_drug & pl.col("after_heparin"), ~says(word("then", "until"), "lead")],

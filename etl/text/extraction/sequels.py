@@ -7,12 +7,13 @@ which lets a verb's stem do where the cues need a whole phrase.
 import polars as pl
 
 from etl.text.extraction.drug_lines import REACH, LineRule, says, words_in
-from etl.text.extraction.drugs import dosed, listed, taken
+from etl.text.extraction.drugs import dosed, listed, oral, said, taken
 from etl.text.folding import cut
 from etl.text.rules import Rules
 
 BLANK = r"[\s'-]+"
 IN_SENTENCE = r"(?:[^.;]|\.\d)"
+rule = pl.col("rule")
 
 
 def with_sequels(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
@@ -42,10 +43,17 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     settled = ~says(rf"{is_open}[^.]*{ending}|{ending}[^.]*{is_open}|{word('will_restart')}", "sequel")
     settled &= ~says(rf"^{IN_SENTENCE}*{word('negators')}{BLANK}{filler}{ending}", "sequel")
     settled &= ~says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
-    is_subject = taken & pl.col("rule").ne_missing("taken_beside")
+    is_subject = (taken | (rule == "named_in_passing")) & rule.ne_missing("taken_beside")
     ended = [is_subject, says(ending, "sequel"), said_of_it(ending), settled]
     left_off = [is_subject & ~(listed & dosed), says(unused, "sequel"), said_of_it(unused), ~says(is_open, "sequel")]
+    # After a sentence or two on why it was stopped: `It was restarted on day 5`.
+    restart = word("will_restart")
+    again = says(rf"(?:[.,;] |{word('joiners')} ){filler}{restart}{no_object}", "sequel")
+    unsure = says(rf"{word('negators', 'provided', 'open_ended', 'other_treatments')}[^.]*{restart}", "sequel")
+    unsure |= says(rf"{restart}[^.]*{word('negators', 'provided', 'open_ended')}", "sequel")
+    resumed = [(said == "stopped") & oral & ~listed, says(restart, "sequel"), again, ~unsure]
     return (
+        LineRule("resumed_further_on", "paused", resumed, "en: We stopped [warfarin]. All went well. It was resumed."),
         LineRule("ended_further_on", "stopped", ended, "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
         LineRule("left_off_further_on", "stopped", left_off, "en: He bought [aspirin], and I told him not to start."),
     )

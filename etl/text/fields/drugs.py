@@ -16,7 +16,9 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
     addressed = ~status.is_in(["considered", "earlier", "allergy"])
     listed, treated = pl.lit(notes.numbers.is_in(notes.parsed.drug_lists.implode())), pl.col("anticoagulant")
     closure = about("appendage_closure") & affirmed & value.ne_missing("surgical")
-    in_a_story = section.is_in(["", "course", "conclusion", "exam"]) & (word_number() > 4)
+    is_an_item = section.is_in(["history", "complaint"]) | (
+        word_number() <= pl.when(section == "").then(1).otherwise(4)
+    )
     refusal = oral & (status == "refused")
     last_reason = pl.when(about("contraindication")).then("end").max().over("note").fill_null(-1)
     flags = notes.having(
@@ -25,7 +27,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         anticoagulant_conflict=pl.col("contradicted"),
         class_ic=about("class_ic") & active,
         closure_named=closure,
-        closure_listed=closure & ~in_a_story,
+        closure_listed=closure & is_an_item,
         closure_done=closure & (pl.col("performed") | (pl.col("time") == "past")),
         contraindication=about("contraindication") & (pl.col("rule") != "stopped_after_a_bleed"),
         bleed=about("contraindication"),
