@@ -30,6 +30,8 @@ PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
 # `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
 NEXT_DRUGS_VERB = (after("stop_after") == after("and") + 1) & (after("drug") - after("stop_after")).is_between(1, 4)
 STOP_IS_NEEDLESS = (before("stop") < before("needless")) & (before("needless") == before("avoid"))
+STOP_DENIED = after("stop_after") - after(*NEGATIONS) == 1
+STOP_DENIED |= (after("stop_after") - after("not_after")).is_between(1, 3)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
@@ -71,7 +73,7 @@ STATUS = (
          & (after("comma", "clause", "open") > 2),
          example="en: Stopping [apixaban] is not advisable."),
     Rule("was_not_stopped", "active", trigger="stop_after", after=7, stops=(*TRAILING, "and", "drug", "open"),
-         when=(after("stop_after") - after(*NEGATIONS) == 1) | (after("stop_after") - after("not_after")).is_between(1, 3),
+         when=STOP_DENIED,
          example="en: [Warfarin] was not reversed."),
     Rule("not_needed", "needless", trigger="needless", before=6, stops=(*CLAUSE, "verb", "stop"),
          example="en: No indication for [anticoagulation]."),
