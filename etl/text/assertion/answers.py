@@ -21,7 +21,8 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
     words, start, end = rules.words, pl.col("start"), pl.col("end")
     points = rf"(?:/[12]| {words('points')})?"
     yes = rf"(?:{words('answer_yes')}|\+|\+?[12]{points})"
-    no = rf"(?:{words('answer_no')}|n|-|\+?0{points})"
+    no_in_words = rf"(?:{words('answer_no')}|n|\+?0{points})"
+    no = f"(?:{no_in_words}|-)"
     asked = mentions.select("note", "sentence", "concept", "start", "end").with_row_index("row")
     asked = asked.filter(pl.col("concept").is_in(CONDITIONS)).with_columns(
         before=cut(lower, (start - REACH).clip(0), start), after=cut(lower, end, end + REACH)
@@ -43,7 +44,7 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
     in_a_form = ((said_yes | said_no).sum() >= FEWEST_ITEMS) & said_yes.any() & said_no.any()
     in_a_form = in_a_form.over("sentence")
     denied = (
-        follows(no, ITEM_ENDS)
+        follows(no_in_words, ITEM_ENDS)
         | (in_a_form & said_no)
         | has(after, rf"{NAME_ENDS} ?: {words('answer_unknown')}(?:\W*$|\. )")
     )

@@ -17,7 +17,7 @@ STATE = (
     Rule("underwent", "active", trigger="done", before=8, stops=("clause", "comma", *NOT_DONE), when=NOT_CALLED_OFF,
          example="en: He underwent [LAA closure] at the clinic as planned."),
     Rule("event_declined", "refused", trigger="declined", before=7, stops=("clause", "comma", "and", "done"),
-         when=INDEFINITE, example="en: They decided firmly against any further [ablation]."),
+         when=INDEFINITE, example="en: They were quite against any further [ablation]."),
     Rule("event_unwanted", "refused", trigger="refusal", before=4, stops=("clause", "comma", "and", "link"),
          when=INDEFINITE, example="en: He does not want an [ablation]."),
     Rule("event_avoided", "refused", trigger="avoid", before=4, stops=("clause", "comma", "and", "link"),

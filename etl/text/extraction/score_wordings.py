@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.extraction.moments import says
 from etl.text.folding import AT_LEAST, AT_MOST, TICKED, cut, for_folded_text
 from etl.text.layout.lines import GAP
 from etl.text.rules import Rules, any_of
@@ -71,12 +72,19 @@ def value_text(rules: Rules) -> pl.Expr:
     marked = sentence.str.extract(
         for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
     )
+    closing = sentence.str.extract(r"^(?: [a-z]+){1,4} ([0-9](?:\.? *$|, | \())")  # After any verb.
     counts = window.str.contains(for_folded_text(r"^, \d [a-z]+ [a-z]")) & ~window.str.contains(
         for_folded_text(rf"^, \d {rules.words('points')}\b")
     )
     direct = pl.when(window.str.contains(stated_value(rules)), ~counts).then(window)
     return pl.coalesce(
-        total, summed, direct, loose_total, pl.when(~later.str.contains(ITEMS)).then(later), marked
+        total,
+        summed,
+        direct,
+        loose_total,
+        pl.when(~later.str.contains(ITEMS)).then(later),
+        marked,
+        pl.when(~says(sentence, rules, "will")).then(closing),
     ).alias("window")
 
 

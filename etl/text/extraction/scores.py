@@ -62,8 +62,9 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     leading = pl.col("leading").str.extract(
         for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
     )
+    on = rules.words("on_a_scale")
     in_points = pl.col("leading").str.extract(
-        for_folded_text(rf"\b(\d) {rules.words('points')} {rules.words('on_a_scale')}(?:[ '][a-z]+){{0,5}}[ ']$")
+        for_folded_text(rf"\b(\d) (?:{rules.words('points')} {on}(?:[ '][a-z]+){{0,5}}|{on}(?:[ '][a-z]+){{0,2}})[ ']$")
     )
     value = pl.coalesce(
         in_points.cast(pl.Int32),
