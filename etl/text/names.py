@@ -46,7 +46,8 @@ WordList = Literal[
     # Conditions that are named in passing.
     "seeking", "dismissing", "foreboding", "befallen", "owned",
     # Scores and persons.
-    "total", "on_a_scale", "each", "summing", "will", "titles", "sexless", "teens", "she_has", "he_has", "kinswomen", "kinsmen",
+    "total", "on_a_scale", "each", "summing", "will", "titles", "sexless", "teens",
+    "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",

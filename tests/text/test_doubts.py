@@ -25,6 +25,8 @@ REASONS = {
     "AF. AF is suspected.": "af_conflict",
     STORY: "sex_unread",
     "AF. Apixaban 5 mg in 2 rounds.": "dose_unread",
+    "AF. Takes apixaban and aspirin.": "antiplatelet_unclear",
+    "He has AF. The sternum is stable.": "af_postoperative_unread",
     "An 80-year-old man with AF. Consider anticoagulation.": "anticoagulant_unclear",
 }
 

@@ -4,8 +4,9 @@ import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE
 from etl.text.doubts.claims import claims
-from etl.text.doubts.evidence import contradictions, unclear_drugs, unclear_values, unread_values
+from etl.text.doubts.evidence import contradictions, unclear_drugs, unclear_values
 from etl.text.doubts.opinion import disputed_fields
+from etl.text.doubts.unread import unread_values
 from etl.text.fields.notes import Notes
 from etl.text.version import LANGUAGES
 
