@@ -107,7 +107,11 @@ def is_a_remark() -> pl.Expr:
     is_vague = said.is_in(["not_given", "refused"]) | (pl.col("rule") == "once_it_stops")
     under_list = follows((weight == ON_LIST) & (dosed | pl.col("is_item")), "value") & (word_number() > 3)
     under_dose = follows(dosed & (weight >= AT_DISCHARGE), "value")
-    under_dose |= oral & whole_class & follows(oral & dosed & pl.col("late"))
+    closing = dosed & pl.col("late") & (weight >= DURING_STAY)
+    under_dose |= (pl.col("rule") == "no_drug") & follows(closing, "value")
+    under_dose |= whole_class & pl.when(oral).then(follows(oral & dosed & pl.col("late"))).otherwise(
+        follows(closing, "concept")
+    )
     return ~dosed & pl.col("group").is_null() & (under_list | (under_dose & is_vague.fill_null(False)))
 
 

@@ -21,7 +21,7 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
 
     digits = {whole(word): str(digit) for word, digit in rules.counted("digits", 0).items() if 0 < digit < 4}
     steps = {
-        r"\.{3,}": " ",
+        r"\.{3,}|mg ?/ ?d?l\b": " ",
         r"(\d),(\d)": "$1.$2",
         r"\b(\d+(?:\.\d+)?) ?(?:mgs?|milligram\w*)(\b|\d|x)": " S$1 $2",
         r"([a-z])(\d+(?:\.\d+)?) ?mg\b": "$1 S$2 ",

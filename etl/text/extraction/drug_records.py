@@ -32,6 +32,7 @@ from etl.text.rules import Rules
 # Beside the name, a few words on, or before it: `200 mg of amiodarone`.
 A_DOSE = r"@[\s(:|]*\d|@[\s(:|,]*(?:[a-z]+[), ]+){0,4}[\d.,]+ ?(?:mg|dd|x)|\d ?mg (?:[a-z]+ )?(?:of |de |d')@"
 SHORTEST_LETTER, CLOSING = 600, 0.6  # Characters, and the share of them after which a letter draws to its close.
+LONG_LETTER = 1500  # One of this length gives the dose of what it prescribes.
 RECORD = (
     "said",
     "strength",
@@ -96,10 +97,11 @@ def cues_for_drugs(cues: Cues, drugs: pl.DataFrame, harms: pl.DataFrame) -> Cues
 
 def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """Adds what a mention's place and the note's other mentions show. A class word `is_named` if a name follows."""
+    length = pl.lit(lower.str.len_bytes()).gather("note")
     drugs = drugs.with_columns(
         is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
-        after_heparin=(concept == "heparin").shift() & (pl.col("sentence").diff() == 0),
-        late=start > (CLOSING * pl.lit(lower.str.len_bytes()).gather("note")).clip(SHORTEST_LETTER),
+        beside=pl.when(pl.col("sentence").diff() == 0).then(concept.shift()),
+        late=start > (CLOSING * length).clip(SHORTEST_LETTER),
         dosed=(
             cut(lower, (start - 20).clip(0), start) + "@" + cut(lower, end, pl.col("closes").clip(upper_bound=end + 40))
         ).str.contains(for_folded_text(A_DOSE)),
@@ -108,7 +110,7 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     on_list = on_list.otherwise(group.is_in(["new", "changed", "continued"]))
     return drugs.with_columns(
         also_listed=(on_list & said.is_null()).any().over("note", "value"),
-        never_dosed=dosed.any().over("note") & ~dosed.any().over("note", "value"),
+        never_dosed=(dosed.any().over("note") | (length > LONG_LETTER)) & ~dosed.any().over("note", "value"),
     )
 
 
@@ -136,7 +138,8 @@ def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     follows = (said.is_null() & (gap <= 2)) | (said.eq_missing("described") & (gap <= 5))
     joined = (follows & ~dosed).fill_null(False)
     first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
-    shared = first.eq_missing("harmed") | (said.is_null() & first.is_in(["earlier", "considered", "allergy"]))
+    shared = first.is_in(["harmed", "earlier", "considered", "allergy"])
+    shared |= said.is_null() & (pl.col("rule").shift() == "stop") & (pl.col("rule").shift(-1) == "stop_list")
     return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
 
 

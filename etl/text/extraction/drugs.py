@@ -26,7 +26,7 @@ whole_class = value == pl.col("concept").cast(pl.String)
 listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"]) | group.is_not_null()
 taken = said.is_null() | said.is_in(["active", "described", "harmed"])
 # A line near the end that opens with a drug and its dose is a prescription, under whatever heading.
-is_closing_item = pl.col("late") & dosed & (word_number() <= 3) & ~section.is_in(BEFORE)
+is_closing_item = pl.col("late") & dosed & (word_number() <= 3) & ~section.is_in(["history", "home_drugs"])
 
 
 def drug_classes() -> list[str]:
@@ -36,7 +36,7 @@ def drug_classes() -> list[str]:
 def weight() -> pl.Expr:
     by_section = pl.lit(pl.Series([WEIGHTS.get(name, DURING_STAY) for name in SECTION.categories]))
     by_section = by_section.gather(section.to_physical())
-    by_section = pl.when(pl.col("late") & (section == "complaint")).then(DURING_STAY).otherwise(by_section)
+    by_section = pl.when(pl.col("late") & section.is_in(["complaint", "drugs"])).then(DURING_STAY).otherwise(by_section)
     goes_on = taken | said.is_in(["paused", "resumed"])
     prescribed = (word_number() <= 2) & dosed & section.is_in(["other", "conclusion"])
     prescribed |= is_closing_item & said.is_null()
