@@ -23,10 +23,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     ago, open_ended = says(word("ago")), says(word("open_ended"))
     ends_later = says(rf"{stop}{NEAR}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
     ends_later |= says(rf"; ?{stop}{NEAR}{later}", "line")
-    verdict = says(
-        rf"(?:[,;:|(>-]|\s\s) ?(?:{word('may')} ){{0,2}}{word('stopped')}(?: {word('may')})? ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})",
-        "line",
-    )
+    is_stopped = rf"(?:{word('may')} ){{0,2}}{word('stopped')}(?: {word('may')})?"
+    verdict = says(rf"(?:[,;:|(>-]|\s\s) ?{is_stopped} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})", "line")
     own_verdict = (pl.col("closes") >= pl.col("sentence_end")) | ~says(rf"{word('stopped')}[\s:]*$", "line")
     an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     added_to = opens(rf"{word('adding')} (?:[\w']+ ){{1,3}}{word('onto')} (?:\w+[ '])?$")
