@@ -38,6 +38,12 @@ def only_where(frame: pl.DataFrame, where: pl.Expr, **columns: pl.Expr) -> pl.Da
     return frame.with_columns(spread(found, rows, frame.height))
 
 
+def changed_where(frame: pl.DataFrame, where: pl.Expr, **columns: pl.Expr) -> pl.DataFrame:
+    """As `only_where`, for columns that the other rows keep."""
+    changed = only_where(frame, where, **columns)
+    return frame.with_columns(changed[name].fill_null(frame[name]) for name in columns)
+
+
 def skipped_if_empty(step: Step[Rest]) -> Step[Rest]:
     """For a step whose columns follow from those of its first frame. It costs nearly as much for no rows as for few."""
     results: dict[tuple[object, ...], pl.DataFrame] = {}

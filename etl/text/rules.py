@@ -15,10 +15,10 @@ from etl.concepts.checks import SHIPPED
 from etl.concepts.library import Library, load_library, shipped_library
 from etl.errors import UserError
 from etl.text.concept_terms import concept_rules, nightly_concepts
-from etl.text.folding import any_of, fold_rule, for_folded_text, with_common_openings
+from etl.text.folding import any_of, fold_rule, for_folded_text
 from etl.text.matching.cues import CueTable, cue_table
 from etl.text.matching.guards import Guard, followed, preceded
-from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases, openings_pattern
+from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases
 from etl.text.names import LOOKING_BACK, Role, WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
@@ -31,10 +31,12 @@ NO_FIELD_NEEDS = (
     *("past_bleeding", "anaemia", "liver_disease", "renal_replacement", "reflux", "thrombophilia", "sleep_apnoea"),
     *("hypertrophic_cardiomyopathy", "cardiac_amyloidosis", "coronary_event", "ablation", "echocardiogram"),
     *("smoking", "alcohol", "alcohol_excess", "obesity", "exercise", "blood_pressure"),
+    *("calcium_blocker", "ace_inhibitor", "arb", "arni", "diuretic", "aldosterone_antagonist", "nitrate", "statin"),
+    *("other_lipid_lowering", "glp1_agonist", "sglt2_inhibitor", "thyroid_hormone", "digoxin", "beta_blocker"),
+    "rate_calcium_blocker",
 )
 TESTS_IN_FIELDS = ("lvef", "la_size", "creatinine", "egfr", "hba1c", "weight_kg")
 ON_PRESENCE = ("ignore", "negation", "negation_list", "answer_no_after", "doubt", "doubt_after", "doubt_far_after")
-FEW_SENTENCES = 20_000
 
 
 @cache
@@ -62,7 +64,7 @@ class Rules:
 
     @cached_property
     def skipped(self) -> list[str]:
-        """Their terms still hide the cues inside them, and a test's name still ends the values of another."""
+        """Their terms still hide the cues inside them, and a test or a drug still ends another's text."""
         return outside_fields() if self.fields_only else []
 
     def adding(self, addition: Callable[["Rules"], RuleFile]) -> "Rules":
@@ -96,13 +98,6 @@ class Rules:
         return self.adding(lambda rules: concept_rules(library, more, rules.language))
 
     def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
-        """Every phrase. Finding the sentences that may hold a term takes longer than reading a few notes whole."""
-        if sentences.height >= FEW_SENTENCES:
-            terms, sequels = self.prefilters
-            wanted = sentences["text"].str.contains(terms)
-            following = (wanted.shift(fill_value=False) & ~wanted).arg_true()
-            wanted.scatter(following.filter(sentences["text"].gather(following).str.contains(sequels)), True)
-            sentences = sentences.select("sentence", "note", "start", "text").filter(wanted)
         return match_phrases(sentences, self.trie)
 
     def words(self, *names: WordList) -> str:
@@ -185,18 +180,13 @@ class Rules:
         for word, pattern in (item for file in self.files for item in file.spellings.items()):
             spellings[word].append(pattern)
         phrases = [*self.cues, *(words for words, _, _ in self.meanings)]
-        return build_trie(phrases, {word: any_of(patterns) for word, patterns in spellings.items()}, *self.sought)
-
-    @cached_property
-    def sought(self) -> tuple[list[Words], list[Words]]:
-        """What makes a sentence worth reading: a term, or a cue that may speak of one in the sentence before."""
-        skipped = set(self.skipped)
-        terms = [words for words, concept, term in self.meanings if term is not None and concept not in skipped]
-        return terms, [words for words, roles in self.cues.items() if roles & LOOKING_BACK]
-
-    @cached_property
-    def prefilters(self) -> list[str]:
-        return [with_common_openings(openings_pattern(phrases, self.trie.spellings)) for phrases in self.sought]
+        skipped = set(self.skipped) - set(self.library.drug_classes)  # Any drug ends the line of the one before it.
+        return build_trie(
+            phrases,
+            {word: any_of(patterns) for word, patterns in spellings.items()},
+            terms=(words for words, concept, term in self.meanings if term is not None and concept not in skipped),
+            looking_back=(words for words, roles in self.cues.items() if roles & LOOKING_BACK),
+        )
 
     @cached_property
     def cue_table(self) -> CueTable:

@@ -4,7 +4,7 @@ import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
 from etl.text.folding import cut, fold
-from etl.text.matching.phrases import openings_pattern
+from etl.text.matching.openings import openings_pattern
 from etl.text.reader import in_shards, read_notes, readable
 from etl.text.rules import Rules
 

@@ -57,6 +57,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     drugs = (
         read_records(about(*drug_classes()), harms, cues, lower, rules)
         .pipe(refused_afterwards, about("refusal"))
+        .remove(pl.col("concept").is_in(rules.skipped))
         .pipe(settle, drug_lists, all_stopped, events, harms)
     )
     labs = read_labs(about(*lab_tests()), sentences, lower, rules)
@@ -85,7 +86,8 @@ def match_in_context(
     matches = rules.match(sentences.with_row_index("sentence"))
     terms = pick_terms(matches, sentences, cased, lower, rules)
     cues = pick_cues(matches, terms, rules.cue_table)
-    skipped = [concept for concept in rules.skipped if concept not in lab_tests()]  # `read_labs` skips those.
+    # Tests and drugs bear on their neighbours, so they are left out later.
+    skipped = list(set(rules.skipped) - {*lab_tests(), *drug_classes()})
     terms = terms.remove(pl.col("concept").is_in(skipped)) if skipped else terms
     return read_context(terms, cues, sentences, lower, rules), cues
 

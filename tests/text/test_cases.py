@@ -13,7 +13,6 @@ import pytest
 
 from etl.text.reader import read_notes
 from etl.text.rules import load_rules
-from etl.text.version import LANGUAGES
 
 MARK = re.compile(r"\[([^\[\]]+):([a-z0-9_.<> -]+)\]")
 FILES = sorted((Path(__file__).parent / "cases").glob("*.txt"))
@@ -59,10 +58,3 @@ def test_case(name):
         assert any(wanted <= one for one in found), (line, wanted, found)
     for field, value in (pair.split("=") for pair in fields.split()):
         assert str(notes[0][field]).lower() == value.lower(), (line, field)
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_large_batch_skips_only_sentences_without_a_term(language, monkeypatch):
-    whole = reading(language)
-    monkeypatch.setattr("etl.text.rules.FEW_SENTENCES", 0)
-    assert reading.__wrapped__(language).mentions.equals(whole.mentions)

@@ -65,8 +65,7 @@ def test_a_new_concept_hides_no_other():
     assert set(mentions.select("concept", "presence").rows()) == {("eye", "absent"), ("diabetes", "absent")}
 
 
-def test_thousands_of_own_terms_load(monkeypatch):
-    monkeypatch.setattr("etl.text.rules.FEW_SENTENCES", 0)
+def test_thousands_of_own_terms_load():
     words = [f"ziekte{number} type{number % 7}" for number in range(5000)]
     mentions = read(load_rules("nl").extended([Term(concept="rare", phrases=words)]), f"Geen {words[4321]}").mentions
     assert mentions.select("concept", "presence").rows() == [("rare", "absent")]

@@ -6,7 +6,7 @@ from etl.text.dates.phrases import wording
 from etl.text.extraction.moments import MOMENTS, YEAR, has, says
 from etl.text.extraction.units import UNIT, as_number
 from etl.text.folding import AT_LEAST, AT_MOST, across_lines, for_folded_text
-from etl.text.frames import only_where
+from etl.text.frames import changed_where, only_where
 from etl.text.rules import Rules, any_of
 
 NUMBER = r"\d+(?:[.,]\d+)?"
@@ -22,7 +22,7 @@ gap, lead, trail, place = pl.col("gap"), pl.col("lead"), pl.col("trail"), pl.col
 first, unit = place == 0, pl.col("unit")
 
 
-def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
+def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Less the numbers that measure nothing: dates, times, days of the stay, and those in a method's name."""
     months = any_of(wording(rules.language)["months"])
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?[.-]\d\d?[.-]\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
@@ -33,14 +33,16 @@ def without_dates(text: pl.Expr, rules: Rules) -> pl.Expr:
     others = rf"{times}|\d+{ORDINAL}|{rules.words('grades')} ?\d|[234]-?d|a[24]c"
     noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
     years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
-    text = text.str.replace_all(r"(  |\t|\| )-(  |\t| \|)", " | ")  # An empty cell makes no range.
+    text = pl.col("window")
+    windows = windows.with_columns(text.str.replace_all(r"(?:  |\t|\| )-(?:  |\t| \|)", " | "))  # An empty cell.
     in_a_series = text.str.contains(for_folded_text(rf"\d - {NUMBER} - \d"))  # Three numbers are no range.
-    text = pl.when(in_a_series).then(text.str.replace_all(" - ", " | ", literal=True)).otherwise(text)
-    text = pl.when(has(text, SLASHED)).then(text.str.replace_all("/([0-9])", " | $1")).otherwise(text)
+    windows = changed_where(windows, in_a_series, window=text.str.replace_all(" - ", " | ", literal=True))
+    windows = changed_where(windows, has(text, SLASHED), window=text.str.replace_all("/([0-9])", " | $1"))
     text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
     text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
-    return text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
+    text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
+    return windows.with_columns(text)
 
 
 def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -38,7 +38,7 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     )
     labs = labs.with_columns(blank=window.str.contains(BLANK) & ~window.str.contains(BLANK_DATE))
     windows = labs.filter(~pl.col("blank"), window.str.contains("[0-9]"))
-    windows = windows.select("row", without_dates(window, rules), test=pl.col("concept").cast(pl.String))
+    windows = without_dates(windows.select("row", window, test=pl.col("concept").cast(pl.String)), rules)
     values = read_series(windows, rules)
     in_tables = labs[values.filter("in_cells")["row"].unique()]
     reversed_rows = in_tables.filter(newest_first(in_tables, lower, rules))["row"]

@@ -9,18 +9,15 @@ from itertools import chain, pairwise
 import numpy as np
 import polars as pl
 
-from etl.text.folding import cache_sized, fold_rule, for_folded_text
+from etl.text.folding import cache_sized, fold_rule
 from etl.text.matching.lookup import Lookup
 from etl.text.matching.words import BLANKS, EDGE, EDGE_CODE, MARKS, Coder, Vocabulary, split_words
 
 Words = tuple[str, ...]
-Branches = dict[str, "Branches"]
 
 SPACED = dict.fromkeys(BLANKS, " ") | {mark: f" {mark} " for mark in MARKS}
 SPACING = [SPACED.get(chr(code), chr(code)) for code in range(128)]  # A list translates faster than a dict.
 CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
-OPENING_WORDS, OPENING_LETTERS = 3, 13  # More would outgrow the cache of the search, and slow it down.
-ANYTHING = "*"  # Ends an opening that was cut short.
 MOST_WORDINGS = 5000
 SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: more than any sentence has.
 
@@ -46,28 +43,6 @@ def expand(phrase: str) -> list[Words]:
     if () in wordings:
         raise ValueError(f"{phrase!r} can be empty. Give it a word")
     return list(wordings)
-
-
-def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> str:
-    """A pattern for the first words of any phrase. Shared beginnings are written once, to keep its automaton small."""
-    root: Branches = {}
-    for opening in {tuple(filter(str.isalnum, words))[:OPENING_WORDS] for words in phrases}:
-        path = [step for word in opening for step in (" ", *((word,) if word in spellings else word))][1:]
-        node = root
-        for step in [*path, ""] if len(path) <= OPENING_LETTERS else [*path[:OPENING_LETTERS], ANYTHING]:
-            node = node.setdefault(step, {})
-
-    def pattern(node: Branches) -> str:
-        if ANYTHING in node:
-            return ""
-        if "" in node:  # A longer opening adds nothing to one that ends here.
-            node = {step: rest for step, rest in node.items() if step != " "}
-        branches = [steps.get(step, step) + (pattern(rest) if rest else "") for step, rest in sorted(node.items())]
-        return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
-
-    steps = {word: f"(?:{word}|{for_folded_text(spelling)})" for word, spelling in spellings.items()}
-    steps |= {" ": r"[\x00-/:-`{-\x7f]+", "": r"(?-u:\b)"}
-    return r"(?-u:\b)" + pattern(root) if root else "$^x"
 
 
 @dataclass(frozen=True)
