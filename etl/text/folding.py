@@ -41,7 +41,7 @@ FOLDED = {letter: unicodedata.normalize("NFD", letter)[0] for letter in ACCENTED
 }
 RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠✓✔✅", TICKED) | dict.fromkeys("⇒➔⟶", ">")
 RARE |= dict.fromkeys("○◯⚪", RING) | dict.fromkeys("◉⦿⊗", TICKED) | dict.fromkeys("✗✘", "x")
-RARE |= {"│": "|", "½": HALF, "↑": "^"} | dict.fromkeys("øØ∅", "0")
+RARE |= {"│": "|", "½": HALF, "↑": "^", "\N{GREEK CAPITAL LETTER MU}": "U"} | dict.fromkeys("øØ∅", "0")
 FOLDING = str.maketrans(FOLDED)
 
 # Accents stored apart from their letter, soft hyphens and the like. Their place moves to the end of the word.

@@ -125,7 +125,8 @@ def has_nought(rules: Rules) -> pl.Expr:
     boxed = rf"^[a-z/ \t:]{{0,50}}(?:\[(?:n|{rules.words('answer_no')})\]|\(n\))"
     leads = has(before, r"^\s*0(?:\t|  )[a-z ,/]*$")  # The points may also open the row.
     return leads | has(
-        after, rf"(?:{label}(?:{GAP}\+?[12])?{cell}|{before_dots}){nought}[ \t|\r.]*$|{in_a_sum}|{boxed}"
+        after,
+        rf"(?:{label}(?:{GAP}\+?[12])?{cell}|{before_dots}){nought}[ \t|\r.]*$|{before_dots}0 |{in_a_sum}|{boxed}",
     )
 
 

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from etl.text.frames import is_among
+
 FLUTTERS = ("flutter", "typical", "atypical")
 SENTENCES_ON = 2
 is_af = pl.col("concept") == "af"
@@ -26,21 +28,21 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
 def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
     """A correction, as in `On review this is MAT and not AF`, makes the untyped mentions before it uncertain.
 
-    So does a verdict against AF, and any denial where AF was only the reason for referral.
+    So does a denial in the conclusion. A lone mention gives way to any denial, unless it is the finding of a tracing
+    and the denial that of another.
     """
     af = mentions.with_row_index("row").filter(is_af, pl.col("subject") == "patient")
-    affirmed, start = pl.col("presence") == "present", pl.col("start")
-    referred = (pl.col("hearsay") | ~affirmed).all().over("note")
-    concluded = (pl.col("section") == "conclusion") & ~pl.col("observed") & ~pl.col("placed_in_past")
-    # Nor does a lone mention, in no account of a tracing or an operation, stand against a denial.
-    seen = pl.col("observed") | pl.col("surgical") | pl.col("section").is_in(["tests", "exam"])
-    lone = ((affirmed.sum() == 1) & ~(affirmed & (seen | pl.col("rule").eq_missing("ticked"))).any()).over("note")
-    af = af.with_columns(corrects=pl.col("corrects") | concluded | referred | (lone & ~pl.col("placed_in_past")))
-    corrects = (pl.col("presence") == "absent") & pl.col("corrects") & pl.col("value").is_null()
-    firm = (
-        pl.col("value").is_not_null() | pl.col("section").is_in(["history", "conclusion"]) | (pl.col("time") == "past")
-    )
-    corrected_at = start.filter(corrects).max().over("note")
-    af = af.with_columns(corrected_at=corrected_at).filter(affirmed, pl.col("corrected_at").is_not_null())
-    rows = af.filter(~(firm | (start > pl.col("corrected_at"))).any().over("note"))["row"]
+    affirmed, start, section, observed = pl.col("presence") == "present", *map(pl.col, ("start", "section", "observed"))
+    denied = (pl.col("presence") == "absent") & pl.col("value").is_null()
+    flatly = denied & ~observed & ~pl.col("placed_in_past")
+    referred = (pl.col("hearsay") | ~affirmed).all()
+    corrected_at = start.filter(denied & (pl.col("corrects") | referred | (flatly & (section == "conclusion")))).max()
+    seen = observed | section.is_in(["tests", "exam"])
+    gives_way = pl.when((affirmed & seen).any()).then((flatly & (start > start.filter(affirmed).max())).any())
+    lone = (affirmed.sum() == 1) & gives_way.otherwise((denied & ~pl.col("placed_in_past")).any()) & ~pl.col("surgical")
+    firm = pl.col("value").is_not_null() | section.is_in(["history", "conclusion"]) | (pl.col("time") == "past")
+    firm |= pl.col("rule").eq_missing("ticked")
+    taken_back = ~firm & ((start < corrected_at).fill_null(False) | lone)
+    af = af.filter(is_among(af["note"], af.filter(denied)["note"]))
+    rows = af.filter(affirmed, (taken_back | ~affirmed).all().over("note"))["row"]
     return mentions.with_columns(mentions["presence"].clone().scatter(rows, "uncertain"))

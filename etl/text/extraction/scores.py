@@ -24,7 +24,9 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     scores = scores.filter(pl.col("value").ne_missing("unnamed") | follows_its_name()).with_columns(
         window=cut(lower, pl.col("start"), pl.col("end")).str.extract(r"(?:vasc?|bled)([0-9])$").fill_null("")
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
-        leading=cut(lower, (pl.col("start") - LEADING).clip(pl.col("sentence_start")), pl.col("start")),
+        leading=cut(lower, (pl.col("start") - LEADING).clip(pl.col("sentence_start")), pl.col("start")).str.replace_all(
+            r"\s+", " "
+        ),
     )
     as_result = for_folded_text(
         rf"^\.\s+(?:{rules.words('result_columns')}|{rules.words('total')}) ?:"

@@ -55,7 +55,13 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word"))
     # Another thing's number ends the series, unless it stands in brackets.
     foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
-    ended = pl.when(foreign, ~pl.col("bracketed"), "measured").then("row").forward_fill().eq_missing(pl.col("row"))
+    next_row = ~first & has(gap, rf"^\W*{rules.words('other_measures')} \($")  # Of a table without line breaks.
+    ended = (
+        pl.when((foreign & ~pl.col("bracketed") & pl.col("measured")) | next_row)
+        .then("row")
+        .forward_fill()
+        .eq_missing(pl.col("row"))
+    )
     values = values.with_columns(ended=ended).filter(
         "own", "measured", ~pl.col("ended"), pl.col("number").is_not_null()
     )
@@ -90,6 +96,7 @@ def is_near(rules: Rules) -> pl.Expr:
     loose |= has_unit & has(direct, rf"^[^,;]*,(?: [a-z']+){{0,3}} {words('value_leads')} $")
     # Few other numbers come soon after this name.
     loose |= (pl.col("test") == "creatinine") & has(direct, rf"\b{words('value_leads', 'to', 'changes')},? $")
+    loose |= (pl.col("test") == "lvef") & has(direct, rf"^[^,;]*, {words('from')} $")
     return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
 
 

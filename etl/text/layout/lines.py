@@ -16,6 +16,7 @@ DRUG_LINE = for_folded_text(
 )
 LABELLED = for_folded_text(r"^[A-Z][A-Za-z /&-]{1,40}:")
 DATED = for_folded_text(r"^(?:\d\d?[/-]){0,2}(?:19|20)\d\d\b")
+SHOUTED_PROSE = r"^[A-Z0-9][^a-z:\t|]* [A-Z]+[^a-z\t|]*$"
 
 NARROWEST, WIDEST = 40, 160  # Characters on a page's line.
 LONGEST_WORD = 25
@@ -43,7 +44,8 @@ def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Serie
     capital, next_length = following.str.contains(r"^\[?[A-Z]"), following.str.len_bytes().cast(pl.Int32)
     greeting = (length < NARROWEST) & capital & line.str.contains(for_folded_text(r",\s*$"))
     is_prose = line.str.contains(r"(?:^| )[a-z][^ ]* +[^ A-Z]")
-    fits = ~capital & is_prose & (next_length <= length + LONGEST_WORD)
+    shouted = (length >= FULL_LINE) & both(SHOUTED_PROSE)  # In such a letter, a capital opens nothing.
+    fits = ((~capital & is_prose) | shouted) & (next_length <= length + LONGEST_WORD)
     lines = lines.with_columns(runs_on=pl.when("unfinished").then(~greeting).otherwise(fits))
     # Where the page's width shows, a capital may well open a name: `... and was started on\nXarelto`.
     widths = lines.filter("runs_on", length >= FULL_LINE).group_by("note").agg(width=length.max(), wraps=pl.len())

@@ -15,7 +15,7 @@ SHORT_SECTIONS = ("family", "allergies", "denied", "differential")
 PARAGRAPHS = ("history", "drugs")
 SHORTEST_PROSE = 70  # Characters in a sentence.
 TOP = 600  # Characters that a letterhead may take.
-LONGEST_SIGNATURE = 400
+LONGEST_SIGNATURE, LONGEST_ASIDE = 400, 200
 POSTSCRIPT = for_folded_text(r"^\w+ ?:|^p\.? ?s\b|(?:[a-z]+ ){6}.*\.\s*$|\d ?mg\b")
 DOCTOR = r"^(?:prof|dra?|pr)[. ]"
 SPECIALTIES = r"^[^0-9:]+(?: [-*|/] [^0-9:]+){2}$"
@@ -42,6 +42,9 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
         .then(next_paragraph)
         .otherwise(pl.col("opens_line") | ~from_heading(pl.col("opens_line")))
     )
+    # Where line breaks were lost, one that silences the text must not run on to the end.
+    silences = from_heading(heading.is_in(["letterhead", "family"]) & ~alone)
+    aside_ends |= silences & (pl.col("start") - from_heading(pl.col("start")) > LONGEST_ASIDE)
     in_aside = pl.when(heading.is_not_null()).then("aside").when(aside_ends | pl.col("opens_note")).then(False)
     opens = heading.is_not_null() & ~pl.col("aside")
     brief = pl.when(opens).then(heading.is_in(PARAGRAPHS) & ~alone & ~pl.col("cell"))
