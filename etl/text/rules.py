@@ -17,7 +17,7 @@ from etl.errors import UserError
 from etl.text.concept_terms import concept_rules, nightly_concepts
 from etl.text.folding import any_of, fold_rule, for_folded_text
 from etl.text.matching.cues import CueTable, cue_table
-from etl.text.matching.guards import Guard, followed, preceded
+from etl.text.matching.guards import Guard, bars_of, demands_of
 from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases
 from etl.text.names import LOOKING_BACK, Role, WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
@@ -126,25 +126,11 @@ class Rules:
 
     @cached_property
     def demands(self) -> tuple[Guard, Guard]:
-        """A term that has such patterns needs one of them, on either side."""
-        terms = list(enumerate(self.terms))
-        before, after = (
-            [([at], term.preceded_by) for at, term in terms],
-            [([at], term.followed_by) for at, term in terms],
-        )
-        return preceded(before, len(terms)), followed(after, len(terms))
+        return demands_of(self.terms)
 
     @cached_property
     def bars(self) -> tuple[Guard, Guard]:
-        terms = list(enumerate(self.terms))
-        before = [([at], term.not_preceded_by) for at, term in terms]
-        after = [([at], term.not_followed_by) for at, term in terms]
-        for rule in self.unless:
-            if rule.preceded_by or rule.followed_by:
-                barred = [at for at, term in terms if term.concept in rule.concepts]
-                before.append((barred, rule.preceded_by))
-                after.append((barred, rule.followed_by))
-        return preceded(before, len(terms)), followed(after, len(terms))
+        return bars_of(self.terms, self.unless)
 
     @cached_property
     def headings(self) -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from etl.text.folding import across_lines, any_of, cut
+from etl.text.rule_file import Term, Unless
 
 SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
 FENCE = "\x1f"  # Parts the surroundings from the term's number.
@@ -28,6 +29,24 @@ class Guard(NamedTuple):
         number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.len())])).gather("term")
         text = words_before(lower) + number if self.before else number + words_after(lower)
         return found.select(pl.col("row").filter(text.str.contains(self.pattern))).to_series()
+
+
+def demands_of(terms: Sequence[Term]) -> tuple[Guard, Guard]:
+    """A term that has such patterns needs one of them, on either side."""
+    before = [([at], term.preceded_by) for at, term in enumerate(terms)]
+    after = [([at], term.followed_by) for at, term in enumerate(terms)]
+    return preceded(before, len(terms)), followed(after, len(terms))
+
+
+def bars_of(terms: Sequence[Term], unless: Sequence[Unless]) -> tuple[Guard, Guard]:
+    before = [([at], term.not_preceded_by) for at, term in enumerate(terms)]
+    after = [([at], term.not_followed_by) for at, term in enumerate(terms)]
+    for rule in unless:
+        if rule.preceded_by or rule.followed_by:
+            barred = [at for at, term in enumerate(terms) if term.concept in rule.concepts]
+            before.append((barred, rule.preceded_by))
+            after.append((barred, rule.followed_by))
+    return preceded(before, len(terms)), followed(after, len(terms))
 
 
 def words_before(lower: pl.Series) -> pl.Expr:
