@@ -23,7 +23,7 @@ SIZES = f"""
 # Each gives names with their counts.
 COUNTS = {
     "Formats": f"SELECT format, count(*) FROM core.notes WHERE {OURS} AND unreadable IS NULL GROUP BY 1",
-    "Languages": f"SELECT language, count(*) FROM mart.stay_notes WHERE {OURS} GROUP BY 1",
+    "Languages": f"SELECT letter_language, count(*) FROM mart.stay_notes WHERE {OURS} GROUP BY 1",
     "Types": f"SELECT note_type, count(DISTINCT note_id) FROM loaded.letters WHERE {OURS} GROUP BY 1",
     "Letters left out": f"SELECT step, removed FROM mart.cohort_attrition WHERE {OURS} AND unit = 'note'",
     "Stays left out": f"SELECT step, removed FROM mart.cohort_attrition WHERE {OURS} AND unit = 'stay'",

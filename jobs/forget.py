@@ -37,7 +37,8 @@ def forget(workspace: Workspace, source: str, given: str, in_advance: bool) -> I
         told = finish_erasures(workspace, settings)
         with night(workspace, settings, "forget", Options(accept_volume=True, load=())) as (con, _, _):
             problems = publish(con, workspace, settings)
-    yield f"Erased {len(stays or [])} stays of this patient from {source}. Later loads leave the patient out."
+    erased = len(stays or [])
+    yield f"Erased {erased} stay{'s' * (erased != 1)} of this patient from {source}. Later loads leave the patient out."
     yield from told
     for schema in earlier_schemas(workspace, settings.publish):
         yield f"afqi once published to the PostgreSQL schema {schema}, which may still hold the patient. Drop it."

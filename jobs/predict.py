@@ -17,14 +17,15 @@ def predict(workspace: Workspace, name: str, path: Path, output: Path, text_colu
     check_table_output(workspace, output, path)
     model = load_model(model_folder(workspace, name))
     notes = read_notes_table(path, text_column=text_column)
-    batches = read_examples(notes, model.options.task, model.options.language, workspace.rules)
+    language = model.options.language
+    batches = read_examples(notes, model.options.task, language, workspace.rules)
     answers = []
     for examples in track(batches, "predicting"):
-        readable = examples.select(is_readable(model.options.language)).to_series()
+        readable = examples.select(is_readable(language)).to_series()
         answers.append(model.predict(examples).with_columns(pl.when(readable).then(pl.col("label", "probability"))))
     table = pl.concat(answers)
     write_table(table, output)
-    unread = table["label"].null_count()
-    return f"{output}: {len(table):,} notes" + (
-        f"; {unread:,} empty or unreadable ones have no label." if unread else "."
-    )
+    said = f"{output}: {len(table):,} notes."
+    if unread := table["label"].null_count():
+        said += f" No label for {unread:,}: empty, unreadable, or not in the model's language ({language})."
+    return said

@@ -58,5 +58,6 @@ def audited_source(workspace: Workspace, source: str | None) -> str:
     if source is None and len(sources) == 1:
         source = sources[0]
     if source is None or source not in sources:
-        raise UserError(f"Name the source to audit with --source. These have letters: {', '.join(sources)}.")
+        fault = f"There is no source {source} with letters" if source else "Name the source to audit with --source"
+        raise UserError(f"{fault}. Choose from: {', '.join(sources)}.")
     return source

@@ -126,7 +126,7 @@ def test_forget_erases_a_patient_everywhere_and_for_good(afqi, home, tmp_path):
     afqi("screen", "n2c2")
     assert holding(home, MARKER) and len(holding(home, "heron")) > 5
 
-    assert "Erased 1 stays" in afqi("forget", "--source", "jessa", "--patient", "heron").stdout
+    assert "Erased 1 stay of" in afqi("forget", "--source", "jessa", "--patient", "heron").stdout
     assert holding(home, MARKER) == holding(home, "heron") == set()
     (home / "warehouse.duckdb").unlink()
     write_rows(

@@ -25,7 +25,8 @@ def test_a_draw_reaches_every_stratum_and_never_takes_a_stay_twice(hospital):
     assert "drew 24 stays" in hospital.afqi("review", "audit").stdout
     assert audits.items()["stay_id"].n_unique() == audits.frame().height == 36
     assert "already in the audit" in hospital.afqi("review", "audit", exit_code=1).output
-    assert "These have letters: ward" in hospital.afqi("review", "audit", "--source", "x", exit_code=1).output
+    refusal = hospital.afqi("review", "audit", "--source", "x", exit_code=1).output
+    assert "no source x with letters. Choose from: ward" in refusal
 
 
 def test_items_look_alike_but_for_the_letter_and_colleagues_get_different_ones(sign_in):
