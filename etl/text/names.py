@@ -19,7 +19,7 @@ Role = Literal[
     "finding", "about", "hedge", "reply_no", "undenied_after", "final_not", "in_general", "raises_risk",
     # When, whose, and what else the sentence is about.
     "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
-    "observation", "surgery", "correction", "rule", "hearsay", "risk",
+    "observation", "surgery", "correction", "rule", "hearsay", "risk", "article",
     # What happened to a drug.
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",

@@ -89,7 +89,7 @@ def match_in_context(
     # Tests and drugs bear on their neighbours, so they are left out later.
     skipped = list(set(rules.skipped) - {*lab_tests(), *drug_classes()})
     terms = terms.remove(pl.col("concept").is_in(skipped)) if skipped else terms
-    return read_context(terms, cues, sentences, lower, rules), cues
+    return read_context(terms, cues, sentences, cased, lower, rules), cues
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

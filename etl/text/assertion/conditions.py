@@ -48,6 +48,7 @@ def unlinked(role: str) -> pl.Expr:
     """`No drug for her AF` is about the drug. A link in an earlier item of a list does not matter."""
     in_earlier_item = (before("comma", "or") < before("link")) & (after_or(role) | OR_FOLLOWS)
     not_definite = (before("definite") > 2) | (before(role) <= before("definite"))
+    not_definite &= (before("article") > 1) | (before(role) <= 2)  # `Il n'a pas supporté la FA`
     return not_definite & ((before(role) <= before("link")) | in_earlier_item)
 
 

@@ -7,6 +7,7 @@ from etl.text.assertion.conditions import INDEFINITE, ITEM_ENDS
 from etl.text.assertion.distances import after, before, measure
 from etl.text.assertion.forms import read_forms
 from etl.text.assertion.presence import PRESENCE
+from etl.text.assertion.run_ons import without_run_ons
 from etl.text.assertion.scopes import Rule, answer, decide, follows
 from etl.text.extraction.leading_words import VALUES
 from etl.text.folding import cut
@@ -54,12 +55,13 @@ MARGINS = ("letterhead", "signature", "leaflet")  # These say nothing of the pat
 
 
 def read_context(
-    mentions: pl.DataFrame, cues: Cues, sentences: pl.DataFrame, lower: pl.Series, rules: Rules
+    mentions: pl.DataFrame, cues: Cues, sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
 ) -> pl.DataFrame:
     """Adds the axes and SIGNS, and the `rule` and the cue that decided."""
     section, form = pl.col("section"), pl.col("form")
     signs = measure(mentions, cues, pl.col("concept").is_in(["af", *SCALES]) | (section == "instructions"), SIGNS)
-    decided = mentions.pipe(decide, cues, presence=PRESENCE).pipe(decide, cues, time=TIME, subject=SUBJECT)
+    decided = mentions.pipe(decide, cues, presence=PRESENCE).pipe(without_run_ons, cased, rules)
+    decided = decide(decided, cues, time=TIME, subject=SUBJECT)
     forms = read_answers(mentions, lower, rules).fill_null(read_forms(mentions, sentences, lower, rules)).alias("form")
     decided = decided.with_columns(forms, in_quotes=in_quotes(mentions, lower))
     by_form = pl.when(form == "ticked").then(answer("present")).when(form.is_not_null()).then(answer("absent"))

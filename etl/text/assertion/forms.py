@@ -84,6 +84,8 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     box_first = has(before, rf"(?:^|:)[\s*|-]*{BOX}") | (has(before, BOX) & ~box_last)
     ticked = chosen(yes) & has(after, rf"^(?:/\w+)*\W*(?:{BOX}|{yes}|{no})")
     ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*(?:[a-z]+\s+)?{BOX}")
+    has_kinds = has(after, rf"^ ?: *{BOX} ?[a-z]") & has(after, rf"{FULL} ?(?:parox|persist|permanen|typ[ei] ?[12])")
+    ticked |= has_kinds
     # Among tasks, such as `[ ] Restart apixaban`, a box is still to be ticked.
     among_ticks = has(nearby, FULL) & (pl.col("section") != "plan")
     in_an_empty_box = has(before, rf"{EMPTY}{WORDS}{{0,60}}$") & ~has(before, rf"{FULL}[^(\[{BOXES}]*$")
