@@ -14,8 +14,9 @@ def follow_relatives(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.
     """Only a pronoun of the other sex than the patient's counts, just after a sentence that names a relative."""
     start = pl.col("sentence_start")
     opening = pl.lit(sentences["text"]).gather("sentence")
+    opens = sentences["text"].str.contains(for_folded_text(rf"^{rules.words('she_has', 'he_has')}\b"))
     places = mentions.select("note", "sentence", "sentence_start").with_row_index("row")
-    places = places.filter(opening.str.contains(for_folded_text(rf"^{rules.words('she_has', 'he_has')}\b")))
+    places = places.filter(opens.gather(places["sentence"]))
     if places.is_empty():
         return mentions
     sexes = mentions.select("note", "concept", "subject", "value").filter(concept="sex", subject="patient")
