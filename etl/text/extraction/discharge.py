@@ -92,9 +92,21 @@ def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
     ends |= said.eq_missing("allergy") & (weight == DURING_STAY)
     # A bare name counts only while nothing speaks against the drug.
     doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, "value"))
+    doubted |= (concept == "doac") & pl.col("never_dosed") & anywhere(oral & own & ends)
     drugs = drugs.with_columns(
         ended=ends & own & ~is_a_remark(), counts=firm | ~(doubted | anywhere(votes & firm, "value"))
     )
+    # It takes a dose or a restart to bring back a stopped antiarrhythmic or antiplatelet.
+    stop = pl.when(ended & (said == "stopped")).then("start").min().over("note", "value")
+    is_hindsight = (
+        ~oral
+        & ~dosed
+        & ~pl.col("dose_follows")
+        & (weight < ON_LIST)
+        & pl.col("rule").is_in(["on_it", "therapy_with"])
+        & (stop < pl.col("start"))
+    )
+    drugs = drugs.with_columns(pl.col("counts") & ~is_hindsight.fill_null(False))
     return drugs.with_columns(last_taken=latest(votes & pl.col("counts"), "value"), last_ended=latest(ended, "value"))
 
 
@@ -149,8 +161,8 @@ def given_up(closed: pl.Expr, bled: pl.Expr) -> pl.Expr:
     )
     last_given = pl.when(oral & taken & ~is_a_word).then("start").max().over("note")
     weighed = anywhere(oral & is_a_word & (pl.col("start") > last_given))
-    is_a_reason = anywhere(oral & (harmed | (said == "stopped")))
-    return oral & ~anywhere(oral & goes_on) & ((closed & (is_a_reason | weighed)) | (bled & weighed))
+    prescribed = anywhere(oral & goes_on & (dosed | (weight >= AT_DISCHARGE) | said.is_in(["paused", "resumed"])))
+    return oral & ((closed & ~prescribed) | (bled & weighed & ~anywhere(oral & goes_on)))
 
 
 def one_anticoagulant(drugs: pl.DataFrame) -> pl.DataFrame:

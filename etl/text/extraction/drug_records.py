@@ -44,6 +44,8 @@ RECORD = (
     "is_item",
     "is_alone",
     "is_later",
+    "never_dosed",
+    "dose_follows",
     "late",
 )
 
@@ -59,10 +61,15 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     drugs = decide(drugs.with_columns(value.fill_null(concept.cast(pl.String))), cues, said=STATUS)
     drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
     # A relative who is only present at the talk about `an anticoagulant` does not take it.
-    talked_of = whole_class & (said.is_null() | (said == "considered")) & (section != "family")
+    talked_of = (whole_class & said.is_null()) | (said == "considered") | (pl.col("rule") == "no_need_to_stop")
+    talked_of &= section != "family"
     drugs = drugs.with_columns(subject=pl.when(talked_of).then(answer("patient")).otherwise("subject"))
     drugs = with_bounds(drugs).pipe(with_neighbours, lower).pipe(overrule, BY_PLACE)
-    lines = with_lines(drugs.filter(decides_a_field), lower).pipe(inherit_from_class, rules)
+    lines = (
+        with_lines(drugs.filter(decides_a_field), lower)
+        .pipe(inherit_from_class, rules)
+        .pipe(with_distant_doses, lower, rules)
+    )
     lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower))
     lines = (
         with_sequels(lines, lower)
@@ -77,7 +84,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
         firm=said.is_not_null()
         | (listed & ~whole_class)
         | dosed
-        | (pl.col("is_item") | (pl.col("strength") > 0)).fill_null(False),
+        | (pl.col("is_item") | pl.col("dose_follows") | (pl.col("strength") > 0)).fill_null(False),
     ).select(*given, *RECORD)
 
 
@@ -110,8 +117,20 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     on_list = on_list.otherwise(group.is_in(["new", "changed", "continued"]))
     return drugs.with_columns(
         also_listed=(on_list & said.is_null()).any().over("note", "value"),
-        never_dosed=(dosed.any().over("note") | (length > LONG_LETTER)) & ~dosed.any().over("note", "value"),
+        gives_doses=dosed.any().over("note") | (length > LONG_LETTER),
     )
+
+
+def with_distant_doses(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """A dose with no name before it is that of the drug named last: `He begins 200 mg daily`."""
+    leads = words_in(rules)("dose_to", "dose_from", "dose_fillers", "using", "small_words")
+    no_dose = r"(?:[^m]|m[^g]|mg ?/ ?d?l)*"
+    dose = rf"^{no_dose}{leads} (?:\d ?[xd]+ ?)?[\d.,]+ ?mg(?:$|[^/]|/ ?(?:[^dl]|d[^l]))"  # Not the mg/dL of a test.
+    follows = cut(lower, end, pl.col("closes")).str.contains(across_lines(dose))
+    lines = only_where(lines, ~dosed & ~whole_class, dose_follows=follows)
+    lines = lines.with_columns(pl.col("dose_follows").fill_null(False))
+    has_dose = (dosed | pl.col("dose_follows")).any().over("note", "value")
+    return lines.with_columns(never_dosed=pl.col("gives_doses") & ~has_dose)
 
 
 def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -123,7 +142,9 @@ def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     opening = cut(lower, (sentence_start - 12).clip(0), start).str  # `Then` may have a line of its own.
     lines = lines.with_columns(
         at_discharge=says(word("at_discharge")),
-        is_item=~whole_class & (word_number() == 1) & ~says("^(?: [a-z]+){5}", "line"),
+        is_item=~whole_class
+        & (word_number() == 1)
+        & ~says(rf"^(?:(?: [a-z]+){{5}}| {word('small_words')} [a-z]+,)", "line"),
     )
     alone = says(rf"@(?: [^ ,;]+){{0,5}} {word('alone')}|{word('alone')} {word('by_means_of')} @")
     later = opening.contains(for_folded_text(rf"(?:^|[.\n])\W*{word('then')}[^.]*$"))

@@ -11,10 +11,10 @@ from etl.text.extraction.drugs import dosed, listed, oral, said, section, taken,
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
 
-MG = r"mg(?:$|[^/]|/ ?(?:[^dl]|d[^l]))"  # Not the mg/dL of a test.
 LOADING_DOSE = r"@[ (]*(?:300|450|500|600|900) ?mg|\b(?:300|450|500|600|900) ?mg [a-z' ]{0,4}@"
 
 beside = pl.col("beside")  # The class of the drug before it in its sentence.
+dose_follows = pl.col("dose_follows")
 bare = said.is_null() & ~listed
 kind_of_drug = value.is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
 # Letters leave out the dose of a vitamin K antagonist, and that of any drug in the history.
@@ -30,9 +30,10 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         word("times", "every", "daily", "twice_daily", "morning", "evening", "then", "provided")
         + r"|\d-\d|/|t\.?[id]\.?[ds]"
     )
+    dose_stays = dose_follows & cut(lower, end, pl.col("closes")).str.contains(
+        across_lines(rf"mg ?{word('daily', 'twice_daily', 'every')}")
+    )
     prescribes = says(rf"{word('heading_drugs', 'tablets')}|@ {word('until')}|{later}")
-    onwards = cut(lower, end, pl.col("closes")).str
-    dose_follows = onwards.contains(across_lines(rf"{word('dose_to', 'dose_from', 'dose_fillers')} [\d.,]+ ?{MG}"))
     is_prescribed = ((goes_on | regular | prescribes) & ~says(word("negators"))) | dose_follows
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
@@ -40,7 +41,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
     # fmt: off
     return (
-        LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on],
+        LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on & ~dose_stays],
                  "en: She converted after [flecainide] 150 mg IV."),
         LineRule("loading_dose", "dropped", [taken & ~oral & ~listed & dosed, says(LOADING_DOSE), ~repeats & ~goes_on],
                  "en: We gave fluids and [flecainide] 300 mg."),
@@ -55,7 +56,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: One of the things left is [sotalol]."),
         LineRule("never_prescribed", "considered",
                  [bare & lacks_its_dose & ~(oral & beside.eq_missing("vka")),
-                  says(r"(?:[a-z]+[ ']){3}@|@(?:,?[ '][a-z]+){5}"), ~(goes_on | dose_follows | says(r"\d"))],
+                  says(r"(?:[a-z]+[ ']){3}@|@(?:,?[ '][a-z]+){5}"), ~(goes_on | says(r"\d"))],
                  "en: Ramipril 5 mg. We went through the list and struck the [Eliquis] from it."),
         LineRule("failed_before", "earlier",
                  [taken & ~oral & lacks_its_dose, says(rf"{word('despite')}{NEAR}@"), ~goes_on],
@@ -63,7 +64,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("means_heparin", "dropped",
                  [said.is_null() & kind_of_drug & (beside == "heparin"), ~says(word("then", "until"), "lead")],
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
-        LineRule("only_named", "considered", [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose],
+        LineRule("only_named", "considered", [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose | (pl.col("never_dosed") & (section != "history"))],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

@@ -7,7 +7,7 @@ which lets a verb's stem do where the cues need a whole phrase.
 import polars as pl
 
 from etl.text.extraction.drug_lines import REACH, LineRule, says, words_in
-from etl.text.extraction.drugs import dosed, listed, oral, said, taken
+from etl.text.extraction.drugs import dosed, listed, said, taken
 from etl.text.folding import cut
 from etl.text.rules import Rules
 
@@ -37,10 +37,13 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
 
     def said_of_it(verb: str) -> pl.Expr:
         referred = rf"{pronoun}{BLANK}{filler}(?:{cause}{BLANK}{filler})?{verb}|{verb}{BLANK}{pronoun}"
-        return says(rf"{joined}{verb}{no_object}|{next_sentence}(?:{referred}){no_object}", "sequel")
+        anywhere = rf"^{IN_SENTENCE}*(?:[.;]{IN_SENTENCE}*)?{word('subjects')}{BLANK}{filler}"
+        return says(rf"(?:{joined}{verb}|(?:{next_sentence}|{anywhere})(?:{referred})){no_object}", "sequel")
 
     is_open = word("provided", "suppose", "months", "days_ahead", "other_treatments")
-    settled = ~says(rf"{is_open}[^.]*{ending}|{ending}[^.]*{is_open}|{word('will_restart')}", "sequel")
+    ahead = rf"{word('provided', 'suppose', 'days_ahead', 'other_treatments')}|{word('months')}(?:[^.]*{word('then')}| {word('small_words')})"
+    ahead = rf"(?:{ahead}|{word('after_what')}[^.]*{word('months')})"
+    settled = ~says(rf"{ahead}[^.]*{ending}|{ending}[^.]*{is_open}|{word('will_restart')}", "sequel")
     settled &= ~says(rf"^{IN_SENTENCE}*{word('negators')}{BLANK}{filler}{ending}", "sequel")
     settled &= ~says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     is_subject = (taken | (rule == "named_in_passing")) & rule.ne_missing("taken_beside")
@@ -51,7 +54,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     again = says(rf"(?:[.,;] |{word('joiners')} ){filler}{restart}{no_object}", "sequel")
     unsure = says(rf"{word('negators', 'provided', 'open_ended', 'other_treatments')}[^.]*{restart}", "sequel")
     unsure |= says(rf"{restart}[^.]*{word('negators', 'provided', 'open_ended')}", "sequel")
-    resumed = [(said == "stopped") & oral & ~listed, says(restart, "sequel"), again, ~unsure]
+    resumed = [(said == "stopped") & ~listed, says(restart, "sequel"), again, ~unsure]
     return (
         LineRule("resumed_further_on", "paused", resumed, "en: We stopped [warfarin]. All went well. It was resumed."),
         LineRule("ended_further_on", "stopped", ended, "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
