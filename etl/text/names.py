@@ -62,5 +62,6 @@ WordList = Literal[
     "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
     "as_of_later", "stay_days", "despite", "may", "alone", "from_now",
     # What is said of a drug further on.
-    "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects", "because", "other_treatments",
+    "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
+    "when", "because", "other_treatments",
 ]  # fmt: skip

@@ -72,7 +72,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     )
     lines = with_doses(lines, lower, rules).pipe(overrule, line_rules(rules, lower))
     lines = (
-        with_sequels(lines, lower)
+        with_sequels(lines, lower, rules)
         .pipe(overrule, sequel_rules(rules))
         .pipe(inherit_from_next)
         .pipe(with_times, lower, rules)
@@ -113,8 +113,8 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
             cut(lower, (start - 20).clip(0), start) + "@" + cut(lower, end, pl.col("closes").clip(upper_bound=end + 40))
         ).str.contains(for_folded_text(A_DOSE)),
     ).pipe(inherit_along_list)
-    on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item)
-    on_list = on_list.otherwise(group.is_in(["new", "changed", "continued"]))
+    in_a_group = group.is_in(["new", "changed", "continued"])
+    on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item).otherwise(in_a_group)
     return drugs.with_columns(
         also_listed=(on_list & said.is_null()).any().over("note", "value"),
         gives_doses=dosed.any().over("note") | (length > LONG_LETTER),

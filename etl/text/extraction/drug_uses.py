@@ -46,7 +46,8 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("loading_dose", "dropped", [taken & ~oral & ~listed & dosed, says(LOADING_DOSE), ~repeats & ~goes_on],
                  "en: We gave fluids and [flecainide] 300 mg."),
         LineRule("days_of_the_stay", "dropped",
-                 [taken & ~oral & ~listed, says(rf"@[^,;]{{0,50}}{word('stay_days')}"), ~goes_on],
+                 [taken & ~oral & ~listed & (section != "plan"),
+                  says(rf"@[^,;]{{0,50}}{word('stay_days')}"), ~goes_on],
                  "en: [Aspirin] 300 mg daily from day 1 to day 5."),
         LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
                  "en: Apixaban for 3 months, then [aspirin]."),
@@ -64,7 +65,8 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("means_heparin", "dropped",
                  [said.is_null() & kind_of_drug & (beside == "heparin"), ~says(word("then", "until"), "lead")],
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
-        LineRule("only_named", "considered", [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose | (pl.col("never_dosed") & (section != "history"))],
+        LineRule("only_named", "considered",
+                 [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose | (pl.col("never_dosed") & (section != "history"))],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

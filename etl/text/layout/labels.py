@@ -13,7 +13,7 @@ SECTION = pl.Enum(["", *get_args(Section)])
 GROUP = pl.Enum(get_args(Group))
 MOMENT = pl.Enum(["past", "arrival", "leaving"])
 
-LABEL = for_folded_text(r"^[\s#*=>\[|_-]*(?:(?:\d{1,2}[).]|[ivx]{1,4}\.)\s*)?([a-z][a-z\s,/&'().-]*)")
+LABEL = for_folded_text(r"^[\s#*=>\[|_\x22-]*(?:(?:\d{1,2}[).]|[ivx]{1,4}\.)\s*)?([a-z][a-z\s,/&'().-]*)")
 DATED = for_folded_text(r" (?:(?:d\.?d\.?|[a-z]{2,3}) )?\d\d?[/.-]\d\d?[/.-]\d\d+")  # `Medication on 12/03/2024:`
 BEFORE_A_SLASH = r"^([a-z]+)/"  # As in `VG/ hypertensie`.
 GROUP_WORDS: dict[Group, WordList] = {

@@ -55,7 +55,7 @@ def is_wrapped(breaks: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Serie
     lines = lines.filter(
         pl.col("runs_on") | (no_room & goes_on & line.str.contains(for_folded_text(r" [A-Za-z][a-z]+\s*$")))
     )
-    may_head = ~pl.col("unfinished") & line.str.contains(r"^[A-Z][A-Za-z ]+[\r\n]")
+    may_head = (~pl.col("unfinished") | (length < NARROWEST)) & line.str.contains(r"^[A-Z][A-Za-z ]+[\r\n]")
     lines = only_where(lines, may_head, heading=is_composed(words_of(line), rules))
     next_item = both(DRUG_LINE) & ~(pl.col("unfinished") & (length >= FULL_LINE))
     apart = next_item | both(ROW) | both(DATED) | following.str.contains(LABELLED) | pl.col("heading").fill_null(False)
