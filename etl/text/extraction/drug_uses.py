@@ -18,7 +18,8 @@ dose_follows = pl.col("dose_follows")
 bare = said.is_null() & ~listed
 kind_of_drug = value.is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
 # Letters leave out the dose of a vitamin K antagonist, and that of any drug in the history.
-lacks_its_dose = pl.col("never_dosed") & ~whole_class & (pl.col("concept") != "vka") & (section != "history")
+is_undosed = pl.col("never_dosed") & (section != "history")
+lacks_its_dose = is_undosed & ~whole_class & (pl.col("concept") != "vka")
 
 
 def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
@@ -66,7 +67,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [said.is_null() & kind_of_drug & (beside == "heparin"), ~says(word("then", "until"), "lead")],
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered",
-                 [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose | (pl.col("never_dosed") & (section != "history"))],
+                 [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose | is_undosed],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

@@ -3,8 +3,8 @@
 import polars as pl
 
 from etl.text.assertion.distances import word_number
-from etl.text.extraction.discharge import rank
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, ON_LIST, oral, whole_class
+from etl.text.extraction.votes import rank
 from etl.text.fields.notes import Notes, about, affirmed, section, value
 
 status = pl.col("status")

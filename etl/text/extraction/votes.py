@@ -1,0 +1,78 @@
+"""Which statements about a drug count, and how they rank within their note."""
+
+import polars as pl
+
+from etl.text.assertion.distances import word_number
+from etl.text.extraction.drugs import AT_DISCHARGE, DURING_STAY, ON_LIST, dosed, group, oral, said, value, whole_class
+
+NOTE, CLASS, DRUG = "note", "class_in_note", "drug_in_note"  # What a statement is compared within.
+GOES_ON = ("active", "resumed", "paused", "described", "harmed")
+ENDS = ("stopped", "refused", "not_given", "needless", "vascular_dose")
+
+weight, concept, start, rule, late = map(pl.col, ("weight", "concept", "start", "rule", "late"))
+taken, ended, firm = pl.col("taken"), pl.col("ended"), pl.col("firm")
+own, votes = pl.col("subject") == "patient", taken & ~pl.col("is_named")
+
+
+def reads_as(*labels: str) -> pl.Expr:
+    return said.is_in(labels).fill_null(False)
+
+
+def rank(place: str = "start") -> pl.Expr:
+    """The weightiest statement ranks highest, and of those the last."""
+    return weight * 2**32 + pl.col(place)
+
+
+def latest(condition: pl.Expr, within: str = NOTE, place: str = "start") -> pl.Expr:
+    """The rank of the highest such mention; -1 without one."""
+    return pl.when(condition).then(rank(place)).otherwise(-1).max().over(within)
+
+
+def anywhere(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
+    return condition.any().over(within)
+
+
+def last_place(condition: pl.Expr) -> pl.Expr:
+    return pl.when(condition).then(start).max().over(NOTE)
+
+
+def beneath(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
+    return (pl.when(condition).then(start).min().over(within) < start).fill_null(False)
+
+
+def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
+    """Adds whether a mention says `taken` or `ended`, and the rank of its drug's last statement of each kind."""
+    note = pl.col(NOTE).cast(pl.Int64) * 2**32  # A number groups faster than a pair of columns.
+    drugs = drugs.with_columns(
+        (note + concept.to_physical()).alias(CLASS),
+        (note + value.cast(pl.Categorical).to_physical()).alias(DRUG),
+        taken=said.is_null() | reads_as(*GOES_ON),
+        ends=own & (reads_as(*ENDS) | (reads_as("allergy") & (weight == DURING_STAY))),
+    ).with_columns(ended=pl.col("ends") & ~is_a_remark())
+    # A bare name counts only while nothing speaks against the drug.
+    doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, DRUG))
+    doubted |= (concept == "doac") & pl.col("never_dosed") & anywhere(oral & pl.col("ends"))
+    counts = (firm | ~(doubted | anywhere(votes & firm, DRUG))) & ~is_hindsight()
+    return drugs.with_columns(counts=votes & counts).with_columns(
+        last_taken=latest(pl.col("counts"), DRUG), last_ended=latest(ended, DRUG)
+    )
+
+
+def is_a_remark() -> pl.Expr:
+    """Prose without a dose does not undo the prescription above it: `a new INR after stopping the amiodarone`."""
+    prescribes = taken & dosed
+    closes = prescribes & late & (weight >= DURING_STAY)
+    under_list = beneath(taken & (weight == ON_LIST) & (dosed | pl.col("is_item")), DRUG) & (word_number() > 3)
+    under_dose = pl.any_horizontal(
+        beneath(prescribes & (weight >= AT_DISCHARGE), DRUG),
+        (rule == "no_drug") & beneath(closes, DRUG),
+        whole_class & pl.when(oral).then(beneath(oral & prescribes & late)).otherwise(beneath(closes, CLASS)),
+    )
+    is_vague = reads_as("not_given", "refused") | (rule == "once_it_stops")
+    return ~dosed & group.is_null() & (under_list | (under_dose & is_vague)).fill_null(False)
+
+
+def is_hindsight() -> pl.Expr:
+    """`While on sotalol`, after its stop, does not bring it back. An anticoagulant more often does come back."""
+    describes = rule.is_in(["on_it", "therapy_with"]) & ~(oral | dosed | pl.col("dose_follows")) & (weight < ON_LIST)
+    return (describes & beneath(ended & reads_as("stopped"), DRUG)).fill_null(False)
