@@ -44,14 +44,14 @@ def findings_of(stay: Stay, night: Night, decisions: list[Row]) -> dict[str, Fin
     last = {decision["field"]: decision for decision in decisions}
     claims: dict[str, list[Row]] = {field: [] for field in FINDINGS}
     said = night.claims_of(stay)
-    was_read = stay["has_note"] and SKIMMED not in said["finding"]
+    was_skimmed = SKIMMED in said["finding"]
     for claim in said.remove(finding=SKIMMED).to_dicts():
         as_typed = FINDINGS[claim["finding"]].parse(claim["value"])
         claims[claim["finding"]].append(claim | {"value": as_typed or claim["value"]})
     findings = {}
     for field, own in claims.items():
-        was_looked_for = was_read or (stay["icd_version"] and field in RISK_FACTORS)
-        silence = FINDINGS[field].silence if was_looked_for else None
+        was_looked_for = stay["has_note"] or (stay["icd_version"] and field in RISK_FACTORS)
+        silence = FINDINGS[field].silence if was_looked_for and not was_skimmed else None
         machine = next((claim["value"] for claim in own if claim["precedence"] is not None), silence)
         holds = field in last and last[field]["letters_hash"] == stay["letters_hash"]
         findings[field] = Finding(field, FINDINGS[field], machine, own, last.get(field), holds)
