@@ -119,7 +119,7 @@ def answer_below(rules: Rules) -> pl.Expr:
 
 def has_nought(rules: Rules) -> pl.Expr:
     """The last cell of a row counts: an earlier one may hold the points that the item is worth."""
-    label = r"^(?:[^:\t|()]{0,50}\))?(?:[^:\t|,;(]|\([^()]*\)){0,60}?"
+    label = r"^(?:[^:\t|()]{0,50}\))?(?:[^:\t|,;(]|\([^()]*\)|, [a-z]+(?:,| o[ruf]?) ){0,60}?"
     cell = rf"(?:{GAP}|:\s*|\s*\.{{3,}}\s*| \.\.? )"
     before_dots = r"^[^:\t|;.]{0,50}\.{3,}\s*"  # Such a row may name several things.
     nought = rf"(?:0|{rules.words('answer_no')}|n)(?:{GAP}?\s*\(?0\)?)?(?: {rules.words('points')})?"

@@ -13,6 +13,7 @@ DAILY = ("creatinine", "weight_kg")
 LEADING, YEAR_REACH = 120, 20  # Characters before and after the name.
 OPENING = 32  # Characters. A date that opens a sentence is that of all its results.
 YEARS = for_folded_text(r"(?:^|[\s(]|\b\d\d?/)(?:19|20)\d\d\b")
+SLASHED = for_folded_text(r"\b\d\d?/\d\d?(?:/\d+)?\b")  # After a value, `6-1` may be part of a range.
 AMOUNT = r"[0-9][0-9.,]* ?[a-z]+"  # In place of a name: `68 kg`.
 
 leading, moment, bounded = pl.col("leading"), pl.col("moment"), pl.col("sign").is_not_null()
@@ -34,6 +35,11 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     found = only_where(
         found, leading.str.contains("[0-9][/.-][0-9]"), date=leading.str.head(OPENING).str.extract(DATE, 0)
     )
+    trailing = cut(lower, end, pl.min_horizontal("sentence_end", end + OPENING))
+    found = only_where(
+        found, pl.col("date").is_null() & trailing.str.contains("/"), own=trailing.str.extract(SLASHED, 0)
+    )
+    found = found.with_columns(pl.coalesce("date", "own"))
     first_dates = found.select(pl.col("date").first(ignore_nulls=True).over("note", "concept")).to_series()
     found = found.with_columns(day=days_between(first_dates, found["date"]))
     # An exact value holds before `> 55%`.

@@ -25,7 +25,7 @@ first, unit = place == 0, pl.col("unit")
 def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Less the numbers that measure nothing: dates, times, days of the stay, and those in a method's name."""
     months = any_of(wording(rules.language)["months"])
-    in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?[.-]\d\d?[.-]\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
+    in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?\.\d\d?\.\d\d+|\d\d?-\d\d?-\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
     in_figures += r"|(?:le|du|op|on) [1-3]\d\.(?:0[1-9]|1[012])"  # Without such a word, `31.05` is a number.
     dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}})?"
     hours = rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?\d\d?)\b"

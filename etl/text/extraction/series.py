@@ -24,6 +24,7 @@ from etl.text.rules import Rules
 
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
 GREATEST_CHANGE = {"creatinine": 6.0, "lvef": 4.0, "weight_kg": 1.3}  # As a factor, within one letter.
+GREATEST_LEAP = 15
 OWN_UNITS = ("kg", "mg/dl", "umol/l")
 NAME_AFTER = 16  # Characters, as in `70% stenosis`.
 
@@ -52,7 +53,10 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     opening = pl.when(first).then(pl.col("amount")).forward_fill()
     values = values.with_columns(change=pl.col("amount") / opening, after_earlier=pl.col("moment").shift() <= EARLIER)
     values = only_where(values, ~first, follows=goes_on(rules) | comes_back(rules))
-    values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word"))
+    leaps = (pl.col("test") == "creatinine") & unit.is_null() & (pl.col("change") > GREATEST_LEAP)
+    values = values.with_columns(
+        own=pl.coalesce("near", "follows", True) & ~pl.col("in_a_word") & ~leaps.fill_null(False)
+    )
     # Another thing's number ends the series, unless it stands in brackets.
     foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
     next_row = ~first & has(gap, rf"^\W*{rules.words('other_measures')} \($")  # Of a table without line breaks.
@@ -72,6 +76,8 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     came_from = ~first & has(lead, rf"\b{rules.words('from')} ?$")
     aside &= ~has(lead + trail, LATER_ON)
     moment = pl.coalesce("moment", pl.when(came_from | aside).then(EARLIER - aside))
+    steps_back = has(gap, rf"^ (?:{rules.words('latest')} {rules.words('from')}|<-+) $")  # `2.4 today from 2.7`
+    moment = pl.when(steps_back & ~first).then(EARLIER).otherwise(moment)
     return values.select(
         "row", "number", "sign", moment=moment, first=first, in_cells=~first & has(gap, r"^[\s|/*hl()]*$")
     )

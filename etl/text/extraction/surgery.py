@@ -18,14 +18,16 @@ names_the_ward = (pl.col("concept") == "cardiac_surgery") & (section == "letterh
 
 def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
     """The notes in which AF was first seen after the operation."""
-    affirmed = mentions.filter((pl.col("presence") == "present") | names_the_ward).with_columns(
-        pl.col("performed") | value.eq_missing("at_work")
-    )
+    affirmed = mentions.filter((pl.col("presence") == "present") | names_the_ward)
     af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
     operations = affirmed.filter(concept="cardiac_surgery")
     wards = operations.filter(value="ward")["note"]
     elsewhere = wards.filter(lower.gather(wards).str.contains(OTHER_OPERATIONS))
     operations = operations.remove(value.eq_missing("ward") & pl.col("note").is_in(elsewhere.implode()))
+    # Where no verb says that it was done, the account of an operation does.
+    at_work = value.eq_missing("at_work")
+    told = at_work.any().over("note") & ~pl.col("performed").any().over("note")
+    operations = operations.with_columns(pl.col("performed") | at_work | (told & (start > LETTERHEAD)))
     operations = recent_operations(operations, af, lower, language)
     operated = operations.group_by("note").agg(
         operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
@@ -33,7 +35,6 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     )
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
-    told_before &= ~(after_surgery.cum_max())
     is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
     old = is_past | value.is_in(LASTING_TYPES) | (told_before & ((section != "conclusion") | value.is_not_null()))
     # With no word such as `post-operative`, the letter must first name AF soon after it tells of the operation.

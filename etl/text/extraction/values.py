@@ -44,7 +44,9 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     reversed_rows = in_tables.filter(newest_first(in_tables, lower, rules))["row"]
     found = holding(values.with_columns(newest_first=pl.col("row").is_in(reversed_rows.implode())))
     found = found.hstack(
-        labs.select("note", "sentence", "start", "end", "sentence_start", "concept", "section")[found["row"]]
+        labs.select("note", "sentence", "start", "end", "sentence_start", "sentence_end", "concept", "section")[
+            found["row"]
+        ]
     )
     found = in_context(found, sentences, lower, rules)
     labs = labs.hstack(spread(found.drop("row"), found["row"], labs.height))

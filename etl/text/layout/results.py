@@ -15,7 +15,8 @@ UNIT = r" ?(?:%|kg|lbs?|[a-z]+/[a-z]+)"
 ROW_NAME = (
     rf"[a-z][a-z0-9'./]*(?: [a-z0-9'./()]+){{0,3}}(?:{GAP}|  )|[0-9][0-9]?[ -][a-z]{{3,9}}"  # `Discharge`, `3 May`
 )
-FIGURES = rf"[ \t|]*(?:(?:{ROW_NAME})[ \t|]*)?[0-9](?:[0-9 \t|.,/:*<>hliv-]|{UNIT})*(?:\r?\n|$)"
+PLAIN_ROW = rf"[ \t|]*(?:(?:{ROW_NAME})[ \t|]*)?[0-9](?:[0-9 \t|.,/:*<>hliv-]|{UNIT})*(?:\r?\n|$)"
+FIGURES = rf"(?:{PLAIN_ROW}|[ \t|]*(?:{COLUMN_DATE})(?:{GAP}|  )[^\n]*(?:\n|$))"  # After a date, any cells.
 RULED = r"(?:[-=_|+: ]{4,}\r?\n)?"
 CELL = r"[^ \t|\r]*[^ \t|\rhl*][^ \t|\r]*"  # Not the flag for high or low.
 
@@ -50,10 +51,10 @@ def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
     )
     rows = rows.filter(
         cut(lower, pl.col("end"), pl.col("end") + LONGEST_ROW).str.contains(
-            rf"^[^\n,.:]*\n{RULED}[^\n0-9]{{0,30}}[0-9]"
+            rf"^\.?[^\n,.:]*\n{RULED}[^\n0-9]{{0,30}}[0-9]"
         )
     )
-    rows = rows.filter(lines.str.contains(rf"^(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{RULED}{FIGURES}"))
+    rows = rows.filter(lines.str.contains(rf"^\.?(?:[ \t|]*[a-z/%()-][a-z0-9/%()-]*)*[ \t|]*\r?\n{RULED}{FIGURES}"))
     if rows.is_empty():
         return names
     body = lines.str.extract(rf"\n{RULED}((?:{FIGURES})+)").str.strip_chars_end().str.split("\n")
@@ -82,9 +83,12 @@ def table_cells(names: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
     )
     aligned = pl.col("header").str.contains("   ") & (pl.col("line").str.len_bytes() > pl.col("at"))
     is_full = pl.col("line").str.count_matches("  +[^ ]") == pl.col("header").str.count_matches("  +[^ ]")
+    gaps_before = pl.col("header").str.head(pl.col("at") + 1).str.count_matches("  +")
     cell = (
         pl.when(pl.col("header").str.contains(r"[\t|]") | (aligned & ~is_full))
         .then(cell_under(pl.col("at").clip(0)))
+        .when(aligned)
+        .then(pl.col("line").str.split("  +", literal=False).list.get(gaps_before, null_on_oob=True))
         .otherwise(by_count)
     )
     rows = rows.select("row", cell=cell).drop_nulls()
