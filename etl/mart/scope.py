@@ -70,8 +70,8 @@ def hashed(con: Connection, table: str) -> str:
     row_hash = f"hash(hash('{table}', {', '.join(map(quoted, columns))}))"
     if not (ids := [name for name in ("stay_id", "patient_id") if name in columns]):
         return f"SELECT source, NULL AS owner, {row_hash} AS hash FROM {table}"
-    sums = f"(SELECT source, {', '.join(ids)}, sum({row_hash}) AS hash FROM {table} GROUP BY ALL)"
-    return f"SELECT source, owner, hash FROM ({with_owner(sums, ids)})"
+    rows = f"(SELECT source, {', '.join(ids)}, {row_hash} AS hash FROM {table})"
+    return f"SELECT source, owner, hash FROM ({with_owner(rows, ids)})"
 
 
 def facts(con: Connection, table: str) -> list[str]:

@@ -29,6 +29,7 @@ from etl.sources.stay_facts import GROUP
 from etl.sources.unfinished import refuse_stump, refuse_unfinished
 from etl.sources.volume import TABLES, Volume, columns_kept, rows_by_owner, volume
 from etl.store.erasure import erase_forgotten
+from etl.store.forgotten import read_forgotten
 from etl.store.pseudonyms import rename_in_reviews
 from etl.store.warehouse import Connection, get_meta, registered, scalar, set_meta, set_variables
 from etl.workspace import Workspace
@@ -91,7 +92,8 @@ def load_changes(
         remember(con, source.name, each)
     refuse_headers_not_found(con, source)
     erase_forgotten(con, workspace, source.name)
-    share_removed, brought_news = rebuild_core(con, source, adapter, changes["letters"])
+    forgotten = read_forgotten(workspace).text
+    share_removed, brought_news = rebuild_core(con, source, adapter, changes["letters"], forgotten)
     links = documents.links(con)
     record_source(con, source, list(changes.values()), brought_news, signature(source, inputs, links))
     set_meta(con, f"unused_files_of_{source.name}", json.dumps(unused(inputs, links)))

@@ -22,7 +22,7 @@ WITH versions AS (
         ON letters.file = letter_files.file AND letters.delivery IS NOT DISTINCT FROM letter_files.delivery
     LEFT JOIN state.deliveries AS deliveries
         ON letters.source = deliveries.source AND letters.delivery = deliveries.delivery
-    WHERE letters.source = getvariable('source')
+    WHERE letters.source = getvariable('source') AND is_touched_note(note_id)
 ),
 
 repeated_ids AS (

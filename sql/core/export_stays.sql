@@ -1,14 +1,6 @@
 -- A stay takes each fact from the first row in precedence that gives it. A missing patient is the stay itself,
--- unless that is another patient's number. Cardiologie and CARDIOLOGIE are one department, as mostly spelt.
-WITH spellings AS (
-    SELECT
-        department,
-        first(department) OVER (PARTITION BY lower(department) ORDER BY count(*) DESC, department ASC) AS spelling
-    FROM stay_rows
-    GROUP BY department
-),
-
-stays AS (
+-- unless that is another patient's number.
+WITH stays AS (
     SELECT
         stay_id,
         min(patient_id) AS patient_id,
@@ -25,7 +17,7 @@ stays AS (
         arg_max(file, precedence) AS file,
         arg_max(row_number, precedence) AS row_number
     FROM stay_rows
-    LEFT JOIN spellings USING (department)
+    LEFT JOIN usual_spellings ON name = '' AND department = value
     GROUP BY stay_id
 )
 

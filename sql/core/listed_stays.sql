@@ -2,5 +2,5 @@
 SELECT stays.*
 FROM loaded.stays AS stays
 INNER JOIN stay_files USING (file)
-WHERE source = getvariable('source')
+WHERE source = getvariable('source') AND is_touched_stay(stay_id)
 QUALIFY place = max(place) OVER (PARTITION BY stay_id)

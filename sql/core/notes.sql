@@ -5,7 +5,7 @@ SELECT
     coalesce(patient_id, stay_patient) AS patient_id,
     coalesce(written_at, stay_end) AS written_at,
     row_number() OVER (
-        PARTITION BY stay_id
+        PARTITION BY stay_id, if(stay_id IS NULL, note_id, NULL)
         ORDER BY
             coalesce(written_at, stay_end) NULLS LAST,
             coalesce(sequence, CASE

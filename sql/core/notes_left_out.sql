@@ -1,12 +1,12 @@
-SELECT
-    left_out AS step,
-    count(*) AS notes
+SELECT note_id, coalesce(stay_id, note_id) AS stay_id, patient_id, left_out AS step, 1 AS notes
 FROM current_letters
 WHERE left_out IS NOT NULL
-GROUP BY left_out
 UNION ALL
-SELECT
-    'repeated' AS step,
-    count(*) - count(DISTINCT note_id) AS notes
-FROM loaded.letters
-WHERE source = getvariable('source')
+SELECT note_id, coalesce(stay_id, note_id) AS stay_id, patient_id, 'repeated' AS step, size - 1 AS notes
+FROM current_letters
+INNER JOIN (
+    SELECT note_id, count(*) AS size FROM loaded.letters
+    WHERE source = getvariable('source') AND is_touched_note(note_id)
+    GROUP BY note_id
+) USING (note_id)
+WHERE size > 1

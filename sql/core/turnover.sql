@@ -29,8 +29,8 @@ fates AS (
     SELECT
         expected.file,
         before_load.note_id IS NOT NULL AS was_loaded,
-        now.note_id IS NULL
-        OR (
+        if(
+            now.note_id IS NULL, is_touched_note(note_id),
             NOT list_contains([now.patient_id, now.stay_patient, now.named_stay, now.stay_id, note_id], expected.owner)
             AND now.text_hash <> expected.text_hash
         ) AS removed

@@ -29,7 +29,6 @@ fates AS (
     UNION ALL
     SELECT source, 'note' AS unit, step, notes AS size FROM core.notes_left_out
     SEMI JOIN sources USING (source)
-    WHERE notes > 0
     UNION ALL
     SELECT source, unit, step, 0 AS size FROM sources, usual
 ),

@@ -8,10 +8,10 @@ WITH stays AS (
     SELECT
         source,
         stay_id,
-        patient_id,
+        row_number() OVER () AS stay,
+        hash(source, patient_id) AS patient,
         dense_rank() OVER (ORDER BY source, cardiology, month, period_window, department, sex, age_band, splits)
             AS slice,
-        count(*) OVER (PARTITION BY source, patient_id) > 1 AS has_other_stays,
         cardiology,
         month,
         period_window,
@@ -40,7 +40,7 @@ slice_cells AS (
         period.*,
         grouping.*,
         dense_rank() OVER (ORDER BY source, population, period, grouping) AS cell
-    FROM (SELECT DISTINCT * EXCLUDE (stay_id, patient_id, has_other_stays) FROM stays),
+    FROM (SELECT DISTINCT * EXCLUDE (stay_id, stay, patient) FROM stays),
         unnest(populations(cardiology)) AS p (population),
         unnest(periods(month, period_window, data_through)) AS t (period),
         unnest(list_concat([
@@ -51,16 +51,21 @@ slice_cells AS (
         ], splits)) AS g (grouping)
 ),
 
+answers AS MATERIALIZED (
+    SELECT stay, slice, indicator, met, exclusion IS NOT NULL AS is_excluded, undetermined
+    FROM qi_stays
+    INNER JOIN stays USING (source, stay_id)
+),
+
 slice_counts AS (
     SELECT
         slice,
         indicator,
         count(*) FILTER (met) AS numerator,
         count(met) AS denominator,
-        count(exclusion) AS excluded,
+        count(*) FILTER (is_excluded) AS excluded,
         count(*) FILTER (undetermined) AS undetermined
-    FROM qi_stays
-    INNER JOIN stays USING (source, stay_id)
+    FROM answers
     GROUP BY ALL
 ),
 
@@ -73,20 +78,19 @@ counts AS (
 
 -- Patients often have the same stays in many cells, so each such set of stays is counted once.
 stay_sets AS (
-    SELECT
-        row_number() OVER () AS stay_set,
-        source,
-        stay_ids,
-        list(cell) AS cells
-    FROM (
-        SELECT stays.source, cell, list_sort(list(stay_id)) AS stay_ids
-        FROM stays
-        INNER JOIN slice_cells USING (slice)
-        WHERE has_other_stays
-        GROUP BY stays.source, cell, patient_id
-        HAVING count(*) > 1
-    )
-    GROUP BY source, stay_ids
+    SELECT cell, patient, bit_xor(hash(stay)) AS stay_set
+    FROM stays
+    INNER JOIN slice_cells USING (slice)
+    WHERE patient IN (SELECT patient FROM stays GROUP BY patient HAVING count(*) > 1)
+    GROUP BY cell, patient
+    HAVING count(*) > 1
+),
+
+members AS (
+    SELECT stay_set, stay
+    FROM (SELECT stay_set, patient, min(cell) AS cell FROM stay_sets GROUP BY ALL)
+    INNER JOIN stays USING (patient)
+    SEMI JOIN slice_cells USING (slice, cell)
 ),
 
 repeats AS (
@@ -97,13 +101,13 @@ repeats AS (
         sum(size * (size - 1)) AS pairs
     FROM (
         SELECT stay_set, indicator, count(*) AS size
-        FROM (SELECT stay_set, source, unnest(stay_ids) AS stay_id FROM stay_sets)
-        INNER JOIN qi_stays USING (source, stay_id)
+        FROM members
+        INNER JOIN answers USING (stay)
         WHERE met IS NOT NULL
         GROUP BY ALL
         HAVING count(*) > 1
     )
-    INNER JOIN (SELECT stay_set, unnest(cells) AS cell FROM stay_sets) USING (stay_set)
+    INNER JOIN stay_sets USING (stay_set)
     GROUP BY ALL
 ),
 

@@ -86,7 +86,7 @@ def test_a_final_letter_supersedes_its_draft_and_a_cancelled_one_is_withdrawn(fe
     assert [text for _, text in in_force(feed)] == kept and doubts(feed) == ["status"]
     reasons = feed.rows("SELECT stay_id, no_note_reason FROM core.stays WHERE no_note_reason IS NOT NULL ORDER BY 1")
     assert reasons == [("c", "cancelled"), ("e", "cancelled")]
-    left_out = dict(feed.rows("SELECT step, notes FROM core.notes_left_out"))
+    left_out = dict(feed.rows("SELECT step, sum(notes) FROM core.notes_left_out GROUP BY step"))
     assert left_out == {"repeated": 1, "cancelled": 2, "superseded": 1}
 
 
