@@ -20,6 +20,7 @@ from etl.sources.load import Load, load_source
 from etl.store import history
 from etl.store.audits import Audits
 from etl.store.cache import files_version
+from etl.store.forgotten import read_forgotten
 from etl.store.history import CheckResult, Run
 from etl.store.rebuilds import start_over
 from etl.store.reviews import Reviews
@@ -192,11 +193,11 @@ def models_version(readers: Readers) -> str:
 
 def inputs_version(readers: Readers) -> str:
     """Of all that the mart depends on, but for the loaded rows and the reviews."""
-    settings = readers.settings
+    settings, erased = readers.settings, read_forgotten(readers.workspace).text
     steps = steps_version(*kept("private", "published"), "new_changes", "auditable_stays", "validated_findings")
     code = code_fingerprint("etl/mart/*.py", "etl/validation/*.py", "jobs/reading.py")
     rules = [*map(readers.rule_version, readers.rule_versions), *(each.definition for each in readers.own_indicators)]
-    return fingerprint(list(settings.sources), settings.cohort, rules, steps, code, models_version(readers))
+    return fingerprint(list(settings.sources), settings.cohort, rules, steps, code, models_version(readers), erased)
 
 
 def enforce(run: Run, results: list[CheckResult]) -> None:

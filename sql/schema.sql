@@ -111,7 +111,9 @@ CREATE TABLE core.notes_left_out (
 );
 
 -- By these two, a load finds the stays that it must make anew. The queries of the same names explain them.
-CREATE TABLE core.row_hashes (source VARCHAR, note_id VARCHAR, stay_id VARCHAR, patient_id VARCHAR, hash UBIGINT);
+CREATE TABLE core.row_hashes (
+    source VARCHAR, note_id VARCHAR, stay_id VARCHAR, patient_id VARCHAR, hash UBIGINT, place BIGINT
+);
 CREATE TABLE core.spellings (source VARCHAR, stay_id VARCHAR, name VARCHAR, value VARCHAR, size BIGINT);
 
 -- In these five, a row has a stay, or else a patient and a time by which its stay is found. Codes have no dots.

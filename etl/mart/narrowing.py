@@ -22,14 +22,17 @@ def narrowed(scope: Scope, targets: Collection[str]) -> Iterator[Runner]:
         yield night
         return
     night.build(*(name for name in outside_inputs(targets, night.built) if name in all_steps()))
-    runner = NarrowRunner(night)
+    runner = NarrowRunner(scope)
     yield runner
     for name, step in runner.made.items():
         if step.is_in_mart:
             theirs = OF_CHANGED_PATIENTS if "patient_id" in con.sql(f"FROM {name}").columns else OF_CHANGED_STAYS
             merge_rows(con, f"mart.{name}", theirs, f"temp.{name}", runner.run_id if step.kept == "published" else None)
             night.built.add(name)
-        con.execute(f"DROP {'VIEW' if step.kept == 'view' else 'TABLE'} temp.{name}")
+            scope.narrowed[name] = f"narrow_{name}"
+            con.execute(f"ALTER TABLE temp.{name} RENAME TO narrow_{name}")
+        else:
+            con.execute(f"DROP {'VIEW' if step.kept == 'view' else 'TABLE'} temp.{name}")
     for name in runner.given:
         con.unregister(name)
 
@@ -37,9 +40,8 @@ def narrowed(scope: Scope, targets: Collection[str]) -> Iterator[Runner]:
 class NarrowRunner(Runner):
     """Its tables are temporary, and hide the mart's of the same names."""
 
-    def __init__(self, night: Runner) -> None:
-        self.con, self.built, self.slices = night.con, set(night.built), 1
-        self.narrowed: dict[str, str] = {}
+    def __init__(self, scope: Scope) -> None:
+        self.con, self.built, self.slices, self.narrowed = scope.con, set(scope.night.built), 1, scope.narrowed
         self.made: dict[str, Step] = {}
         self.given: list[str] = []
         self.run_id = scalar(self.con, "SELECT getvariable('run_id')")

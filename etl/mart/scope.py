@@ -20,6 +20,7 @@ class Scope:
 
     def __init__(self, night: Runner, everyone: bool) -> None:
         self.night, self.con, self.everyone = night, night.con, everyone
+        self.narrowed: dict[str, str] = {}  # For a table, the temporary one with the changed patients' rows.
         self.con.execute(f"""
             CREATE OR REPLACE TEMP TABLE changed_patients (source VARCHAR, patient_id VARCHAR);
             CREATE OR REPLACE TEMP TABLE changed_stays (source VARCHAR, stay_id VARCHAR);
@@ -34,12 +35,16 @@ class Scope:
         last_night = f"(FROM mart.{HASHES} WHERE stage = '{stage}')"
         con.execute(f"""
             CREATE OR REPLACE TEMP TABLE hashes AS
-            SELECT '{stage}' AS stage, source, owner AS patient_id, sum(hash) AS hash FROM ({rows}) GROUP BY ALL;
+            SELECT '{stage}' AS stage, source, owner AS patient_id, sum(hash) AS hash FROM ({rows}) GROUP BY ALL
+        """)
+        add_changed = f"""
             INSERT INTO changed_patients
             SELECT source, patient_id FROM (FROM hashes UNION ALL FROM {last_night})
             GROUP BY source, patient_id HAVING count(*) = 1 OR min(hash) <> max(hash)
             EXCEPT FROM changed_patients
-        """)
+        """
+        if scalar(con, add_changed):
+            self.narrowed.clear()
         patients = scalar(con, f"SELECT count(*) FROM mart.{HASHES}")
         self.everyone |= scalar(
             con,

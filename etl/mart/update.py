@@ -9,7 +9,7 @@ from etl.mart.narrowing import narrowed
 from etl.mart.own_indicators import OwnIndicator, own_answers
 from etl.mart.scope import Scope
 from etl.mart.steps import all_steps, outside_inputs
-from etl.store.rebuilds import record_build
+from etl.store.rebuilds import append_runs, record_build
 
 # These follow from a patient's letters, which stand for them.
 READ = ("readings", "letter_findings", "predictions")
@@ -54,6 +54,9 @@ def update_answers(scope: Scope) -> None:
             con.execute("INSERT INTO state.qi_changes BY NAME FROM new_changes")
     con.execute(f"""
         DELETE FROM state.stay_inputs WHERE {scope.theirs};
-        INSERT INTO state.stay_inputs BY NAME FROM mart.stay_inputs WHERE {scope.theirs};
-        CREATE OR REPLACE TABLE mart.qi_changes AS FROM state.qi_changes ORDER BY ALL
+        INSERT INTO state.stay_inputs BY NAME FROM mart.stay_inputs WHERE {scope.theirs}
     """)
+    if scope.everyone:
+        con.execute("CREATE OR REPLACE TABLE mart.qi_changes AS FROM state.qi_changes ORDER BY ALL")
+    else:
+        append_runs(con, "mart.qi_changes", "state.qi_changes")

@@ -12,7 +12,6 @@ import polars as pl
 
 from etl.errors import NeedsAttention, safe_message
 from etl.files import for_sharing, remove_drafts, replacing
-from etl.mart.build import stay_tables
 from etl.publish.catalogue import catalogue
 from etl.publish.claim import DATABASE, Claim, files_of, read_claim, stamp_of, write_claim
 from etl.publish.database import can_catch_up, write_database
@@ -96,7 +95,7 @@ def write_tables(
                 write_parquet(con, table, draft)
         if keeps_database:
             shutil.copyfile(folder / DATABASE, database)
-        write_database(con, database, tables, stay_tables() if keeps_database else ())
+        write_database(con, database, tables, keeps_database)
         for draft in (database, *drafts.values()):
             draft.chmod(mode)
         log_of(folder / DATABASE).unlink(missing_ok=True)  # A BI tool's log belongs to the old file.

@@ -7,7 +7,7 @@ from etl.fingerprint import code_fingerprint, fingerprint
 from etl.settings import Source
 from etl.sources.adapter import Adapter
 from etl.sources.changes import Changes
-from etl.sources.touched import OURS, find_touched
+from etl.sources.touched import OURS, define_touched, find_touched
 from etl.store.warehouse import Connection, scalar, set_variables
 
 # The temporary tables that order the files, each with the rows that give their dates.
@@ -53,7 +53,7 @@ def rebuild_core(
     spelt_before = usual_spellings(con)
     replace_notes(con)
     if not all_touched and any(spelt_before.get(key, now) != now for key, now in usual_spellings(con).items()):
-        set_variables(con, all_touched=True)
+        define_touched(con, all_touched=True)
         make(con, *LETTER_STEPS)
         replace_notes(con)
     con.execute(DROP_BEATEN_VERSIONS)

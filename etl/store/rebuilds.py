@@ -50,3 +50,9 @@ def merge_rows(con: Connection, table: str, outdated: str, rows: str, run_id: in
     if run_id is not None:  # Much faster than UPDATE.
         con.execute(f"ALTER TABLE {table} ALTER run_id TYPE INTEGER USING {run_id}")
     con.execute(f"DELETE FROM {table} WHERE {outdated}; INSERT INTO {table} FROM {rows}")
+
+
+def append_runs(con: Connection, table: str, rows: str) -> None:
+    """For history, which only grows between two whole builds."""
+    later = f"run_id > (SELECT coalesce(max(run_id), 0) FROM {table})"
+    con.execute(f"INSERT INTO {table} FROM {rows} WHERE {later} ORDER BY ALL")

@@ -23,6 +23,7 @@ Connection = duckdb.DuckDBPyConnection
 
 FORMAT_VERSION = 2
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+LAST_RUN = "SELECT max(run_id) FROM state.runs WHERE status = 'done'"
 LISTS = ("labs", "lab_units")
 
 
@@ -161,7 +162,7 @@ def write_parquet(con: Connection, table: str, path: Path) -> None:
     """Of the mart. A dictionary of ids takes long to make, and saves little."""
     rows = f"FROM mart.{table}"
     if "run_id" not in con.sql(rows).columns:  # By which a reader of several files knows that they are of one night.
-        rows = f"SELECT *, (SELECT max(run_id) FROM state.runs WHERE status = 'done') AS run_id {rows}"
+        rows = f"SELECT *, ({LAST_RUN}) AS run_id {rows}"
     con.execute(f"COPY ({rows}) TO {quoted(path)} (FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false)")
 
 

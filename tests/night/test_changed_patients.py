@@ -123,8 +123,13 @@ def test_what_is_true_of_a_whole_source_reaches_every_patient(hospital):
     assert hospital.night() == set()
 
 
-def test_lost_readings_of_unchanged_patients_are_made_again(hospital):
+def test_lost_and_damaged_files_are_made_again(hospital):
     hospital.night()
+    with duckdb.connect(hospital.home / "published" / "afqi.duckdb") as con:
+        con.execute("DELETE FROM cohort")
+    hospital.stays["1"]["age"] = 80
+    assert hospital.night() == {"1"}
+
     shutil.rmtree(hospital.workspace.notes / "mentions")
     hospital.admit("new", text="Geen VKF.")
     hospital.night()

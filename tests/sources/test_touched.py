@@ -2,6 +2,7 @@
 
 import random
 from datetime import datetime
+from functools import partial
 from types import SimpleNamespace
 
 import polars as pl
@@ -9,9 +10,10 @@ import pytest
 
 import sql
 from etl.settings import Source
+from etl.sources import core, touched
 from etl.sources.changes import Changes
 from etl.sources.core import rebuild_core
-from etl.store.warehouse import add_lists, connect, insert, scalar, set_variables, transaction
+from etl.store.warehouse import add_lists, connect, insert, set_variables, transaction
 
 TABLES = ("notes", "notes_left_out", "stays", "stay_groups", "diagnoses", "procedures", "labs", "spellings")
 DAYS = [datetime(2021, 3, day) for day in (1, 2, 9)]
@@ -31,7 +33,7 @@ def row_of(rng, file, number, is_letter):
         "patient_id": rng.choice([some_id(), some_id(), None]),
         "discharged_at": rng.choice(DAYS),
         "department": rng.choice(["Cardio", "CARDIO", None]),
-        "groups": [{"name": "arts", "value": rng.choice(["a", "b"]) if file < "3" else "B"}],
+        "groups": [{"name": "arts", "value": rng.choice(["a", "b"]) if file in ("a0.csv", "1.csv") else "B"}],
         "icd_codes": rng.choice(["I480", "I10 E119", None]),
         "weight_kg": rng.choice([70.0, None]),
     }
@@ -59,15 +61,26 @@ def rebuilt(con, lists_stays):
     return turnover, {name: sorted(map(repr, rows.rows())) for name, rows in tables.items()}
 
 
+def watched(define_touched, calls, con, all_touched):
+    calls.append(all_touched)
+    define_touched(con, all_touched)
+
+
 @pytest.mark.parametrize("lists_stays", [False, True])
-def test_touched_rows_alone_give_what_all_rows_give(lists_stays):
+def test_touched_rows_alone_give_what_all_rows_give(lists_stays, monkeypatch):
     rng, con, partly = random.Random(1), connect(), 0
     con.execute(sql.query("schema"))
     add_lists(con)
     set_variables(con, source="s")
-    for night in range(10):
+    is_whole = []
+    for module in (core, touched):
+        monkeypatch.setattr(module, "define_touched", partial(watched, touched.define_touched, is_whole))
+    for night in range(7):
         for table in ("letters", "stays")[: 1 + lists_stays]:
-            rows = [row_of(rng, f"{night}.csv", at, table == "letters") for at in range(8 if night else 30)]
+            rows = [
+                row_of(rng, f"{night}.csv" if night % 3 else f"a{night}.csv", at, table == "letters")
+                for at in range(8 if night else 30)
+            ]
             con.execute(f"DELETE FROM loaded.{table} WHERE hash(file, row_number, {night}) % 25 = 0")
             insert(con, f"loaded.{table}", pl.DataFrame(rows, infer_schema_length=None))
         con.execute(f"UPDATE loaded.letters SET retired = true WHERE hash(note_id, {night}) % 25 = 0")
@@ -75,5 +88,5 @@ def test_touched_rows_alone_give_what_all_rows_give(lists_stays):
             con.execute("DELETE FROM core.row_hashes")
             whole = rebuilt(con, lists_stays)
         assert rebuilt(con, lists_stays) == whole
-        partly += not scalar(con, "SELECT getvariable('all_touched')")
-    assert 4 < partly < 9  # Not the first, nor the one in which B becomes the usual spelling.
+        partly += not is_whole[-1]
+    assert 2 < partly < 6  # Not the first, nor where B becomes the usual spelling.
