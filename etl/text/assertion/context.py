@@ -48,6 +48,7 @@ SIGNS = {
     "general": (near("rule", 16) & INDEFINITE) | follows("condition", 20) | follows("modal", 20),
     "supposed": follows("condition", 4),
     "told": follows("patient", 20),
+    "owned": ~INDEFINITE,
 }
 
 QUOTED = r"""[\s(]["'][a-z][a-z\s.-]*["'][^a-z]?$"""

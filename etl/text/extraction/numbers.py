@@ -27,7 +27,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     months = any_of(wording(rules.language)["months"])
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?\.\d\d?\.\d\d+|\d\d?-\d\d?-\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
     in_figures += r"|(?:le|du|op|on) [1-3]\d\.(?:0[1-9]|1[012])"  # Without such a word, `31.05` is a number.
-    dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}})?"
+    dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}}|-\d\d)?"
     hours = rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?\d\d?)\b"
     times = rf"\d\d?:\d\d|\d+ ?{rules.words('durations')}"
     others = rf"{times}|\d+{ORDINAL}|{rules.words('grades')} ?\d|[234]-?d|a[24]c"
@@ -40,6 +40,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     windows = changed_where(windows, has(text, SLASHED), window=text.str.replace_all("/([0-9])", " | $1"))
     text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
+    text = text.str.replace(" mg ([0-9])", " magnesium $1")
     text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
     text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
     return windows.with_columns(text)

@@ -49,7 +49,7 @@ def later_value(rules: Rules) -> pl.Expr:
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
         rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
-        rf"{old}[,;]? (?:[a-z]+ ){{0,3}}{now} {links}(\d\b.*)",
+        rf"{old}[,;]? (?:[a-z]+ ){{0,8}}{now} {links}(\d\b.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)

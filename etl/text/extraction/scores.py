@@ -100,7 +100,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     supposed = (
         pl.col("supposed")
         | as_a_limit
-        | (pl.col("section") == "leaflet")
+        | ((pl.col("section") == "leaflet") & ~(pl.col("owned") & (pl.col("low") == pl.col("high"))))
         | (pl.col("general") & (pl.col("low") != pl.col("high")))
     )
     presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(answer("hypothetical"))

@@ -126,8 +126,10 @@ def comes_back(rules: Rules) -> pl.Expr:
     in_own_unit = unit.is_in(OWN_UNITS).fill_null(False)
     leads = words("value_leads", "value_links", "to", "changes", *MOMENTS)
     unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
-    fits = has(lead, f"^{links(rules)}$") | (unnamed & (changed | timed | in_own_unit | pl.col("after_earlier")))
-    fits |= in_own_unit & (changed | timed)
+    listed = has(lead, rf"^\W*(?:{rules.conjunctions} )?$") & ~has(trail, "[a-z]")  # `210, 160 and 97`
+    listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it"))
+    timed |= in_own_unit & says(lead, rules, "changes")
+    fits = listed | (unnamed & pl.col("after_earlier")) | ((unnamed | in_own_unit) & (changed | timed))
     clause = gap.str.extract("[^,;]*$", 0) + " " + trail.str.head(NAME_AFTER)
     return (alike & fits & ~says(clause, rules, "other_measures")).fill_null(False)
 
