@@ -24,7 +24,7 @@ Role = Literal[
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
     "switch", "stop_it", "and_stopped", "under", "needless", "needless_after", "chosen", "agreed_after",
-    "beside", "aside", "adverb", "rather", "prefers", "when_stopped",
+    "beside", "aside", "adverb", "rather", "prefers", "stop_all", "when_stopped",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     "new_clause",  # Filled by each `clause` that is no `adverb`.
     # Whether an operation or another event took place.
@@ -32,7 +32,13 @@ Role = Literal[
     # What ends the reach of a cue, or lets it run along a list.
     "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
 ]  # fmt: skip
-LOOKING_BACK = {"restart_after", "stop_it", "agreed_after", "reply_no"}  # These can speak of the sentence before.
+LOOKING_BACK = {
+    "restart_after",
+    "stop_all",
+    "stop_it",
+    "agreed_after",
+    "reply_no",
+}  # These can speak of the sentence before.
 
 WordList = Literal[
     # Headings, tables and forms.

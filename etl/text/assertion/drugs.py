@@ -129,6 +129,8 @@ STATUS = (
     Rule("stopped_past_commas", "stopped", trigger="stop_after", after=16, stops=("and", "drug"),
          when=(after("comma") == 1) & (after("aside") == 2) & UNCONDITIONAL,
          example="en: [Warfarin], despite her high score, was stopped."),
+    Rule("all_were_stopped", "stopped", trigger="stop_all", after=next_sentence(1), when=~RESUMED & ~OWN_VERB_BEFORE,
+         example="en: [Aspirin], ticagrelor and a statin, begun in the ambulance, have all been stopped."),
     Rule("stopped_again", "stopped", trigger="and_stopped", after=16, stops=("drug",),
          when=~RESUMED, example="en: [Amiodarone] was started on day 2 and stopped before discharge."),
     Rule("not_restarted", "stopped", trigger="restart_after", after=9, stops=TRAILING,

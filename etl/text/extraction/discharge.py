@@ -67,9 +67,7 @@ def settle(
     bled = in_notes(harms.filter(own, value="bleed")["note"])
     drugs = with_votes(drugs).pipe(with_overruling, all_stopped)
     last, last_ended = pl.col("last_taken"), pl.col("last_ended")
-    # A bare name on the list does not bring back a stopped drug: the words around it may forbid it.
-    prescribed = oral | dosed | said.is_not_null() | (last_ended < 0)
-    by_list = anywhere(taken & (weight == ON_LIST) & prescribed, DRUG) & (last > last_ended)
+    by_list = anywhere(taken & (weight == ON_LIST) & ~pl.col("is_struck"), DRUG) & (last > last_ended)
     by_list |= anywhere(comes_back & (weight >= AT_DISCHARGE), DRUG)
     stays = pl.when(in_notes(lists)).then(by_list).otherwise(last > pl.col("overruled"))
     drugs = drugs.with_columns(stays=stays & alive & ~given_up(closed, bled)).pipe(one_anticoagulant)

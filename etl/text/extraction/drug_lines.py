@@ -101,13 +101,14 @@ def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
 
 not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
 is_a_remark = (pl.col("value") == "anticoagulant") & (word_number() > 3)  # `Clopidogrel - now anticoagulated`
+is_an_item = pl.col("group").is_not_null() & pl.col("dosed")
 is_prescription = (section == "discharge_drugs") & (word_number() <= 2) & pl.col("dosed")
 # fmt: off
 BY_PLACE = (
     LineRule("someone_elses", "not_given", [pl.col("subject") == "other"], "en: Her son takes [warfarin]."),
     LineRule("under_allergies", "allergy", [section == "allergies"], "en: Allergies: latex, [aspirin]"),
     LineRule("absent_drug", "not_given", [said.is_null(), pl.col("presence") == "absent"], "en: [Warfarin]: none."),
-    LineRule("printed_text", "considered", [section.is_in(["leaflet", "letterhead", "signature"])],
+    LineRule("printed_text", "considered", [section.is_in(["leaflet", "letterhead", "signature"]), ~is_an_item],
              "en: AF.\n\nPatient information leaflet\nTake [warfarin] at the same time each day."),
     LineRule("old_strength", "earlier", [not_in_use, pl.col("also_listed")],
              "en: New medicines: apixaban 2.5 mg\nStopped medicines: [apixaban] 5 mg"),

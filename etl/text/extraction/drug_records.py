@@ -30,7 +30,8 @@ from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
 # Beside the name, a few words on, or before it: `200 mg of amiodarone`.
-A_DOSE = r"@[\s(:|]*\d|@[\s(:|,]*(?:[a-z]+[), ]+){0,4}[\d.,]+ ?(?:mg|dd|x)|\d ?mg (?:[a-z]+ )?(?:of |de |d')@"
+A_DOSE = r"@[\s(:|]*\d|@[\s(:|,/]*(?:[a-z]+[),/ ]+){0,4}[\d.,]+ ?(?:mg|dd|x)|\d ?mg (?:[a-z]+ )?(?:of |de |d')@"
+ONLY_A_STRENGTH = r"^(?: [\d.,]+ ?mg(?: [a-z]{3,4}\.)?\s*$|\.?\s*$|,[a-z ,-]*$)"
 SHORTEST_LETTER, CLOSING = 600, 0.6  # Characters, and the share of them after which a letter draws to its close.
 LONG_LETTER = 1500  # One of this length gives the dose of what it prescribes.
 RECORD = (
@@ -44,6 +45,7 @@ RECORD = (
     "is_item",
     "is_alone",
     "is_later",
+    "is_only_a_strength",
     "never_dosed",
     "dose_follows",
     "late",
@@ -108,6 +110,7 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     drugs = drugs.with_columns(
         is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
         beside=pl.when(pl.col("sentence").diff() == 0).then(concept.shift()),
+        early=(length > LONG_LETTER) & (start < length // 2),
         late=start > (CLOSING * length).clip(SHORTEST_LETTER),
         dosed=(
             cut(lower, (start - 20).clip(0), start) + "@" + cut(lower, end, pl.col("closes").clip(upper_bound=end + 40))
@@ -148,6 +151,7 @@ def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     )
     alone = says(rf"@(?: [^ ,;]+){{0,5}} {word('alone')}|{word('alone')} {word('by_means_of')} @")
     later = opening.contains(for_folded_text(rf"(?:^|[.\n])\W*{word('then')}[^.]*$"))
+    lines = only_where(lines, said.is_null(), is_only_a_strength=says(ONLY_A_STRENGTH, "line"))
     lines = only_where(lines, alone, is_alone=from_now)
     lines = only_where(lines, said.is_null() & pl.col("strength").is_not_null(), is_later=later)
     return lines.with_columns(pl.col("is_alone", "is_later").fill_null(False))

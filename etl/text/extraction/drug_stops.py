@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, REACH, LineRule, end, says, spans, start, words_in
-from etl.text.extraction.drugs import group, said, taken
+from etl.text.extraction.drugs import group, listed, said, taken
 from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.rules import Rules
 
@@ -36,6 +36,7 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     restarts &= ~follows(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}") & ~ago
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(rf"^\W*{word('suppose')}[^;]*$")
+    label, others = rf"^[^:\d]*{word('heading_stopped')}[^:\d]*:[a-z ,]*$", word("heading_continued", "heading_new")
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     once_given = says(rf"@ {word('after_what')} {short}")  # `After two days` is not how long a pause lasts.
     # fmt: off
@@ -48,6 +49,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Do not restart [apixaban] until Friday."),
         LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],
                  "en: [Warfarin] 5 mg daily, stopped."),
+        LineRule("under_a_label", "stopped", [said.is_null() & listed, says(label, "lead"), ~says(others, "lead")],
+                 "en: Discharge medications:\nNot wanted any more, and removed today: [Xarelto] 20 mg"),
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
         LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),

@@ -32,8 +32,8 @@ def anywhere(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
     return condition.any().over(within)
 
 
-def last_place(condition: pl.Expr) -> pl.Expr:
-    return pl.when(condition).then(start).max().over(NOTE)
+def last_place(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
+    return pl.when(condition).then(start).max().over(within)
 
 
 def beneath(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
@@ -53,7 +53,8 @@ def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
     doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, DRUG))
     doubted |= (concept == "doac") & pl.col("never_dosed") & anywhere(oral & pl.col("ends"))
     counts = (firm | ~(doubted | anywhere(votes & firm, DRUG))) & ~is_hindsight()
-    return drugs.with_columns(counts=votes & counts).with_columns(
+    drugs = drugs.with_columns(is_struck=is_struck())
+    return drugs.with_columns(counts=votes & counts & ~pl.col("is_struck")).with_columns(
         last_taken=latest(pl.col("counts"), DRUG), last_ended=latest(ended, DRUG)
     )
 
@@ -76,3 +77,14 @@ def is_hindsight() -> pl.Expr:
     """`While on sotalol`, after its stop, does not bring it back. An anticoagulant more often does come back."""
     describes = rule.is_in(["on_it", "therapy_with"]) & ~(oral | dosed | pl.col("dose_follows")) & (weight < ON_LIST)
     return (describes & beneath(ended & reads_as("stopped"), DRUG)).fill_null(False)
+
+
+def is_struck() -> pl.Expr:
+    """A drug that the story ends, and the list names without a frequency, is listed there as stopped."""
+    for_good = ended & (~oral | reads_as("not_given", "refused"))
+    end = pl.max_horizontal(
+        last_place(for_good, DRUG), pl.when(oral).then(last_place(for_good & (concept == "anticoagulant")))
+    )
+    goes_on = last_place(reads_as("active", "paused", "resumed"), DRUG).fill_null(-1) > end
+    is_an_item = (late | (weight == ON_LIST)) & group.is_null() & (concept != "vka")
+    return (is_an_item & pl.col("is_only_a_strength") & (end < start) & ~goes_on).fill_null(False)
