@@ -66,7 +66,7 @@ WordList = Literal[
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
     "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
-    "as_of_later", "stay_days", "despite", "may", "alone", "from_now",
+    "as_of_later", "stay_days", "despite", "may", "struck", "alone", "from_now",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
     "when", "because", "other_treatments",

@@ -32,6 +32,10 @@ NEXT_DRUGS_VERB = (after("stop_after") == after("and") + 1) & (after("drug") - a
 STOP_IS_NEEDLESS = (before("stop") < before("needless")) & (before("needless") == before("avoid"))
 STOP_DENIED = after("stop_after") - after(*NEGATIONS) == 1
 STOP_DENIED |= (after("stop_after") - after("not_after")).is_between(1, 3)
+# `Aspirin 75 mg (ticagrelor stopped)`
+NEXT_DRUGS_VERB |= (
+    (after("open") < after("stop_after")) & (after("open") < after("drug")) & (after("drug") < after("close"))
+)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)

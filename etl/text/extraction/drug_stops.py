@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, REACH, LineRule, end, says, spans, start, words_in
-from etl.text.extraction.drugs import group, listed, said, taken
+from etl.text.extraction.drugs import group, is_closing_item, listed, said, taken
 from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.rules import Rules
 
@@ -36,7 +36,11 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     restarts &= ~follows(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}") & ~ago
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(rf"^\W*{word('suppose')}[^;]*$")
-    label, others = rf"^[^:\d]*{word('heading_stopped')}[^:\d]*:[a-z ,]*$", word("heading_continued", "heading_new")
+    struck = rf"(?:{word('heading_stopped', 'ending', 'struck')}|(?:\w+ )?{word('negators')} (?:\w+ )?{word('using')})"
+    is_labelled = says(rf"^(?:[^:\d]*{struck}[^:\d]*:[a-z ,]*|\W*{struck}\W*)$", "lead")
+    is_labelled &= ~says(word("heading_continued", "heading_new"), "lead")
+    cell = rf"(?:[;:|(\[>-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
+    last_cell = says(rf"@.*{cell}(?:[\s.)\]|]*$| {word('stop_tails')} D)")
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     once_given = says(rf"@ {word('after_what')} {short}")  # `After two days` is not how long a pause lasts.
     # fmt: off
@@ -47,10 +51,10 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused", [stopped | (taken & verdict), restarts | waits],
                  "en: Do not restart [apixaban] until Friday."),
-        LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago],
+        LineRule("struck_out", "stopped", [taken, verdict, own_verdict, ~ends_later | ago, ~says(rf"{stop} {provided}", "line")],
                  "en: [Warfarin] 5 mg daily, stopped."),
-        LineRule("under_a_label", "stopped", [said.is_null() & listed, says(label, "lead"), ~says(others, "lead")],
-                 "en: Discharge medications:\nNot wanted any more, and removed today: [Xarelto] 20 mg"),
+        LineRule("marked_as_stopped", "stopped", [taken & (listed | is_closing_item), is_labelled | last_cell],
+                 "en: Discharge medications:\n[Aspirin] 75 mg daily - removed"),
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
         LineRule("stops_later", "active", [stopped, says(stop), ends_later, ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),
