@@ -87,4 +87,5 @@ def is_struck() -> pl.Expr:
     )
     goes_on = last_place(reads_as("active", "paused", "resumed"), DRUG).fill_null(-1) > end
     is_an_item = (late | (weight == ON_LIST)) & group.is_null() & (concept != "vka")
-    return (is_an_item & pl.col("is_only_a_strength") & (end < start) & ~goes_on).fill_null(False)
+    is_advice = whole_class & (weight == ON_LIST) & (word_number() > 1) & ~reads_as("paused", "resumed")
+    return (((is_an_item & pl.col("is_only_a_strength") & ~goes_on) | is_advice) & (end < start)).fill_null(False)
