@@ -49,14 +49,15 @@ def test_weak_evidence_is_named(row, reason):
 
 def test_the_second_opinion_flags_a_field_and_leaves_it(monkeypatch):
     weights = pl.DataFrame(
-        [(False, "bias", "", 300), (False, "previous", "bogus", -600)], [*opinion.FEATURE, "weight"], orient="row"
+        [(False, "bias", "", 400), (False, "previous", "bogus", -600)], [*opinion.FEATURE, "weight"], orient="row"
     )
     monkeypatch.setattr(opinion, "shipped_weights", lambda: weights)
-    texts = "Bogus AF.", "True AF.", "No stroke.", "Bogus AF. Bogus AF."
+    texts = "Bogus AF.", "True AF.", "No AF.", "No stroke.", "Bogus AF. Bogus AF."
     assert read_notes(frame(*texts), load_rules("en")).notes.select("af", "review_reasons").rows() == [
         (True, "af_disputed"),
         (True, None),
-        (False, "stroke_disputed"),
+        (False, "af_disputed"),
+        (False, None),
         (True, None),
     ]
 

@@ -13,8 +13,7 @@ from etl.text.stages import Parsed
 
 WEIGHTS = Path(__file__).with_name("weights.csv")
 FEATURE = ["is_drug", "slot", "token"]
-SETTLED = 2  # So many mentions that hold make a field safe.
-DISBELIEVED, BELIEVED = 0.4, 0.93  # The rules are mostly right, so only a firm disagreement counts.
+DISBELIEVED, BELIEVED = 0.5, 0.97
 
 
 @cache
@@ -41,9 +40,12 @@ def probabilities(claims: pl.DataFrame, parsed: Parsed, weights: pl.DataFrame) -
 
 
 def disputed_fields(claims: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
-    """The `note` and `field` where the second opinion differs from the rules."""
+    """The `note` and `field` where the second opinion differs from the rules.
+
+    Two mentions that hold make a field safe. Where none holds the rules are nearly always right, so only AF is asked.
+    """
     holding = pl.col("holds").sum().over("note", "field")
-    deciding = claims.filter(holding < SETTLED)
+    deciding = claims.filter((holding == 1) | ((holding == 0) & (pl.col("field") == "af")))
     opinions = deciding.select("note", "field", "holds", belief=probabilities(deciding, parsed, shipped_weights()))
     fields = opinions.group_by("note", "field").agg(pl.col("holds").any(), pl.col("belief").max())
     belief = pl.col("belief")
