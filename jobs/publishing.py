@@ -13,7 +13,7 @@ from etl.publish.files import KEPT, publish_files
 from etl.publish.owner import Owner
 from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files, files_version
-from etl.store.letters import letter_index, sweep
+from etl.store.letters import sweep
 from etl.store.rebuilds import last_build
 from etl.store.snapshot import Snapshot, write_snapshot
 from etl.store.warehouse import Connection, get_meta, set_meta
@@ -29,7 +29,7 @@ def tidy(con: Connection, readers: Readers) -> None:
     if get_meta(con, "snapshot") == version and Snapshot(workspace).is_whole:
         return
     write_snapshot(con, workspace, readers.rule_versions)
-    index = letter_index(workspace)
+    index = readers.index
     drop_other_files(
         workspace, [*readers.caches.all, *map(readers.prediction_cache, readers.models)], index["part"].unique()
     )

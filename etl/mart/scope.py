@@ -73,7 +73,7 @@ def hashed(con: Connection, table: str) -> str:
     """The hashes of a table's rows, each with its `owner`."""
     columns = facts(con, table)
     row_hash = f"hash(hash('{table}', {', '.join(map(quoted, columns))}))"
-    if not (ids := [name for name in ("stay_id", "patient_id") if name in columns]):
+    if not (ids := [name for name in columns if name in ("stay_id", "patient_id")]):
         return f"SELECT source, NULL AS owner, {row_hash} AS hash FROM {table}"
     rows = f"(SELECT source, {', '.join(ids)}, {row_hash} AS hash FROM {table})"
     return f"SELECT source, owner, hash FROM ({with_owner(rows, ids)})"

@@ -17,6 +17,6 @@ WHERE letters.source = getvariable('source')
 UNION ALL BY NAME
 SELECT
     stay_id, patient_id, place, hash(hash(getvariable('core_version'), stays)) AS hash, stay_id IS NULL AS reaches_all
-FROM loaded.stays AS stays
+FROM loaded.stays
 INNER JOIN stay_files USING (file)
 WHERE source = getvariable('source')

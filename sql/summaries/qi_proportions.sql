@@ -76,12 +76,18 @@ counts AS (
     GROUP BY ALL
 ),
 
+returning_patients AS (
+    SELECT patient FROM stays
+    GROUP BY patient
+    HAVING count(*) > 1
+),
+
 -- Patients often have the same stays in many cells, so each such set of stays is counted once.
 stay_sets AS (
     SELECT cell, patient, bit_xor(hash(stay)) AS stay_set
     FROM stays
     INNER JOIN slice_cells USING (slice)
-    WHERE patient IN (SELECT patient FROM stays GROUP BY patient HAVING count(*) > 1)
+    SEMI JOIN returning_patients USING (patient)
     GROUP BY cell, patient
     HAVING count(*) > 1
 ),
