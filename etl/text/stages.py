@@ -14,6 +14,7 @@ from etl.text.extraction.discharge import complete_lists, settle
 from etl.text.extraction.drug_records import read_records
 from etl.text.extraction.drugs import drug_classes
 from etl.text.extraction.person import read_ages, read_sexes
+from etl.text.extraction.prescriptions import prescriptions
 from etl.text.extraction.reasons import reasons_against, refused_afterwards
 from etl.text.extraction.scores import read_scores
 from etl.text.extraction.surgery import with_postoperative_af
@@ -36,6 +37,7 @@ class Parsed(NamedTuple):
     mentions: pl.DataFrame  # In the order of the text within each concept.
     cues: Cues
     drug_lists: pl.Series  # The notes that list their discharge drugs.
+    prescriptions: pl.DataFrame  # The anticoagulant that a `note` ends on, and its dose.
     postoperative_af: pl.Series  # The notes whose AF followed heart surgery.
     unread: pl.DataFrame  # A `structure` that was seen in a `note` and not understood.
 
@@ -77,7 +79,8 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     found = doubt_unsupported(found, lower, rules)
     around_surgery = found.filter(pl.col("concept").is_in(["af", "cardiac_surgery"]), subject="patient")
     postoperative = with_postoperative_af(around_surgery, lower, rules.language)
-    return Parsed(lower, sentences, found, cues, drug_lists, postoperative, unread)
+    prescribed = prescriptions(drugs, about(*drug_classes()), sentences, cased, rules)
+    return Parsed(lower, sentences, found, cues, drug_lists, prescribed, postoperative, unread)
 
 
 def match_in_context(

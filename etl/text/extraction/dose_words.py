@@ -39,9 +39,11 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         rf"\b([1-4]) ?{words('times')}(\b|\d)": " F$1 $2",
         r"\bx ?([12])\b": " F$1 ",
         rf"\b{at}[6-9] {rules.conjunctions} {at}(?:1[7-9]|2[0-2]) ?{hours}\b": " F2 ",
-        whole(rf"{words('morning')}|0[5-9][03]0|(?:0?[5-9]|10)(?::\d\d| ?{hours}(?:\d\d)?)"): " M ",
+        whole(rf"{words('morning')}|0[5-9][03]0|(?:0?[5-9]|10)(?::\d\d|(?:\.\d\d)? ?{hours}(?:\d\d)?)"): " M ",
         whole(rf"{words('noon')}|1[1-5](?::\d\d| ?{hours}(?:\d\d)?)"): " N ",
-        whole(rf"{words('evening')}|(?:1[7-9]|2[0-2])00|(?:1[6-9]|2[0-3])(?::\d\d| ?{hours}(?:\d\d)?)"): " E ",
+        whole(
+            rf"{words('evening')}|(?:1[7-9]|2[0-2])00|(?:1[6-9]|2[0-3])(?::\d\d|(?:\.\d\d)? ?{hours}(?:\d\d)?)"
+        ): " E ",
         r"[MNE][ :=]*[0-]([,;)\n]|\.\s|\.?$)": " G $1",  # `Lunch 0`
         rf"(?:/ ?|\b){words('daily')}\b": " D ",
         rf"(\d|\b){words('tablets')}\b\.?": "$1 U ",

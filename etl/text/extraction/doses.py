@@ -17,6 +17,7 @@ STRENGTHS = {
     "edoxaban": (15, 30, 60),
     "rivaroxaban": (2.5, 10, 15, 20),
 }
+TIMES_A_DAY = {"apixaban": 2, "dabigatran": 2, "edoxaban": 1, "rivaroxaban": 1}
 NUMBER = r"\d+(?:\.\d+)?"
 COUNT = r"(?:0\.5|[012])"
 # A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
@@ -24,13 +25,13 @@ OWN_LINE = (
     rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&+][ :('RO]*(?:[SFDMNEUGC]|{COUNT}[ -])"
     rf"|\n {{3,}}[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
 )
-LINKED = r"^[^S;+.\nX]*?[CROG,][ GUO]*((?:F\d[ DGRO]*)?S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
+LEADING = rf"(?:F\d[ DGRO]*|\b{COUNT} +U[ GR']*)?"  # `2 x 5 mg`, `two capsules of 150 mg`
+LINKED = rf"^[^S;+.\nX]*?[CROG,:][ GUO]*({LEADING}S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
 FURTHER_ON = r"^[^SX]*?(?:G[ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE].*)"  # `I chose a dose of 150 mg BD`
 ASIDE = r"(S[\d.]+[ GU]*)(?:\([^()SFDMNE]*\)|,[^,;.&+\n\dSFDMNEX]+)( *,[ GRO]*[FDMNE])"  # `5 mg, lifelong, daily`
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
-CHANGED_LATER = r"(?:(?:\. |\.?\n)[^.\nS]*)?K"  # `Apixaban 5 mg BD. The dose was reduced to 2.5 mg.`
 REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |]*){{3,}}|\b{COUNT} {{4,}}{COUNT}\b)"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
@@ -67,10 +68,21 @@ def by_shared_frequency(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> 
     """One frequency may serve a row of drugs: `Twice daily: apixaban 5 mg, ...` or `..., all once daily`."""
     words, sentence = pl.col("words"), cut(lower, pl.col("sentence_start"), pl.col("sentence_end")).str
     closing = sentence.extract(across_lines(rf"[,(] ?{rules.words('each_of_them')} ([^,;]*)"))
-    found = drugs.select("row", "strength", words=pl.coalesce(closing, sentence.extract("^([^:,]{3,30}):")))
+    above = cut(lower, (pl.col("start") - LONGEST_LIST).clip(0), pl.col("start")).str
+    heading = above.extract(
+        for_folded_text(rf"[,(] ?{rules.words('each_of_them')} ([^,;.\n]*(?:\.\d\d)?[^,;.\n]*)\n(?:[^\n]+\n)*[^\n]*$")
+    )
+    label = sentence.extract("^([^:,]{3,30}):")
+    found = drugs.select(
+        "row", "strength", words=pl.coalesce(closing, label, heading), is_label=closing.is_null() & label.is_not_null()
+    )
     if (found := found.drop_nulls()).height:
         found = found.with_columns(symbols(words, rules))
-    found = found.filter(words.str.contains("^[^a-z]*(?:F|D|M.*E)[^a-z]*$"))
+    found = found.filter(
+        pl.when("is_label")
+        .then(words.str.contains("^[^a-z]*(?:F|D|M.*E)[^a-z]*$"))
+        .otherwise(words.str.contains("^[^a-z]*[FDME]"))
+    )
     return found.select("row", total=pl.col("strength") * times_a_day(words))
 
 
@@ -95,7 +107,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     texts = only_where(texts, pl.col("text") != "", text=symbols(pl.col("text"), rules)).fill_null("")
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
     line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;:)|\n]|\. |\.?$)")
-    follows = follows.str.replace(bare, "$1 S$2 $3").str.replace(CHANGED_LATER, " C").str.replace(NEXT_LABEL, "X")
+    follows = follows.str.replace(bare, "$1 S$2 $3").str.replace("K", " C").str.replace(NEXT_LABEL, "X")
     follows = follows.str.replace(for_folded_text(ASIDE), "$1$2")
     lines = drugs.select("value", line=follows, lead=lead).with_columns(
         line=pl.coalesce(
@@ -124,18 +136,23 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     twice = pl.col("rest").str.contains("F2|M.*E")  # Unlike `daily`, this is hardly said of anything but a drug.
     times = pl.when(twice & ~pl.col("line").str.contains("[FC]")).then(2).otherwise(times)
     times = pl.when(pl.col("line").str.contains(f"^[^F]*[ (]{COUNT} +(?:U +)?D[^F]*$")).then(1).otherwise(times)
+    times = (
+        pl.when(pl.col("line").str.contains("^2 +U[^F]*D")).then(1).otherwise(times)
+    )  # `2 of 150 mg a day, 12 h apart`
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
     lines = lines.with_columns(
         tablets=cells.str.extract_all(COUNT).cast(pl.List(pl.Float64)).list.sum(), strength=number(rf"S({NUMBER})")
     )
     scheduled = pl.when(~pl.col("line").str.contains("F") & (pl.col("tablets") > 0)).then("tablets")
-    strength = pl.col("strength")
-    marketed = pl.any_horizontal(
-        (pl.col("value") == drug) & strength.is_in(list(map(float, each))) for drug, each in STRENGTHS.items()
-    )
-    strength = pl.when(marketed).then(strength)
+    strength = pl.when(is_marketed(pl.col("value"), pl.col("strength"))).then("strength")
     return lines.select(strength=strength, daily_mg=strength * pl.coalesce(scheduled, count * times))
+
+
+def is_marketed(drug: pl.Expr, strength: pl.Expr) -> pl.Expr:
+    return pl.any_horizontal(
+        (drug == name) & strength.is_in(list(map(float, each))) for name, each in STRENGTHS.items()
+    )
 
 
 def times_a_day(line: pl.Expr) -> pl.Expr:

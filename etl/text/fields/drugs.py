@@ -3,8 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.distances import word_number
-from etl.text.extraction.drugs import ANTIARRHYTHMICS, ON_LIST, oral, whole_class
-from etl.text.extraction.votes import rank
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, oral
 from etl.text.fields.notes import Notes, about, affirmed, section, value
 
 status = pl.col("status")
@@ -47,7 +46,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         "bleed": "contraindication",
     }
     reason = pl.coalesce(pl.when(flag).then(pl.lit(name)) for flag, name in reasons.items())
-    return flags.hstack(notes.aligned(prescription(notes.mentions))).select(
+    return flags.hstack(notes.aligned(notes.parsed.prescriptions)).select(
         treated,
         pl.col("anticoagulant_addressed") | listed,
         pl.col("anticoagulant_conflict") & ~treated,
@@ -60,29 +59,4 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         "anticoagulant_daily_mg",
         "antiplatelet",
         pl.col("antiplatelet_addressed") | listed,
-    )
-
-
-def prescription(mentions: pl.DataFrame) -> pl.DataFrame:
-    """Of two lines on the list, the first is for tomorrow. A frequency from elsewhere needs the same strength."""
-    in_a_schedule = (pl.col("weight") == ON_LIST) | (pl.col("late") & pl.col("said").is_null())
-    order = pl.when(in_a_schedule).then(rank() - 2 * pl.col("start") + 2**31).otherwise(rank())
-    strength = pl.col("strength")
-    named = oral & ~whole_class
-    # `Apixaban was held. Anticoagulation was resumed.` names the drug too.
-    resumed = (whole_class & active & (pl.col("said") == "resumed")).any() & ~(named & active).any()
-    # A drug that comes back does so at its old dose.
-    returns = (active & pl.col("said").is_in(["resumed", "paused"])).any().over("note", "value")
-    return (
-        mentions.filter(oral)
-        .filter(named, active | ((resumed.over("note") | returns) & status.is_in(["stopped", "dropped"])))
-        .sort(active, ~pl.col("is_later"), order)
-        .group_by("note")
-        .agg(
-            anticoagulant_drug=value.last(),
-            anticoagulant_daily_mg=pl.col("daily_mg")
-            .filter(strength == strength.drop_nulls().last())
-            .drop_nulls()
-            .last(),
-        )
     )
