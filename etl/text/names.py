@@ -7,6 +7,7 @@ Section = Literal[
     "course", "conclusion", "plan", "discharge_drugs", "instructions", "denied", "differential", "other",
     "letterhead", "signature", "leaflet",
 ]  # fmt: skip
+MARGINS = ("letterhead", "signature", "leaflet")  # These say nothing of the patient.
 Group = Literal["new", "changed", "continued", "paused", "stopped"]  # Of the drugs in a list.
 
 # The rules in assertion/ say what each role does. Most cues stand before their term; `_after` marks the others.
@@ -50,7 +51,7 @@ WordList = Literal[
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
     "other_measures", "grades", "tolerated",
     # Conditions that are named in passing.
-    "seeking", "dismissing", "foreboding", "befallen", "owned",
+    "seeking", "dismissing", "foreboding", "befallen", "owned", "showing",
     # Scores and persons.
     "total", "on_a_scale", "each", "summing", "will", "titles", "sexless", "teens",
     "she_has", "he_has", "kinswomen", "kinsmen",

@@ -65,7 +65,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
     labs = read_labs(about(*lab_tests()), sentences, lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
-        read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types).pipe(take_back_af),
+        read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types),
         events,
         drugs,
         reasons_against(about("contraindication"), drugs),
@@ -76,7 +76,7 @@ def parse(texts: pl.Series, rules: Rules) -> Parsed:
         reduced_ejection_fraction(labs),
     )
     found = pl.concat(parts, how="diagonal", rechunk=True).pipe(follow_relatives, sentences, lower, rules)
-    found = doubt_unsupported(found, lower, rules)
+    found = doubt_unsupported(found, lower, rules).pipe(take_back_af)
     around_surgery = found.filter(pl.col("concept").is_in(["af", "cardiac_surgery"]), subject="patient")
     postoperative = with_postoperative_af(around_surgery, lower, rules.language)
     prescribed = prescriptions(drugs, about(*drug_classes()), sentences, cased, rules)

@@ -13,6 +13,7 @@ from etl.text.extraction.leading_words import VALUES
 from etl.text.folding import cut
 from etl.text.frames import only_where
 from etl.text.matching.cues import Cues
+from etl.text.names import MARGINS
 from etl.text.rules import SCALES, Rules
 
 # fmt: off
@@ -52,7 +53,6 @@ SIGNS = {
 }
 
 QUOTED = r"""[\s(]["'][a-z][a-z\s.-]*["'][^a-z]?$"""
-MARGINS = ("letterhead", "signature", "leaflet")  # These say nothing of the patient.
 
 
 def read_context(

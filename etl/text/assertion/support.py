@@ -46,6 +46,7 @@ def in_passing(rules: Rules) -> pl.Expr:
     sought = has(before, rf"\b{words('seeking')}(?:[ (']+[a-z-]+){{0,3}}[ (']+$") & ~has(
         before, rf"\b{words('owned')} $"
     )
+    sought &= ~has(before, rf"\b{words('seeking')} [a-z ]+ {words('showing')} (?:[a-z]+ )?$")
     dismissed = has(after, rf"^[^;(]*\b{words('dismissing')}\b") | ((pl.col("concept") == "af") & has(after, NOUGHT))
     # Most letters about AF speak of the stroke that may come.
     feared = (pl.col("concept") == "stroke") & has(before + " " + after, rf"\b{words('foreboding')}\b")

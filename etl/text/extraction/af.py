@@ -2,11 +2,16 @@
 
 import polars as pl
 
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
 from etl.text.frames import is_among
+from etl.text.names import MARGINS
 
 FLUTTERS = ("flutter", "typical", "atypical")
 SENTENCES_ON = 2
-is_af = pl.col("concept") == "af"
+
+start, section, presence, observed = map(pl.col, ("start", "section", "presence", "observed"))
+is_af, is_patient = pl.col("concept") == "af", pl.col("subject") == "patient"
+affirmed = (presence == "present") & is_patient
 
 
 def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
@@ -28,21 +33,38 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
 def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
     """A correction, as in `On review this is MAT and not AF`, makes the untyped mentions before it uncertain.
 
-    So does a denial in the conclusion. A lone mention gives way to any denial, unless it is the finding of a tracing
-    and the denial that of another.
+    So does a denial in the conclusion, and any denial where AF was only the reason for referral.
     """
-    af = mentions.with_row_index("row").filter(is_af, pl.col("subject") == "patient")
-    affirmed, start, section, observed = pl.col("presence") == "present", *map(pl.col, ("start", "section", "observed"))
-    denied = (pl.col("presence") == "absent") & pl.col("value").is_null()
+    af = mentions.with_row_index("row").filter(is_af)
+    af = af.filter(is_among(af["note"], af.filter(~affirmed)["note"]))
+    denied = (presence == "absent") & is_patient & pl.col("value").is_null()
     flatly = denied & ~observed & ~pl.col("placed_in_past")
     referred = (pl.col("hearsay") | ~affirmed).all()
     corrected_at = start.filter(denied & (pl.col("corrects") | referred | (flatly & (section == "conclusion")))).max()
-    seen = observed | section.is_in(["tests", "exam"])
-    gives_way = pl.when((affirmed & seen).any()).then((flatly & (start > start.filter(affirmed).max())).any())
-    lone = (affirmed.sum() == 1) & gives_way.otherwise((denied & ~pl.col("placed_in_past")).any()) & ~pl.col("surgical")
     firm = pl.col("value").is_not_null() | section.is_in(["history", "conclusion"]) | (pl.col("time") == "past")
     firm |= pl.col("rule").eq_missing("ticked")
-    taken_back = ~firm & ((start < corrected_at).fill_null(False) | lone)
-    af = af.filter(is_among(af["note"], af.filter(denied)["note"]))
+    af = af.with_columns(treated=is_among(af["note"], treated_notes(mentions)))
+    taken_back = ~firm & ((start < corrected_at).fill_null(False) | is_outvoted(flatly))
     rows = af.filter(affirmed, (taken_back | ~affirmed).all().over("note"))["row"]
     return mentions.with_columns(mentions["presence"].clone().scatter(rows, "uncertain"))
+
+
+def treated_notes(mentions: pl.DataFrame) -> pl.Series:
+    """Those with a stroke-risk score or a drug that bears AF out."""
+    concept = pl.col("concept")
+    on_a_drug = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS]) & (pl.col("status") == "active")
+    return mentions.filter(on_a_drug | ((concept == "score") & pl.col("low").is_not_null()), affirmed)["note"]
+
+
+def is_outvoted(flatly_denied: pl.Expr) -> pl.Expr:
+    """A lone mention that nothing bears out, in a note that also denies, doubts or looks for AF.
+
+    What a tracing showed gives way only to a flat denial after it.
+    """
+    seen = (affirmed & (observed | section.is_in(["tests", "exam"]))).any()
+    denied_later = (flatly_denied & (start > start.filter(affirmed).max())).any()
+    is_new = (presence == "absent") & pl.col("placed_in_past")  # `No history of AF` fits a first episode.
+    of_flutter = pl.col("value").is_in(FLUTTERS).fill_null(False)
+    against = (is_patient & ~affirmed & ~is_new & ~of_flutter & ~section.is_in([*MARGINS, "instructions"])).any()
+    alone = (affirmed.sum() == 1) & ~pl.col("treated") & ~pl.col("surgical")
+    return alone & pl.when(seen).then(denied_later).otherwise(against)

@@ -57,6 +57,7 @@ def is_unreal(rules: Rules) -> pl.Expr:
     name = rf"(?:[ :(]+[a-z']+){{0,3}}[ :(]*(?:{AMOUNT})?$"
     bounds = words("above", "below", "at_least", "at_most")
     aimed_at = has(leading, rf"\b{words('targets')}\b{name}") & ~has(leading, rf"[0-9]{name}")
+    aimed_at &= ~says(leading, rules, "showing")  # Without its accent, Spanish `objetivó` is an aim.
     difference = has(leading, rf"\b{words('differences')}\b(?: [a-z]+){{0,3}} {AMOUNT}$")
     difference &= ~has(leading, rf"\b{words('to')} {AMOUNT}$")
     supposed = says(leading, rules, "supposing", "targets") | pl.col("section").is_in(["plan", "instructions"])

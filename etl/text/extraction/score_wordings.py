@@ -34,7 +34,7 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 
 def may_be_updated(rules: Rules) -> pl.Expr:
-    later, then = rules.words("now", "on_leaving", "changes"), rules.words("in_the_past")
+    later, then = rules.words("now", "on_leaving", "changes", "it"), rules.words("in_the_past")
     return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b|\b{then}\b.*\d,"))
 
 
@@ -47,6 +47,8 @@ def later_value(rules: Rules) -> pl.Expr:
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     wordings = (
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
+        rf"^[^\d.]*\d[a-z ]{{0,30}}, {words('changes')} {words('to')} (\d\b.*)",
+        rf"^[^\d.]*\d ?[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
         rf"{old}[,;]? (?:[a-z]+ ){{0,8}}{now} {links}(\d\b.*)",
