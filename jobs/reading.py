@@ -32,6 +32,7 @@ PREDICTIONS = {
     **dict.fromkeys(["language", "text_hash", "finding", "value"], pl.String()),
     **{"number": pl.Float64(), "model_overrules": pl.Boolean()},
 }
+PARTS_A_SKIM = 2  # It takes less memory than a reading.
 
 Work = Callable[[Parts, pl.DataFrame, Rules, int], None]  # On these texts, with so many threads.
 
@@ -87,7 +88,7 @@ class Readers:
         if self.models:  # One may find AF without a word of it, and takes whole parts.
             letters = letters.with_columns(is_asked=True)
         unasked = letters.remove("is_asked")
-        skimmed = self.complete("skimming", unasked, self.caches.skims.texts, self.skim)
+        skimmed = self.complete("skimming", unasked, self.caches.skims.texts, self.skim, PARTS_A_SKIM)
         letters = with_verdicts(letters, self.caches.skims)
         wanted = self.index.join(letters, on="part", how="semi") if self.models else letters.filter("is_read")
         read = self.complete("reading", wanted, self.caches.texts_read, self.read_in_full)
@@ -114,7 +115,9 @@ class Readers:
             )
         return letters
 
-    def complete(self, label: str, wanted: pl.DataFrame, done: Callable[[str], pl.Series], work: Work) -> pl.DataFrame:
+    def complete(
+        self, label: str, wanted: pl.DataFrame, done: Callable[[str], pl.Series], work: Work, size: int = 1
+    ) -> pl.DataFrame:
         """Does `work` on the wanted texts that are not `done`, and returns those."""
         wanted = wanted.select("part", "text_hash").unique()
         known = [done(part).to_frame("text_hash").with_columns(part=pl.lit(part)) for part in wanted["part"].unique()]
@@ -123,7 +126,7 @@ class Readers:
         if hashes:
             log.info("%s %s letters", label, f"{missing.height:,}")
         rules = {language: load_rules(language, self.workspace.rules) for language in set(map(language_of, hashes))}
-        batches = in_batches(missing, self.index)
+        batches = in_batches(missing, self.index, size)
         threads = max(1, Budget.of(self.settings.compute).cores // max(1, len(batches)))
 
         def on_batch(batch: str) -> None:

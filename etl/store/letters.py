@@ -62,13 +62,13 @@ def letter_index(workspace: Workspace) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=INDEX_SCHEMA), *parts], rechunk=True)
 
 
-def in_batches(wanted: pl.DataFrame, index: pl.DataFrame) -> list[list[str]]:
-    """The parts of the wanted texts, joined up to the size of one part. Each batch has a fixed cost for the reader."""
+def in_batches(wanted: pl.DataFrame, index: pl.DataFrame, parts: int) -> list[list[str]]:
+    """The parts of the wanted texts, joined up to the size of so many `parts`, as each batch has a fixed cost."""
     sizes = dict(index.group_by("part").len().iter_rows())
     batches, filled = list[list[str]](), 0.0
     for part, count in sorted(wanted.group_by("part").len().iter_rows()):
         filled += count / sizes[part]
-        if not batches or filled > 1 or language_of(part) != language_of(batches[-1][0]):
+        if not batches or filled > parts or language_of(part) != language_of(batches[-1][0]):
             batches.append([])
             filled = count / sizes[part]
         batches[-1].append(part)

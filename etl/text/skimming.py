@@ -3,10 +3,13 @@
 import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
+from etl.text.doubts.claims import claims
+from etl.text.doubts.opinion import disputed_fields
 from etl.text.folding import cut, fold
 from etl.text.matching.openings import openings_pattern
-from etl.text.reader import in_shards, read_notes, readable
+from etl.text.reader import in_shards, readable
 from etl.text.rules import Rules
+from etl.text.stages import parse
 
 SIGNS = ("af", "score", "died")  # A score raises a doubt about AF. A death is published for every stay.
 REACH = 160  # Characters on each side of a word.
@@ -69,9 +72,7 @@ def affirming(found: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Series:
     """The notes of the passages that do more than deny a sign, or give it to someone else."""
     if found.is_empty():
         return found["note"]
-    texts = found.select(note_id=pl.int_range(pl.len()), text=cut(cased, pl.col("start"), pl.col("end")))
-    notes, mentions = read_notes(texts, rules, threads=1)
-    is_dismissed = (pl.col("presence") == "absent") | (pl.col("subject") != "patient")
-    said = mentions.filter(pl.col("concept").is_in(SIGNS), ~is_dismissed)
-    doubted = notes.filter(pl.col("review_reasons").str.contains("(?:^| )af_") | (pl.col("language") != rules.language))
-    return found["note"].gather(said["note_id"].append(doubted["note_id"]))
+    parsed = parse(found.select(cut(cased, pl.col("start"), pl.col("end"))).to_series(), rules, only=SIGNS)
+    said = parsed.mentions.filter(pl.col("concept").is_in(SIGNS), pl.col("presence") != "absent", subject="patient")
+    disputed = disputed_fields(claims(parsed), parsed).filter(field="af")
+    return found["note"].gather(said["note"].append(disputed["note"]))

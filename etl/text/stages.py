@@ -1,5 +1,6 @@
 """The steps from a batch of texts to its mentions."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -42,10 +43,12 @@ class Parsed(NamedTuple):
     unread: pl.DataFrame  # A `structure` that was seen in a `note` and not understood.
 
 
-def parse(texts: pl.Series, rules: Rules) -> Parsed:
+def parse(texts: pl.Series, rules: Rules, only: Sequence[str] = ()) -> Parsed:
+    """With `only`, other concepts serve as context and are then dropped."""
     cased = fold(texts)
     lower, sentences, unread = lay_out(cased, rules)
     mentions, cues = match_in_context(sentences, cased, lower, rules)
+    mentions = mentions.filter(pl.col("concept").is_in(only)) if only else mentions
 
     @cache
     def about(*concepts: str) -> pl.DataFrame:
