@@ -33,13 +33,8 @@ Role = Literal[
     # What ends the reach of a cue, or lets it run along a list.
     "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
 ]  # fmt: skip
-LOOKING_BACK = {
-    "restart_after",
-    "stop_all",
-    "stop_it",
-    "agreed_after",
-    "reply_no",
-}  # These can speak of the sentence before.
+# These can speak of the sentence before.
+LOOKING_BACK = {"restart_after", "stop_all", "stop_it", "agreed_after", "reply_no"}
 
 WordList = Literal[
     # Headings, tables and forms.
@@ -67,7 +62,7 @@ WordList = Literal[
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
     "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
-    "as_of_later", "stay_days", "despite", "may", "struck", "alone", "from_now",
+    "as_of_later", "stay_days", "despite", "may", "struck", "no_more", "once_it", "is_now", "alone", "from_now",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
     "when", "because", "other_treatments",

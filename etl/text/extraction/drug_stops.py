@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, REACH, LineRule, end, says, spans, start, words_in
-from etl.text.extraction.drugs import group, is_closing_item, listed, said, taken
+from etl.text.extraction.drugs import group, is_closing_item, listed, said, section, taken
 from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.rules import Rules
 
@@ -64,6 +64,12 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: From June: stop [clopidogrel]."),
         LineRule("new_strength", "active", [stopped, says(rf"@.*{word('changed')} {word('dose_to')} [\d.,x ]+mg[^D]*$")
                  ], "en: [Apixaban] 5 mg changed to 2.5 mg."),
+        LineRule("when_it_has_stopped", "considered",
+                 [pl.col("rule") == "was_stopped", says(rf"{word('once_it')}[ '](?:\w+[ '])?@ {word('is_now')}")],
+                 "en: A Holter after [amiodarone] is finished."),
+        LineRule("as_at_home", "active",
+                 [(said == "earlier") & (section == "discharge_drugs"), opens(rf"^\W*(?:\w+ )?{word('goes_on')}")],
+                 "en: Discharge medications:\nContinue what she took ([Xarelto] 15 mg)"),
         LineRule("stops_if", "active", [stopped, stops_if, ~says(restart)], "en: Stop [apixaban] if you bleed."),
         LineRule("short_pause", "paused",
                  [stopped, says(word("pause")), says(an_end), ~(ago | open_ended | repeats | once_given)],

@@ -34,6 +34,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     dose_stays = dose_follows & cut(lower, end, pl.col("closes")).str.contains(
         across_lines(rf"mg ?{word('daily', 'twice_daily', 'every')}")
     )
+    no_more = word("no_more")
     prescribes = says(rf"{word('heading_drugs', 'tablets')}|@ {word('until')}|{later}")
     is_prescribed = ((goes_on | regular | prescribes) & ~says(word("negators"))) | dose_follows
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
@@ -55,6 +56,8 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("finished_course", "earlier", [taken & ((section == "history") | (is_undosed & ~listed)),
                  after_a_year, ~goes_on,
                  says(rf"@{NEAR}{duration}|{duration}{NEAR}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
+        LineRule("no_more_use", "stopped", [bare & ~oral & ~dosed, says(rf"@[^,;:]*{no_more}|{no_more}[^,;:]*@")],
+                 "en: [Amiodarone] is pointless now."),
         LineRule("named_in_passing", "considered", [bare & ~oral & ~dosed, in_prose, ~is_prescribed],
                  "en: One of the things left is [sotalol]."),
         LineRule("never_prescribed", "considered",
@@ -64,7 +67,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("beneath_the_list", "considered",
                  [said.is_null() & (section == "discharge_drugs") & is_undosed, says(r"(?:[a-z]+[ '-]){4}@"),
                   ~(goes_on | says(word("heading_drugs", "heading_continued")))],
-                 "en: Discharge medications:\nRamipril 5 mg\nMetal valves alone call for [warfarin]."),
+                 "en: Discharge medications:\nRamipril 5 mg\nMetal valves are the ones needing [warfarin]."),
         LineRule("failed_before", "earlier",
                  [taken & ~oral & lacks_its_dose, says(rf"{word('despite')}{NEAR}@"), ~goes_on],
                  "en: Ramipril 5 mg. The flutter came back despite [dronedarone]."),

@@ -31,7 +31,7 @@ SMALL = r"[\s'PWD-]*"
 LEAD_IN = rf"{SMALL}(?:B(?:[\s'-]+\w+){{1,4}}{SMALL})?"  # `because of the long QT`
 NO_OBJECT = rf"{SMALL}(?:$|[.,;)DTBJ]|: [a-zA-Z ]{{12}})"
 UNUSED = rf"N{SMALL}[UR]"
-NO_STOP_WEIGHED = ("takes", "is_taken", "chose", "on_it", "harmed_on", "therapy_with", "named_in_passing")
+NO_STOP_WEIGHED = ("takes", "restart", "is_taken", "chose", "on_it", "harmed_on", "therapy_with", "named_in_passing")
 
 rule = pl.col("rule")
 

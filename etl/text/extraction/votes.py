@@ -47,7 +47,8 @@ def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
         (note + concept.to_physical()).alias(CLASS),
         (note + value.cast(pl.Categorical).to_physical()).alias(DRUG),
         taken=said.is_null() | reads_as(*GOES_ON),
-        ends=own & (reads_as(*ENDS) | (reads_as("allergy") & (weight == DURING_STAY))),
+        ends=own
+        & (reads_as(*ENDS) | (reads_as("allergy") & (weight == DURING_STAY) & (pl.col("presence") == "present"))),
     ).with_columns(ended=pl.col("ends") & ~is_a_remark())
     # A bare name counts only while nothing speaks against the drug.
     doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, DRUG))

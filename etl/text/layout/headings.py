@@ -164,6 +164,7 @@ def drop_subheadings(headings: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
     subheading = pl.any_horizontal(
         pl.col("beneath") & (pl.col("cell") | ((heading == "drugs") & in_list)),
         (heading == "drugs") & (pl.col("around") == "discharge_drugs"),
+        (heading == "home_drugs") & (pl.col("around") == "discharge_drugs") & (pl.col("is_item") | pl.col("beneath")),
         (heading == "other") & (pl.col("around") == "leaflet"),
         heading.is_in(["other", "title"]) & (pl.col("around") == "signature") & ~pl.col("opens_paragraph"),
         alone & next_line.str.contains(DRUG_LINE),
