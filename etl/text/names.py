@@ -58,6 +58,8 @@ WordList = Literal[
     "times", "every", "hours", "daily", "twice_daily", "morning", "noon", "evening", "tablets", "half", "dose_fillers",
     "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed", "once", "each_of_them",
     "formerly", "dose_leads", "drug_stems", "another_time", "taking_it", "deciding", "not_chosen", "halved",
+    # Why a drug is withheld.
+    "therefore", "slight",
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",

@@ -71,7 +71,7 @@ def parse(texts: pl.Series, rules: Rules, only: Sequence[str] = ()) -> Parsed:
         read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types),
         events,
         drugs,
-        reasons_against(about("contraindication"), drugs),
+        reasons_against(about("contraindication"), drugs, lower, rules),
         read_scores(about(*SCALES), lower, rules),
         read_ages(about("age"), lower, rules),
         read_sexes(about("sex"), sentences, cased, rules),

@@ -3,11 +3,15 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.drugs import oral, said, value
-from etl.text.frames import skipped_if_empty
+from etl.text.extraction.drug_lines import says, words_in
+from etl.text.extraction.drugs import listed, oral, said, value, whole_class
+from etl.text.folding import cut
+from etl.text.frames import is_among, skipped_if_empty
+from etl.text.rules import Rules
 
 SENTENCES_ON = 2
 IMPLIED_SENTENCES_ON = 4
+VERDICT_SENTENCES_ON = 3
 sentence = pl.col("sentence")
 
 
@@ -16,7 +20,8 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
 
     One that is `implied`, as by `She has capacity`, reaches further, and only to a drug that is not taken anyway.
     """
-    refusals = refusals.filter(pl.col("presence") != "hypothetical", subject="patient")
+    has_a_say = (pl.col("subject") == "patient") | (value == "implied")  # `He asked his wife, and declined`
+    refusals = refusals.filter(pl.col("presence") != "hypothetical", has_a_say)
     own = drugs.filter(subject="patient")
 
     def named_before(refusals: pl.DataFrame, drugs: pl.DataFrame, reach: int) -> pl.Expr:
@@ -27,6 +32,7 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
 
     is_open = ~said.is_in(["resumed", "paused", "allergy", "refused"]).fill_null(False)
     not_taken = said.is_in(["considered", "not_given", "stopped", "earlier"]).fill_null(False)
+    not_taken |= said.is_null() & whole_class & ~listed
     stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
     implied = named_before(refusals.filter(value="implied"), own.filter(oral), IMPLIED_SENTENCES_ON) & not_taken
     refused = oral & (stated | implied) & (pl.col("subject") == "patient")
@@ -41,38 +47,53 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
 
 
 @skipped_if_empty
-def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame) -> pl.DataFrame:
+def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """The reasons that an anticoagulant is withheld for. `rule` says how near the two stand.
 
-    Any reason counts in the same sentence. A risk counts close by, and a new bleed anywhere after a stop.
+    The plainer a reason, the further it reaches. Any counts in the same sentence, frailty in the next to a decision,
+    a risk close by, a verdict also after a drug that is only weighed, and a new bleed anywhere after a stop.
     """
-    own = drugs.filter(oral, subject="patient")
-    withheld = own.filter(said.is_in(["stopped", "not_given"]))
+    own = drugs.filter(oral, is_among(drugs["note"], reasons["note"]), subject="patient")
+    not_taken = with_grounds(own.filter(said.is_in(["stopped", "not_given", "considered"])), lower, rules)
+    withheld = not_taken.filter(said != "considered")
+    decided = withheld.filter((said == "stopped") | (pl.col("rule") == "was_avoided") | pl.col("by_author"), ~listed)
     given_up = own.filter(said.is_in(["stopped", "earlier"]) | (pl.col("status") == "dropped"))
-    unwanted = own.filter(said.is_in(["refused", "needless"]))["note"]
+    unwanted = own.filter(said.is_in(["refused", "needless"]))["note"].append(not_taken.filter("too_slight")["note"])
 
     def place(step: int) -> pl.Expr:
         return pl.col("note").cast(pl.Int64) * 2**32 + sentence + step
 
-    places = pl.concat(withheld.select(place(step)) for step in range(-SENTENCES_ON, SENTENCES_ON + 1)).to_series()
+    def near(drugs: pl.DataFrame, before: int = 0, after: int = 0) -> pl.Expr:
+        places = pl.concat(drugs.select(place(step)) for step in range(-before, after + 1))
+        return place(0).is_in(places.to_series().implode())
+
     open_question = ~pl.col("note").is_in(unwanted.implode()) & (pl.col("subject") == "patient")
-    real = pl.col("presence") == "present"
-    current_bleed = value.ne_missing("frailty") & real & (pl.col("time") == "current")
+    real, weighty = pl.col("presence") == "present", value.ne_missing("frailty")
+    current = real & (pl.col("time") == "current")
+    is_verdict = value.eq_missing("verdict")
+    nearby = (weighty & near(withheld, SENTENCES_ON, SENTENCES_ON)) | (real & near(decided, 1, 1))
+    weighed = (value.is_null() | is_verdict | real) & near(not_taken)
+    weighed |= is_verdict & near(not_taken, after=VERDICT_SENTENCES_ON)
     rule = (
-        pl.when(sentence.is_in(withheld["sentence"].implode()))
+        pl.when(near(withheld))
         .then(pl.lit("withheld_for"))
-        .when(open_question & value.ne_missing("frailty") & place(0).is_in(places.implode()))
+        .when(open_question & nearby)
         .then(pl.lit("withheld_nearby"))
-        .when(
-            open_question
-            & (value.is_null() | real)
-            & sentence.is_in(own.filter(said="considered")["sentence"].implode())
-        )
+        .when(open_question & weighed)
         .then(pl.lit("weighed_against"))
-        .when(open_question & current_bleed & pl.col("note").is_in(given_up["note"].implode()))
+        .when(open_question & weighty & current & pl.col("note").is_in(given_up["note"].implode()))
         .then(pl.lit("stopped_after_a_bleed"))
     )
     # In `not anticoagulated - falls`, the denial is the drug's.
     denied = (pl.col("presence") == "absent") & ~pl.col("cue_at").is_in(withheld["cue_at"].implode()).fill_null(False)
     reasons = reasons.remove(denied).with_columns(rule=rule).drop_nulls("rule")
     return reasons.with_columns(presence=answer("present"), subject=answer("patient"))  # A risk is a reason too.
+
+
+@skipped_if_empty
+def with_grounds(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Adds whether a drug is withheld `by_author`, and whether its sentence finds the AF `too_slight` to treat."""
+    word, opens = words_in(rules), pl.col("sentence_start")
+    texts = drugs.select(lead=cut(lower, opens, pl.col("start")), text=cut(lower, opens, pl.col("sentence_end")))
+    by_author = says(word("deciding", "therefore"), "lead")
+    return drugs.hstack(texts.select(by_author=by_author, too_slight=says(word("slight"), "text")))

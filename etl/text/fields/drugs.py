@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.distances import word_number
+from etl.text.extraction.drug_records import SHORTEST_LETTER
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, oral
 from etl.text.fields.notes import Notes, about, affirmed, section, value
 
@@ -18,6 +19,9 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
     is_an_item = section.is_in(["history", "complaint"]) | (
         word_number() <= pl.when(section == "").then(1).otherwise(4)
     )
+    # A closure that was done comes early in a letter. One that is only an idea closes it.
+    halfway = (pl.lit(notes.parsed.lower.str.len_bytes()).gather("note") // 2).clip(SHORTEST_LETTER)
+    is_an_item &= (pl.col("start") < halfway) | (section == "history")
     refusal = oral & (status == "refused")
     last_reason = pl.when(about("contraindication")).then("end").max().over("note").fill_null(-1)
     flags = notes.having(
@@ -27,7 +31,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         class_ic=about("class_ic") & active,
         closure_named=closure,
         closure_listed=closure & is_an_item,
-        closure_done=closure & (pl.col("performed") | (pl.col("time") == "past")),
+        closure_done=closure & (pl.col("performed") | (pl.col("time") == "past") | (value == "in_place")),
         contraindication=about("contraindication") & (pl.col("rule") != "stopped_after_a_bleed"),
         bleed=about("contraindication"),
         refusal=refusal,
