@@ -40,7 +40,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     windows = changed_where(windows, has(text, SLASHED), window=text.str.replace_all("/([0-9])", " | $1"))
     text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
-    text = text.str.replace(" mg ([0-9])", " magnesium $1")
+    text = text.str.replace(" mg ([0-9])", " magnesium $1")  # Before a number, it is no unit.
     text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
     text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
     return windows.with_columns(text)

@@ -24,13 +24,11 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     scores = scores.filter(pl.col("value").ne_missing("unnamed") | follows_its_name()).with_columns(
         window=cut(lower, pl.col("start"), pl.col("end")).str.extract(r"(?:vasc?|bled)([0-9])$").fill_null("")
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
-        leading=cut(lower, (pl.col("start") - LEADING).clip(pl.col("sentence_start")), pl.col("start")).str.replace_all(
-            r"\s+", " "
-        ),
+        leading=cut(lower, (pl.col("start") - LEADING).clip(pl.col("sentence_start")), pl.col("start")),
     )
-    as_result = for_folded_text(
-        rf"^\.\s+(?:{rules.words('result_columns')}|{rules.words('total')}) ?:"
-    )  # `Scale. Result: 2`
+    scores = scores.with_columns(pl.col("leading").str.replace_all(r"\s+", " "))
+    result = rules.words("result_columns", "total")
+    as_result = for_folded_text(rf"^\.\s+{result} ?:")  # As in `CHA2DS2-VASc. Result: 2`.
     scores = scores.with_columns(
         pl.col("window").str.replace(TWO_OF_THE_NAME, "$1").str.replace_all(NO_VALUE, "").str.replace(as_result, ":")
     )
@@ -64,12 +62,8 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     leading = pl.col("leading").str.extract(
         for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
     )
-    on = rules.words("on_a_scale")
-    in_points = pl.col("leading").str.extract(
-        for_folded_text(rf"\b(\d) (?:{rules.words('points')} {on}(?:[ '][a-z]+){{0,5}}|{on}(?:[ '][a-z]+){{0,2}})[ ']$")
-    )
     value = pl.coalesce(
-        in_points.cast(pl.Int32),
+        on_the_scale(rules),
         pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"))),
         leading.replace(digits).cast(pl.Int32),
     )
@@ -93,16 +87,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         .then(pl.format("<{}", high + 1))
         .otherwise(pl.format("{}-{}", low, high))
     )
-    # A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule.
-    as_a_limit = pl.col("general") & pl.lit(scores["leading"]).str.contains(
-        for_folded_text(rf"\b{rules.words('at_least')} [a-z]+ $")
-    )
-    supposed = (
-        pl.col("supposed")
-        | as_a_limit
-        | ((pl.col("section") == "leaflet") & ~(pl.col("owned") & (pl.col("low") == pl.col("high"))))
-        | (pl.col("general") & (pl.col("low") != pl.col("high")))
-    )
+    supposed = is_threshold(rules)
     presence = pl.when(pl.col("value").is_null()).then("presence").when(supposed).then(answer("hypothetical"))
     rule = (
         pl.when(pl.col("value").is_null())
@@ -111,7 +96,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         .then(pl.lit("threshold"))
         .otherwise(pl.lit("stated"))
     )
-    scores = scores.drop("window", "leading", "later").with_columns(
+    scores = scores.with_columns(
         bounds.select(
             low=pl.when(valid).then(low),
             high=pl.when(valid).then(high),
@@ -119,7 +104,25 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
             value=pl.when(valid).then(label).when(has("blank")).then(pl.lit("blank")),
         )
     )
-    return scores.with_columns(presence=presence.otherwise(answer("present")), rule=rule)
+    return scores.with_columns(presence=presence.otherwise(answer("present")), rule=rule).drop(
+        "window", "leading", "later"
+    )
+
+
+def on_the_scale(rules: Rules) -> pl.Expr:
+    """In `5 points on CHA2DS2-VASc and 1 on HAS-BLED`, the number after a name is the next scale's."""
+    on, points = rules.words("on_a_scale"), rules.words("points")
+    pattern = for_folded_text(rf"\b(\d) (?:{points} {on}(?:[ '][a-z]+){{0,5}}|{on}(?:[ '][a-z]+){{0,2}})[ ']$")
+    has_its_own = pl.col("window").str.contains("^[ :=]*[0-9]")
+    return pl.when(~has_its_own).then(pl.col("leading").str.extract(pattern)).cast(pl.Int32)
+
+
+def is_threshold(rules: Rules) -> pl.Expr:
+    """A stated value stands, whatever else its sentence denies or doubts, unless it is part of a general rule."""
+    is_exact = pl.col("low") == pl.col("high")
+    as_a_limit = pl.col("leading").str.contains(for_folded_text(rf"\b{rules.words('at_least')} [a-z]+ $"))
+    in_a_leaflet = (pl.col("section") == "leaflet") & ~(pl.col("owned") & is_exact)
+    return pl.col("supposed") | in_a_leaflet | (pl.col("general") & (as_a_limit | ~is_exact))
 
 
 def follows_its_name() -> pl.Expr:

@@ -1,0 +1,79 @@
+"""Which of the numbers after a test's name are its own, and which are another thing's."""
+
+import polars as pl
+
+from etl.text.extraction.moments import EARLIER, LATEST, MOMENTS, has, says
+from etl.text.extraction.numbers import ARROW, DAY, LATER_ON, first, gap, lead, links, trail, unit
+from etl.text.folding import across_lines
+from etl.text.frames import only_where
+from etl.text.rules import Rules
+
+GREATEST_CHANGE = {"creatinine": 6.0, "lvef": 4.0, "weight_kg": 1.3}  # As a factor, where other words stand between.
+GREATEST_LEAP = 15  # The same for creatinine, where none do.
+OWN_UNITS = ("kg", "mg/dl", "umol/l")
+NAME_AFTER = 16  # Characters, as in `70% stenosis`.
+
+
+def own_values(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Another thing's number ends the series, unless it stands in brackets."""
+    opening = pl.when(first).then(pl.col("amount")).forward_fill()
+    values = values.with_columns(change=pl.col("amount") / opening, after_earlier=pl.col("moment").shift() <= EARLIER)
+    values = only_where(values, first & has(lead, "[a-z,;]"), direct=without_aside(rules))
+    values = only_where(values, pl.col("direct").is_not_null(), near=is_near(rules))
+    values = only_where(values, ~first, follows=goes_on(rules) | comes_back(rules))
+    leaps = ((pl.col("test") == "creatinine") & unit.is_null() & (pl.col("change") > GREATEST_LEAP)).fill_null(False)
+    values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~has(gap, "[a-z]$") & ~leaps)
+    foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
+    next_row = ~first & has(gap, rf"^\W*{rules.words('other_measures')} \($")  # Of a table without line breaks.
+    ends = (foreign & ~pl.col("bracketed") & pl.col("measured")) | next_row
+    return values.filter("own", pl.when(ends).then("row").forward_fill().ne_missing(pl.col("row")))
+
+
+def without_aside(rules: Rules) -> pl.Expr:
+    """`Her creatinine, taken last week, was`."""
+    return lead.str.replace(across_lines(rf",[^,]*, ({rules.words('value_leads')})\b"), " $1")
+
+
+def is_near(rules: Rules) -> pl.Expr:
+    """With other words before it, a first number needs a unit or a verb: not so in `EF reduced (TAPSE 10)`."""
+    words = rules.words
+    direct = pl.col("direct")
+    announced = rf"(?:^[^a-z]*(?:\([a-z ]+\))?|^[^:(]*(?:[:=]|\b(?:{words('value_leads')}|{words('from')})))[^a-z]*$"
+    has_unit = pl.col("unit").is_not_null()
+    loose = (has_unit | (has(direct, announced) & (pl.col("test") != "weight_kg"))) & ~has(direct, r"\w.*[,;]|[,;].*\w")
+    only_links = has(direct, f"^{links(rules)}$") & (has_unit | ~has(direct, r"\w.*[,;]"))
+    other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
+    other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
+    loose |= has_unit & has(direct, "^[^,;]*, [a-z]") & has(direct, rf"^[^,;]*,{links(rules)}$")  # `is reduced, at 25%`
+    loose |= has_unit & has(direct, rf"^[^,;]*,(?: [a-z']+){{0,3}} {words('value_leads')} $")
+    # Few other numbers come soon after this name.
+    loose |= (pl.col("test") == "creatinine") & has(direct, rf"\b{words('value_leads', 'to', 'changes')},? $")
+    loose |= (pl.col("test") == "lvef") & has(direct, rf"^[^,;]*, {words('from')} $")
+    return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
+
+
+def goes_on(rules: Rules) -> pl.Expr:
+    """After a comma, a number needs a time or a verb: not so in `EF 55%, 70% stenosis`."""
+    tied = pl.col("moment").is_not_null() | says(lead, rules, "changes", "to", "from", "after_what")
+    tied |= has(lead + trail, f"{DAY}|{LATER_ON}")
+    tied |= has(lead, rf"(?:{ARROW}|>|^[\s|/*:)hl(]*)$|> $") | pl.col("bracketed")
+    return has(lead, f"^{links(rules)}$") & tied
+
+
+def comes_back(rules: Rules) -> pl.Expr:
+    """After any words, a later number of the same size: `141, which settled with fluids and rest; 92 yesterday`."""
+    words = rules.words
+    factor = pl.col("test").replace_strict(GREATEST_CHANGE, default=None)
+    alike = pl.col("change").is_between(1 / factor, factor) & ((pl.col("test") != "lvef") | (unit == "%"))
+    changed = says(lead, rules, "changes") & has(lead, rf"\b{words('to')} (?:[a-z]+ ){{0,4}}$")
+    timed = (pl.col("moment") >= LATEST).fill_null(False)
+    timed |= has(lead + trail, rf"\b(?:{words('after_what')}|{LATER_ON}|{DAY})\b")
+    in_own_unit = unit.is_in(OWN_UNITS).fill_null(False)
+    leads = words("value_leads", "value_links", "to", "changes", *MOMENTS)
+    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
+    listed = has(lead, rf"^\W*(?:{rules.conjunctions} )?$") & ~has(trail, "[a-z]")  # `210, 160 and 97`
+    listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it"))
+    timed |= in_own_unit & says(lead, rules, "changes")
+    fits = listed | (unnamed & pl.col("after_earlier")) | ((unnamed | in_own_unit) & (changed | timed))
+    clause = gap.str.extract("[^,;]*$", 0) + " " + trail.str.head(NAME_AFTER)
+    return (alike & fits & ~says(clause, rules, "other_measures")).fill_null(False)
