@@ -5,6 +5,7 @@ python -m benchmarks.commands [--stays 500 --stays 20000 --stays 200000]
 
 import shlex
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -13,7 +14,6 @@ from benchmarks.processes import Cost, time_afqi
 from etl.synthetic.hospital import make_hospital
 from etl.synthetic.writers import write_export
 
-NOTE_LENGTH = 6000
 COMMANDS = (
     "--help",
     "init",
@@ -42,22 +42,24 @@ COMMANDS = (
 )
 
 
-def time_all(stays: int, seed: int) -> list[Cost]:
+def time_all(stays: int, seed: int, length: int) -> Iterator[Cost]:
     with tempfile.TemporaryDirectory() as name:
-        out, hospital = Path(name), make_hospital(stays, "nl", seed, NOTE_LENGTH)
+        out, hospital = Path(name), make_hospital(stays, "nl", seed, length)
         write_export(hospital, out / "letters.csv")
         given = {"out": out, "letters": out / "letters.csv", "patient": hospital.letters["patient_id"][0]}
-        return [time_afqi(out / "home", *(word.format(**given) for word in shlex.split(each))) for each in COMMANDS]
+        for command in COMMANDS:
+            yield time_afqi(out / "home", *(word.format(**given) for word in shlex.split(command)))
 
 
 @click.command(help=__doc__)
 @click.option("--stays", "sizes", type=int, multiple=True, default=[500, 20_000])
 @click.option("--seed", default=2027)
-def main(sizes: list[int], seed: int) -> None:
+@click.option("--letter-length", "length", default=6000)
+def main(sizes: list[int], seed: int, length: int) -> None:
     click.echo(
         "| Command | " + " | ".join(f"{stays:,} stays" for stays in sizes) + " |\n" + "|---" * (len(sizes) + 1) + "|"
     )
-    for command, *costs in zip(COMMANDS, *(time_all(stays, seed) for stays in sizes), strict=True):
+    for command, *costs in zip(COMMANDS, *(time_all(stays, seed, length) for stays in sizes), strict=True):
         name = command.split(" {")[0].split(" --")[0]
         click.echo(f"| `{name}` | " + " | ".join(map(str, costs)) + " |")
 
