@@ -101,8 +101,11 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
         pl.when(concept == "antiplatelet").then(latest(oral & taken & pl.col("is_alone"))),
     )
     # A doubt about `an anticoagulant` further up does not undo the letter's closing dose of one.
-    closes = anywhere(oral & taken & dosed & late & (start > pl.col("last_end")), DRUG) & ~anywhere(
-        stopped & whole_class
+    is_home = (section == "home_drugs") & anywhere(oral & whole_class & ended & (rule != "absent_drug"))
+    closes = (
+        ~is_home
+        & anywhere(oral & taken & dosed & late & (start > pl.col("last_end")), DRUG)
+        & ~anywhere(stopped & whole_class)
     )
     return drugs.with_columns(overruled=pl.max_horizontal("last_ended", "all_stopped", pl.when(~closes).then(by_class)))
 

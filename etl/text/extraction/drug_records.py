@@ -61,9 +61,16 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     """Adds the columns of RECORD."""
     given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)
     drugs = decide(drugs.with_columns(value.fill_null(concept.cast(pl.String))), cues, said=STATUS)
+    is_far = pl.col("first") - pl.col("cue_at") > 4
+    unticked = pl.col("rule").eq_missing("unticked")  # The empty box outweighs the words beside it.
+    drugs = drugs.with_columns(pl.when(~unticked).then(pl.col("said", "said_rule", "said_cue")), is_far=is_far)
     drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
     # A relative who is only present at the talk about `an anticoagulant` does not take it.
-    talked_of = (whole_class & said.is_null()) | (said == "considered") | (pl.col("rule") == "no_need_to_stop")
+    talked_of = (
+        (whole_class & said.is_null() & pl.col("is_far"))
+        | (said == "considered")
+        | (pl.col("rule") == "no_need_to_stop")
+    )
     talked_of &= section != "family"
     drugs = drugs.with_columns(subject=pl.when(talked_of).then(answer("patient")).otherwise("subject"))
     drugs = with_bounds(drugs).pipe(with_neighbours, lower).pipe(overrule, BY_PLACE)
@@ -163,7 +170,7 @@ def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     follows = (said.is_null() & (gap <= 2)) | (said.eq_missing("described") & (gap <= 5))
     joined = (follows & ~dosed).fill_null(False)
     first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
-    shared = first.is_in(["harmed", "earlier", "considered", "allergy"])
+    shared = first.is_in(["harmed", "earlier", "considered"]) | (said.is_null() & (first == "allergy"))
     shared |= said.is_null() & (pl.col("rule").shift() == "stop") & (pl.col("rule").shift(-1) == "stop_list")
     return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
 
