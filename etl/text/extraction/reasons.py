@@ -31,6 +31,9 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
         return sentence.is_in(named["named_in"].implode())
 
     is_open = ~said.is_in(["resumed", "paused", "allergy", "refused"]).fill_null(False)
+    # `We offered apixaban, which he declined; he stays on warfarin`: the refusal has its drug already.
+    is_spent = sentence.is_in(own.filter(said="refused")["sentence"].implode())
+    is_open &= ~(is_spent & said.is_in(["active", "described"]).fill_null(False))
     not_taken = said.is_in(["considered", "not_given", "stopped", "earlier"]).fill_null(False)
     not_taken |= said.is_null() & whole_class & ~listed
     stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
