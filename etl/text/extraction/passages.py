@@ -15,7 +15,7 @@ NAME, OTHER_DRUG = "@", "#"
 NO_RIVALS = ("verapamil", "dronedarone", "amiodarone", "aspirin", "clopidogrel")
 NO_NAMES: tuple[WordList, ...] = (
     *("dose_leads", "small_words", "pronouns", "dose_fillers", "tablets", "changed", "days_ahead", "titles"),
-    *("times", "daily", "twice_daily", "once", "morning", "evening"),
+    *("times", "daily", "twice_daily", "once", "morning", "evening", "dose_from", "dose_to"),
 )
 
 text, sentence, start, end = pl.col("text"), pl.col("sentence"), pl.col("start"), pl.col("end")

@@ -61,7 +61,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     withheld = not_taken.filter(said != "considered")
     decided = withheld.filter((said == "stopped") | (pl.col("rule") == "was_avoided") | pl.col("by_author"), ~listed)
     given_up = own.filter(said.is_in(["stopped", "earlier"]) | (pl.col("status") == "dropped"))
-    unwanted = own.filter(said.is_in(["refused", "needless"]))["note"].append(not_taken.filter("too_slight")["note"])
+    unwanted = own.filter(said.is_in(["refused", "needless"]))["note"].append(withheld.filter("too_slight")["note"])
 
     def place(step: int) -> pl.Expr:
         return pl.col("note").cast(pl.Int64) * 2**32 + sentence + step
@@ -75,10 +75,12 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     current = real & (pl.col("time") == "current")
     is_verdict = value.eq_missing("verdict")
     nearby = (weighty & near(withheld, SENTENCES_ON, SENTENCES_ON)) | (real & near(decided, 1, 1))
-    weighed = (value.is_null() | is_verdict | real) & near(not_taken)
-    weighed |= is_verdict & near(not_taken, after=VERDICT_SENTENCES_ON)
+    weighed = (value.is_null() | is_verdict | real) & near(not_taken.remove("too_slight"))
+    weighed |= is_verdict & near(not_taken, -1, VERDICT_SENTENCES_ON)
+    # With a score of 0, `the risk outweighs the benefit` says that there is no need.
+    in_sentence = near(withheld.remove("too_slight")) | (near(withheld) & real & (value == "bleed"))
     rule = (
-        pl.when(near(withheld))
+        pl.when(in_sentence)
         .then(pl.lit("withheld_for"))
         .when(open_question & nearby)
         .then(pl.lit("withheld_nearby"))
