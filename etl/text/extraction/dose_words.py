@@ -44,6 +44,7 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         whole(
             rf"{words('evening')}|(?:1[7-9]|2[0-2])00|(?:1[6-9]|2[0-3])(?::\d\d|(?:\.\d\d)? ?{hours}(?:\d\d)?)"
         ): " E ",
+        rf"\b{words('formerly')} (?:[a-zG']{{1,5}} ){{0,3}}[MNE]\b": " ",  # `Mornings instead of evenings`
         r"[MNE][ :=]*[0-]([,;)\n]|\.\s|\.?$)": " G $1",  # `Lunch 0`
         rf"(?:/ ?|\b){words('daily')}\b": " D ",
         rf"(\d|\b){words('tablets')}\b\.?": "$1 U ",

@@ -3,11 +3,16 @@
 import polars as pl
 
 from etl.text.extraction.doses import TIMES_A_DAY
+from etl.text.extraction.drug_lines import words_in
 from etl.text.extraction.drugs import ON_LIST, oral, said, value, whole_class
 from etl.text.extraction.stray_doses import stray_doses
 from etl.text.extraction.votes import rank
+from etl.text.folding import across_lines, cut
+from etl.text.frames import only_where
+from etl.text.names import WordList
 from etl.text.rules import Rules
 
+STEP_LABEL = 90  # Characters from `Until 3 May` to the drug in that step.
 strength, daily_mg, start = pl.col("strength"), pl.col("daily_mg"), pl.col("start")
 active = pl.col("status") == "active"
 
@@ -16,11 +21,33 @@ def prescriptions(
     drugs: pl.DataFrame, named: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, rules: Rules
 ) -> pl.DataFrame:
     """A row for each `note` that names the anticoagulant it takes. `named` has every drug, whatever its use."""
-    found = beside_the_name(drugs.filter(oral, subject="patient"))
+    found = beside_the_name(with_later_steps(drugs.filter(oral, subject="patient"), cased, rules))
     is_final = pl.col("is_listed") & daily_mg.is_not_null()
     unsettled = found.filter(pl.col("drug").is_in(list(TIMES_A_DAY)), ~is_final)
     found = found.join(stray_doses(unsettled, named, sentences, cased, rules), on="note", how="left")
     return found.select("note", anticoagulant_drug="drug", anticoagulant_daily_mg=pl.coalesce("stray_mg", daily_mg))
+
+
+def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Of two strengths, one that waits for a condition or for the end of the other `is_later`."""
+    word, differs = (
+        words_in(rules),
+        strength.is_not_null() & (strength.drop_nulls().n_unique().over("note", "value") > 1),
+    )
+
+    def leads(opening: pl.Expr, *lists: WordList) -> pl.Expr:
+        return cut(cased, opening, start).str.to_lowercase().str.contains(across_lines(word(*lists)))
+
+    in_sentence, above = pl.col("sentence_start"), (start - STEP_LABEL).clip(0)
+    drugs = only_where(
+        drugs,
+        differs,
+        not_now=leads(in_sentence, "another_time") & ~leads(in_sentence, "then"),
+        ends=leads(above, "until"),
+        begins=leads(above, "as_of_later"),
+    )
+    takes_over = pl.col("begins") & pl.col("ends").shift().forward_fill().over("note", "value")
+    return drugs.with_columns(is_later=pl.any_horizontal("is_later", "not_now", takes_over).fill_null(False))
 
 
 def beside_the_name(drugs: pl.DataFrame) -> pl.DataFrame:
