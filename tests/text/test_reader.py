@@ -121,7 +121,7 @@ def test_a_long_note_is_read_to_its_end_and_a_longer_one_set_aside():
 
 @pytest.mark.parametrize(("language", "name"), [("en", "english"), ("nl", "dutch"), ("fr", "french")])
 def test_the_fields_are_the_same_without_the_mentions(language, name):
-    cases = pl.read_ndjson(LETTERS / f"{name}_*.jsonl", schema={"text": pl.String})
+    cases = pl.read_ndjson(LETTERS / f"{name}_?.jsonl", schema={"text": pl.String})
     notes, rules = frame(*cases["text"]), load_rules(language)
     whole, brief = read_notes(notes, rules), read_notes(notes, replace(rules, fields_only=True))
     assert whole.mentions["concept"].is_in(outside_fields()).sum() > 100

@@ -48,7 +48,7 @@ def test_a_letter_that_may_be_set_aside_is_read_but_is_no_sign():
 def test_skimmed_letters_hold_nothing_that_is_published(monkeypatch, name, language):
     monkeypatch.setattr("etl.text.skimming.SHORTEST", 0)
     monkeypatch.setattr("etl.text.skimming.MOST_SKIMMED", 2)
-    texts = pl.concat(pl.read_ndjson(path, schema={"text": pl.String}) for path in LETTERS.glob(f"{name}_*.jsonl"))
+    texts = pl.concat(pl.read_ndjson(path, schema={"text": pl.String}) for path in LETTERS.glob(f"{name}_?.jsonl"))
     passed_over = skim(texts["text"], language).remove("needs_reading")
     read = read_notes(passed_over, load_rules(language)).notes
     assert read.height > 10

@@ -18,10 +18,11 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     """Two things that the note says do not fit, as when a term was missed or a cue misread."""
     has = notes.having(
         af_doubted=about("af") & ~affirmed & ~pl.col("observed"),
+        taken_back=pl.col("rule") == "taken_back",
         antidiabetic=about("insulin", "metformin", "other_antidiabetic") & active,
     )
     return fields.hstack(has).select(
-        (pl.col("af_conflict") | (af & pl.col("af_doubted")))
+        (pl.col("af_conflict") | (af & pl.col("af_doubted")) | pl.col("taken_back"))
         .and_(~anticoagulant, pl.col("score_min").is_null())
         .alias("af_conflict"),
         "score_conflict",
@@ -29,6 +30,7 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
         score_differs=~pl.lit(computed_scores(fields)["computed_score"]).is_between("score_min", "score_max"),
         af_implied=~af & pl.col("score_min").is_not_null(),
         diabetes_implied=pl.col("antidiabetic") & ~pl.col("diabetes"),
+        mechanical_valve_unclear=pl.col("mechanical_valve") & ~anticoagulant & ~pl.col("died"),
         antiplatelet_unclear=anticoagulant & pl.col("antiplatelet") & ~pl.col("vascular_disease"),
     )
 

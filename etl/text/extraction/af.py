@@ -46,7 +46,9 @@ def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
     af = af.with_columns(treated=is_among(af["note"], treated_notes(mentions)))
     taken_back = ~firm & ((start < corrected_at).fill_null(False) | is_outvoted(flatly))
     rows = af.filter(affirmed, (taken_back | ~affirmed).all().over("note"))["row"]
-    return mentions.with_columns(mentions["presence"].clone().scatter(rows, "uncertain"))
+    return mentions.with_columns(
+        mentions["presence"].clone().scatter(rows, "uncertain"), mentions["rule"].clone().scatter(rows, "taken_back")
+    )
 
 
 def treated_notes(mentions: pl.DataFrame) -> pl.Series:
