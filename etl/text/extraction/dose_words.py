@@ -58,3 +58,9 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
     for pattern, symbol in steps.items():
         text = text.str.replace_all(across_lines(pattern), symbol)
     return text
+
+
+def times_a_day(line: pl.Expr) -> pl.Expr:
+    moments = pl.sum_horizontal(line.str.contains(symbol) for symbol in "MNE")
+    stated = line.str.extract("F([0-9])").cast(pl.Float64)
+    return pl.coalesce(stated, pl.when(moments > 0).then(moments), pl.when(line.str.contains("D")).then(1))

@@ -5,8 +5,9 @@ The capital letters in the patterns are those of dose_words.py.
 
 import polars as pl
 
-from etl.text.extraction.dose_words import symbols
-from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.extraction.dose_words import symbols, times_a_day
+from etl.text.extraction.shared_frequencies import with_shared_frequencies
+from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where, skipped_if_empty, spread
 from etl.text.rules import Rules
 
@@ -28,17 +29,13 @@ OWN_LINE = (
 LEADING = rf"(?:F\d[ DGRO]*|\b{COUNT} +U[ GR']*)?"  # `2 x 5 mg`, `two capsules of 150 mg`
 LINKED = rf"^[^S;+.\nX]*?[CROG,:][ GUO]*({LEADING}S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
 FURTHER_ON = r"^[^SX]*?(?:G[ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE].*)"  # `I chose a dose of 150 mg BD`
-ASIDE = r"(S[\d.]+[ GU]*)(?:\([^()SFDMNE]*\)|,[^,;.&+\n\dSFDMNEX]+)( *,[ GRO]*[FDMNE])"  # `5 mg, lifelong, daily`
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
 REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |]*){{3,}}|\b{COUNT} {{4,}}{COUNT}\b)"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
-LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
-BARE_LABEL_ABOVE = r"\n([a-z' ]{3,20})\n(?:[^\n]*[0-9][^\n]*\n)*[^\n:]*$"
 NEXT_LABEL = r"\n *G +[MNE] *:"  # `Le soir :` opens the next drug's line.
-LONGEST_LIST = 300  # Characters from a time of day to a drug beneath it.
 
 
 def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -53,52 +50,11 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
         follows=line.str.replace(SECOND_CELL, "mg > $1").str.replace_many(dict.fromkeys("\r\n\t", " ")) + beyond,
     )
     has_a_dose = pl.col("lead").str.contains("mg", literal=True)
-    has_a_frequency = pl.col("lead").str.contains(f"[ -]{rules.words('daily')} $")
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
-        pl.when(has_a_dose | has_a_frequency).then("lead").otherwise(pl.lit(""))
+        pl.when(has_a_dose).then("lead").otherwise(pl.lit(""))
     )
     drugs = drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
-    unsure = drugs.with_row_index("row").filter(pl.col("strength").is_not_null(), pl.col("daily_mg").is_null())
-    found = by_shared_frequency(unsure, lower, rules), by_time_of_day(unsure, lower, rules)
-    totals = (spread(each.select("total"), each["row"], drugs.height)["total"] for each in found)
-    return drugs.with_columns(pl.coalesce("daily_mg", *totals))
-
-
-def by_shared_frequency(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """One frequency may serve a row of drugs: `Twice daily: apixaban 5 mg, ...` or `..., all once daily`."""
-    words, sentence = pl.col("words"), cut(lower, pl.col("sentence_start"), pl.col("sentence_end")).str
-    closing = sentence.extract(across_lines(rf"[,(] ?{rules.words('each_of_them')} ([^,;]*)"))
-    above = cut(lower, (pl.col("start") - LONGEST_LIST).clip(0), pl.col("start")).str
-    heading = above.extract(
-        for_folded_text(rf"[,(] ?{rules.words('each_of_them')} ([^,;.\n]*(?:\.\d\d)?[^,;.\n]*)\n(?:[^\n]+\n)*[^\n]*$")
-    )
-    label = sentence.extract("^([^:,]{3,30}):")
-    found = drugs.select(
-        "row", "strength", words=pl.coalesce(closing, label, heading), is_label=closing.is_null() & label.is_not_null()
-    )
-    if (found := found.drop_nulls()).height:
-        found = found.with_columns(symbols(words, rules))
-    found = found.filter(
-        pl.when("is_label")
-        .then(words.str.contains("^[^a-z]*(?:F|D|M.*E)[^a-z]*$"))
-        .otherwise(words.str.contains("^[^a-z]*[FDME]"))
-    )
-    return found.select("row", total=pl.col("strength") * times_a_day(words))
-
-
-def by_time_of_day(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """The daily dose in a list that names a drug again under each meal or hour."""
-    start = pl.col("start")
-    above = cut(lower, (start - LONGEST_LIST).clip(0), start)
-    label = pl.coalesce(above.str.extract(BARE_LABEL_ABOVE), above.str.extract(LABEL_ABOVE))
-    found = drugs.filter(~pl.col("line").str.contains(r"\.\s*$"))  # A story may have such a label too.
-    found = found.select("row", "note", "value", "strength", label=label).drop_nulls("label")
-    if found.height:
-        found = found.with_columns(label=symbols(pl.col("label"), rules).str.extract_all("[MNE]").list.unique())
-        found = found.explode("label").drop_nulls("label")
-    first = pl.col("label").is_first_distinct()
-    totals = found.select("row", total=pl.col("strength").filter(first).sum().over("note", "value"))
-    return totals.unique("row", maintain_order=True)
+    return with_shared_frequencies(drugs, lower, rules)
 
 
 @skipped_if_empty
@@ -108,7 +64,6 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
     line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;:)|\n]|\. |\.?$)")
     follows = follows.str.replace(bare, "$1 S$2 $3").str.replace("K", " C").str.replace(NEXT_LABEL, "X")
-    follows = follows.str.replace(for_folded_text(ASIDE), "$1$2")
     lines = drugs.select("value", line=follows, lead=lead).with_columns(
         line=pl.coalesce(
             pl.when(own_line(line).str.contains("S")).then(line),
@@ -130,15 +85,13 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     def number(pattern: str) -> pl.Expr:
         return pl.col("line").str.extract(for_folded_text(pattern)).cast(pl.Float64)
 
-    # A new strength keeps the old frequency, which may also lead: `twice-daily apixaban`.
-    leading = pl.col("lead").str.extract("^[^S]*?((?:F[0-9][ -]*)?D *)$")
-    times = pl.coalesce(times_a_day(text) for text in (pl.col("line"), pl.col("before"), leading))
+    # A new strength keeps the old frequency.
+    times = pl.coalesce(times_a_day(text) for text in (pl.col("line"), pl.col("before")))
     twice = pl.col("rest").str.contains("F2|M.*E")  # Unlike `daily`, this is hardly said of anything but a drug.
     times = pl.when(twice & ~pl.col("line").str.contains("[FC]")).then(2).otherwise(times)
-    times = pl.when(pl.col("line").str.contains(f"^[^F]*[ (]{COUNT} +(?:U +)?D[^F]*$")).then(1).otherwise(times)
-    times = (
-        pl.when(pl.col("line").str.contains("^2 +U[^F]*D")).then(1).otherwise(times)
-    )  # `2 of 150 mg a day, 12 h apart`
+    # The day's tablets are counted: `150 mg, 2 a day`, `two capsules of 150 mg a day, 12 hours apart`.
+    counted = pl.col("line").str.contains(f"^[^F]*[ (]{COUNT} +(?:U +)?D[^F]*$|^2 +U[^F]*D")
+    times = pl.when(counted).then(1).otherwise(times)
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
     lines = lines.with_columns(
@@ -153,12 +106,6 @@ def is_marketed(drug: pl.Expr, strength: pl.Expr) -> pl.Expr:
     return pl.any_horizontal(
         (drug == name) & strength.is_in(list(map(float, each))) for name, each in STRENGTHS.items()
     )
-
-
-def times_a_day(line: pl.Expr) -> pl.Expr:
-    moments = pl.sum_horizontal(line.str.contains(symbol) for symbol in "MNE")
-    stated = line.str.extract("F([0-9])").cast(pl.Float64)
-    return pl.coalesce(stated, pl.when(moments > 0).then(moments), pl.when(line.str.contains("D")).then(1))
 
 
 def own_line(text: pl.Expr) -> pl.Expr:

@@ -6,8 +6,8 @@ capital letters in the patterns are those of dose_words.py.
 
 import polars as pl
 
-from etl.text.extraction.dose_words import symbols
-from etl.text.extraction.doses import NUMBER, TIMES_A_DAY, is_marketed, times_a_day
+from etl.text.extraction.dose_words import symbols, times_a_day
+from etl.text.extraction.doses import NUMBER, TIMES_A_DAY, is_marketed
 from etl.text.extraction.drug_lines import says, words_in
 from etl.text.extraction.passages import NAME, OTHER_DRUG, passages, sentence, text, without_other_drugs
 from etl.text.folding import across_lines, for_folded_text
