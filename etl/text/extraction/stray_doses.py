@@ -30,7 +30,7 @@ def stray_doses(
     """`stray_mg` for each `note` whose last word on the dose is not beside the name."""
     found = passages(drugs.filter(is_among(drugs["note"], taken["note"])), sentences, cased)
     found = found.join(taken, on="note", maintain_order="left")
-    doses = text.str.count_matches(for_folded_text(f"{A_STRENGTH}|{rules.words('halved')}"))
+    doses = text.str.to_lowercase().str.count_matches(for_folded_text(f"{A_STRENGTH}|{rules.words('halved')}"))
     further = (sentence.cast(pl.Int64) - pl.col("dosed_in")).fill_null(1)
     found = found.with_columns(doses=doses)
     found = found.with_columns(is_later=(further >= 0) & (pl.col("doses") > (further == 0).cast(pl.UInt32)))
