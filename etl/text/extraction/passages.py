@@ -53,7 +53,8 @@ def passages(drugs: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series) -> 
 @skipped_if_empty
 def without_other_drugs(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """In lower case. A drug that no list has shows by its stem, by a dose right behind it, or by its capital."""
-    marked = text.str.replace_all(for_folded_text(r"\b[A-Z][a-z]{3}"), "^$0").str.to_lowercase()
+    capitals = text.str.replace_all(for_folded_text(r"\b[A-Z][A-Za-z]{3}"), "^$0")
+    marked = pl.when(text.str.contains("[a-z]")).then(capitals).otherwise(text).str.to_lowercase()
     marked = marked.str.replace_all(across_lines(words_in(rules)("drug_stems")), OTHER_DRUG)
     marked = marked.str.replace_all(across_lines(words_in(rules)(*NO_NAMES)), "_${0}_")
     amount = r"(?:\d ?(?:x|dd) ?)?\d[\d.,/]* ?(?:mg|g|mcg|ug)\b"

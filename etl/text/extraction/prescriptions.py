@@ -30,10 +30,8 @@ def prescriptions(
 
 def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """Of two strengths, one that waits for a condition or for the end of the other `is_later`."""
-    word, differs = (
-        words_in(rules),
-        strength.is_not_null() & (strength.drop_nulls().n_unique().over("note", "value") > 1),
-    )
+    word = words_in(rules)
+    differs = strength.is_not_null() & (strength.drop_nulls().n_unique().over("note", "value") > 1)
 
     def leads(opening: pl.Expr, *lists: WordList) -> pl.Expr:
         return cut(cased, opening, start).str.to_lowercase().str.contains(across_lines(word(*lists)))
