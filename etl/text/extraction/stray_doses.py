@@ -71,7 +71,7 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         of_taking=(line.str.contains(f"[U{NAME}]") | says(word("taking_it"), "text")) & is_alone,
     )
     dose, only_one = pl.col("dose"), line.str.count_matches("S") < 2
-    two_a_day = dose.str.contains("^2 +U[^F]*D[^F]*$")
+    two_a_day = dose.str.contains("^(?:2 +U[^F]*|[^F]* 2 +(?:U +)?)D[^F]*$")
     decides = line.str.contains("[CK]") | says(word("taking_it", "deciding", "at_discharge", "from_now"), "text")
     halved = pl.when(says(word("halved"), "text") & is_alone).then(old_strength.replace_strict(HALVES, default=None))
     return found.with_columns(
