@@ -27,7 +27,7 @@ REASONS = {
     "AF. Apixaban 5 mg in 2 rounds.": "dose_unread",
     "AF. Takes apixaban and aspirin.": "antiplatelet_unclear",
     "A mechanical valve.": "mechanical_valve_unclear",
-    "He has AF. The sternum is stable.": "af_postoperative_unread",
+    "He has AF, and an old sternotomy.": "af_postoperative_unread",
     "An 80-year-old man with AF. Consider anticoagulation.": "anticoagulant_unclear",
 }
 

@@ -16,7 +16,7 @@ LIKE_A_WEIGHT = r"[^\d.,](?:[3-9]\d|1\d\d)(?:[.,]\d)? ?(?:kg|kilos?)\b"
 LIKE_A_STRENGTH = r"\b(?:2[.,]5|5|10|15|20|30|60|75|110|150) ?(?:mg|milli|[a-z]+ [a-z]|$|[,;.)])"
 LIKE_A_VALUE = r"^[^.]*?(?:^|[^a-z0-9/])[0-9]{1,3}(?:[^0-9/]|$)"
 LIKE_A_TYPE = r"parox|persist|permanen"
-LIKE_HEART_SURGERY = r"stern[ou]|\bcec\b|cardio.?(?:chir|cir|thor|tor)|cardiac surg|chirurgie cardi|cirugia cardi"
+LIKE_HEART_SURGERY = r"(?s)sternotom|\bcec\b|^.{0,99}(?:cardio.?(?:chir|cir)|cardi\w+ surg|(?:gie|gia) cardi)"
 
 
 def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
