@@ -79,7 +79,7 @@ PRESENCE = (
     Rule("risk_weighed", "hypothetical", trigger="risk", before=12, stops=("clause", "past", "link", "patient"),
          when=FEARED, example="en: The risk, that is a [stroke], was explained."),
     Rule("risk_follows", "hypothetical", trigger="risk", after=4, stops=("clause", "comma", "link", "verb"),
-         when=FEARED, example="en: We weighed [stroke] and bleeding risks."),
+         when=FEARED & (after("and", "or") == 1), example="en: We weighed [stroke] and bleeding risks."),
     Rule("raised_risks", "hypothetical", trigger="raises_risk", before=14, stops=(*BREAKS, "link", "patient"),
          example="en: Apnoea raises the risk of stroke and arrhythmias such as [AF]."),
     Rule("patients_in_general", "hypothetical", trigger="population", before=8, stops=(*ITEM_ENDS, "patient", "past"),
