@@ -67,6 +67,10 @@ class Vocabulary:
         usual = (pl.when(pl.col(f"word{codes[word]}").is_not_null()).then(codes[word]) for word in spellings)
         self.usual = pl.coalesce(*usual, UNKNOWN_CODE)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A cluster's workers get arrays that cannot be written, so they start their own coders."""
+        return vars(self) | {"idle_coders": []}
+
     def look_up(self, words: list[str]) -> np.ndarray:
         """Another spelling gets the code of the usual word."""
         codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.int32)
