@@ -50,5 +50,5 @@ def in_passing(rules: Rules) -> pl.Expr:
     dismissed = has(after, rf"^[^;(]*\b{words('dismissing')}\b") | ((pl.col("concept") == "af") & has(after, NOUGHT))
     # Most letters about AF speak of the stroke that may come.
     feared = (pl.col("concept") == "stroke") & has(before + " " + after, rf"\b{words('foreboding')}\b")
-    befallen = has(before, rf"\b{words('befallen')} (?:[a-z'-]+ ){{0,2}}$|\([^)]*$")
+    befallen = has(before, rf"\b{words('befallen')} (?:[a-z'-]+ ){{0,2}}$|\([^)]*$|^$")
     return sought | dismissed | (feared & ~befallen)
