@@ -4,9 +4,9 @@ BIN := .venv/Scripts
 else
 BIN := .venv/bin
 endif
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
 
-.PHONY: demo test test-install lint
+.PHONY: demo test test-install lint lint-python lint-sql
 
 demo: .venv/core-installed
 	$(BIN)/afqi demo
@@ -17,11 +17,15 @@ test: .venv/all-installed
 test-install: .venv/all-installed
 	$(BIN)/pytest -m install
 
-lint: .venv/all-installed
+lint: lint-python lint-sql
+
+lint-python: .venv/all-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-sql: .venv/all-installed
 	$(BIN)/sqlfluff lint sql
 
 .venv/pyvenv.cfg:

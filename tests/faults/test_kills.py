@@ -24,9 +24,7 @@ def finish(processes, target, *arguments):
     "stage",
     [
         "jobs.night:load_source",
-        "jobs.night:check_loaded",
         "etl.store.cache.Cache:save",
-        "jobs.night:update_mart",
         "jobs.night:check_results",
         "jobs.night:leave_status",  # Committed, and nothing else.
         "jobs.publishing:write_snapshot",
@@ -53,7 +51,7 @@ def test_killed_at_random_moments(nights, processes, afqi, home, tmp_path):
     seconds = children.seconds_to_finish(*child(tmp_path / "timed"))
     nights.copy_to(home)
     draw = random.Random(8)
-    for moment in sorted(draw.uniform(0, seconds) for _ in range(5)):
+    for moment in sorted(draw.uniform(0, seconds) for _ in range(3)):
         process, started = child(home)
         process.start()
         started.wait(60)

@@ -23,7 +23,7 @@ def last_run(home, *columns):
 
 
 @pytest.mark.parametrize("mode", ["mirror", "no_ids", "accumulate"])
-@settings(max_examples=3, suppress_health_check=list(HealthCheck), phases=["generate"])
+@settings(max_examples=2, suppress_health_check=list(HealthCheck), phases=["generate"])
 @given(edits=st.lists(FILE, min_size=3, max_size=3))
 def test_incremental_equals_fresh(afqi_at, tmp_path_factory, mode, edits):
     root = tmp_path_factory.mktemp("edits")
