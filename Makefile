@@ -4,7 +4,7 @@ BIN := .venv/Scripts
 else
 BIN := .venv/bin
 endif
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: demo test test-install lint lint-python lint-sql
 
