@@ -1,16 +1,19 @@
 """Many models on the same folds. What they have in common is computed once, and each result is kept as it comes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import sklearn.ensemble
-import sklearn.feature_selection  # noqa: F401  # Its packages import each other, which two threads cannot do at once.
+import sklearn.ensemble  # Before any thread starts: its packages import each other.
+import sklearn.feature_selection  # noqa: F401
+import xgboost  # noqa: F401  # Its threads can be limited only once it is loaded.
+from threadpoolctl import threadpool_limits
 
 from etl.files import replacing
 from etl.fingerprint import fingerprint
@@ -55,12 +58,9 @@ class Comparison:
 
     def run(self, candidates: Sequence[Options]) -> list[list[Outcome]]:
         """For each candidate, its outcome on each fold."""
-        pool = ThreadPoolExecutor(1 if any(map(_runs_alone, candidates)) else min(pl.thread_pool_size(), FITS_AT_ONCE))
-        try:
+        with _fitting_pool(1 if any(map(_runs_alone, candidates)) else FITS_AT_ONCE) as pool:
             started = [each for fold in range(len(self.splits)) for each in self._start(pool, candidates, fold)]
             outcomes = [each.result() for each in track(started, "fitting")]
-        finally:
-            pool.shutdown(cancel_futures=True)
         return [outcomes[place :: len(candidates)] for place in range(len(candidates))]
 
     def _start(self, pool: Executor, candidates: Sequence[Options], fold: int) -> list[Future[Outcome]]:
@@ -123,6 +123,19 @@ class Comparison:
         rows, learner = oversampled(labels, options.seed), new_learner(options, self.classes)
         learner.fit(features[rows], labels[rows], groups[rows])
         return learner, Calibration()
+
+
+@contextmanager
+def _fitting_pool(most: int) -> Iterator[Executor]:
+    """The fits share out the cores, as the libraries' idle threads would spin on them."""
+    workers = min(most, pl.thread_pool_size())
+    share = pl.thread_pool_size() // workers if workers > 1 else None
+    pool = ThreadPoolExecutor(workers, initializer=threadpool_limits, initargs=(share, "openmp"))
+    try:
+        with threadpool_limits(share, "blas"):
+            yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _runs_alone(options: Options) -> bool:
