@@ -1,67 +1,31 @@
 """What a drug's own sentence says of it. The first rule that holds decides."""
 
 from etl.text.assertion.conditions import NEGATIONS, opens_clause
-from etl.text.assertion.distances import after, before, missing, next_sentence, onwards, word_number
+from etl.text.assertion.distances import after, before, missing, next_sentence, word_number
+from etl.text.assertion.drug_conditions import (
+    A_RISK,
+    ACTIONS,
+    CLAUSE,
+    ENDS_A_LIST,
+    IN_A_LIST,
+    IN_PLACE_IF,
+    IT_WAS_STOPPED,
+    LEADING,
+    NEXT_DRUGS_VERB,
+    NOT_ACTED_ON,
+    OUTCOMES,
+    OWN_VERB_AFTER,
+    OWN_VERB_BEFORE,
+    PAST_AN_AND,
+    PROPOSED,
+    RESUMED,
+    STOP_DENIED,
+    STOP_IS_NEEDLESS,
+    TAKEN_ALL_THE_SAME,
+    TRAILING,
+    UNCONDITIONAL,
+)
 from etl.text.assertion.scopes import Rule
-
-ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
-OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
-CLAUSE = ("clause", "comma")
-LEADING = (*CLAUSE, "link", *ACTIONS)
-TRAILING = ("new_clause", "comma", *OUTCOMES, "taking", "stop", "restart")
-
-A_RISK = before("consider") == before("purpose")  # `Given the risk of bleeding aspirin was stopped`
-# `No reason to stop`, `if it must be stopped`: the drug goes on.
-NOT_ACTED_ON = ((before(*NEGATIONS, "needless") <= 8) & (before(*NEGATIONS, "needless") < before(*CLAUSE, "and"))) | (
-    (before("condition") < before(*CLAUSE)) | ((before("consider") < before(*CLAUSE)) & ~A_RISK)
-)
-# In `start apixaban and stop aspirin`, each drug has a verb of its own.
-OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
-OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
-OWN_VERB_AFTER |= (before("drug") < before(*ACTIONS)) & (after("taking_after") < after(*CLAUSE).clip(upper_bound=3))
-# `Warfarin, digoxin and the statin were stopped`
-IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & missing(before(*ACTIONS))
-# `Refused surgery and remains on warfarin`
-TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < before("refusal"))
-# `Hold aspirin, Plavix, and warfarin`
-ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & missing(after(*OUTCOMES))
-# In `stop Clexane and from tonight Pradaxa`, what follows the `and` is a new thought.
-PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
-# `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
-NEXT_DRUGS_VERB = (after("stop_after") == after("and") + 1) & (after("drug") - after("stop_after")).is_between(1, 4)
-STOP_IS_NEEDLESS = (before("stop") < before("needless")) & (before("needless") == before("avoid"))
-STOP_DENIED = after("stop_after") - after(*NEGATIONS) == 1
-STOP_DENIED |= (after("stop_after") - after("not_after")).is_between(1, 3)
-# `Aspirin 75 mg (ticagrelor stopped)`
-NEXT_DRUGS_VERB |= (
-    (after("open") < after("stop_after")) & (after("open") < after("drug")) & (after("drug") < after("close"))
-)
-UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
-ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
-    onwards("drug") > after("stop_after").clip(upper_bound=9)
-)
-ANOTHER_RESTARTS |= missing(after("drug")) & (onwards("drug") < onwards("restart_after"))
-RESUMED = (
-    (onwards("restart_after") < next_sentence(20))
-    & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "avoid_after"))
-    & ~(onwards("restart_after") - onwards(*NEGATIONS, "refusal")).is_between(1, 5)
-    & (onwards("condition") > onwards("restart_after") + 12)
-    & (before("condition") > 16)
-    & ~(onwards("avoid_after", "not_after") - onwards("restart_after")).is_between(1, 2)
-    & ~ANOTHER_RESTARTS
-)
-# `He took warfarin. This was stopped.`
-IT_WAS_STOPPED = (onwards("stop_it") < onwards("drug")) & (
-    missing(after("taking", "taking_after", "verb")) | (after("taking", "taking_after", "verb") > after("stop_it"))
-)
-# `If AF is found, a DOAC instead of clopidogrel`: one cue both denies and stops.
-IN_PLACE_IF = (before("negation") == before("stop")) & ~missing(before("condition"))
-# `We advised apixaban, and he agreed`, but not `we advised stopping it`.
-PROPOSED = (
-    ((before("consider") <= 6) | (after("consider_after") <= 7))
-    & missing(before("stop", "avoid", "condition", *NEGATIONS))
-    & (onwards("agreed_after") < onwards("drug", "stop", "stop_after", "condition", *NEGATIONS))
-)
 
 # fmt: off
 STATUS = (

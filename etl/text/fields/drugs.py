@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.distances import word_number
-from etl.text.extraction.drug_records import SHORTEST_LETTER
+from etl.text.extraction.drug_signs import SHORTEST_LETTER
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, oral
 from etl.text.fields.notes import Notes, about, affirmed, section, value
 

@@ -1,0 +1,39 @@
+"""Drugs that are named in one breath share what is said of one of them."""
+
+import polars as pl
+
+from etl.text.assertion.scopes import answer
+from etl.text.extraction.drug_lines import says
+from etl.text.extraction.drugs import (
+    dosed,
+    listed,
+    said,
+)
+from etl.text.rules import Rules
+
+
+def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
+    """What is said of the first serves all: `has tried sotalol, flecainide`, `bleeds on warfarin and on apixaban`."""
+    gap = pl.col("first") - pl.col("last").shift()
+    follows = (said.is_null() & (gap <= 2)) | (said.eq_missing("described") & (gap <= 5))
+    joined = (follows & ~dosed).fill_null(False)
+    first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
+    shared = first.is_in(["harmed", "earlier", "considered"]) | (said.is_null() & (first == "allergy"))
+    shared |= said.is_null() & (pl.col("rule").shift() == "stop") & (pl.col("rule").shift(-1) == "stop_list")
+    return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
+
+
+def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
+    """In `aspirin and ticagrelor, given in the ambulance, were not continued`, the end of the sentence serves both."""
+    is_paired = said.is_null() & ~dosed & ~listed & (pl.col("first").shift(-1) - pl.col("last") <= 3)
+    by_line = pl.col("rule").is_in(["single_dose", "named_in_passing", "ended_further_on", "left_off_further_on"])
+    return drugs.with_columns(
+        pl.when(is_paired & by_line.shift(-1)).then(pl.col("said", "rule").shift(-1)).otherwise(pl.col("said", "rule"))
+    )
+
+
+def inherit_from_class(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """In `no anticoagulation with warfarin`, what is said of the class is said of the drug."""
+    joins = says(rf"^ ?(?:[(:]|(?:\w+ )?{rules.words('by_means_of')}) ?$", "line") & pl.col("is_named")
+    inherited = pl.when(joins).then(said.fill_null(answer("active"))).shift()
+    return drugs.with_columns(said.fill_null(inherited))
