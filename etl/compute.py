@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from etl.budget import Budget
 from etl.errors import UserError, require_extra, safe_message
@@ -15,17 +15,18 @@ from etl.settings import Compute
 
 WORKER_CODE = ("etl/**/*.py", "models/**/*.py")
 
-Work = Callable[[str], None]  # Reads a part from the workspace and saves its result there, so it can be repeated.
+Part = TypeVar("Part")  # What names some letters; never the letters themselves.
+Work = Callable[[Part], None]  # Reads a part from the workspace and saves its result there, so it can be repeated.
 
 
-def for_each_part(compute: Compute, home: Path, parts: Sequence[str], work: Work, label: str) -> None:
+def for_each_part(compute: Compute, home: Path, parts: Sequence[Part], work: Work[Part], label: str) -> None:
     address = compute.ray_address
     done = on_cluster(address, home, parts, work) if address and parts else here(Budget.of(compute).cores, parts, work)
     for _ in track(done, label, len(parts)):
         pass
 
 
-def here(cores: int, parts: Sequence[str], work: Work) -> Iterator[None]:
+def here(cores: int, parts: Sequence[Part], work: Work[Part]) -> Iterator[None]:
     pool = ThreadPoolExecutor(cores)
     try:
         yield from pool.map(work, parts)
@@ -33,7 +34,7 @@ def here(cores: int, parts: Sequence[str], work: Work) -> Iterator[None]:
         pool.shutdown(cancel_futures=True)
 
 
-def on_cluster(address: str, home: Path, parts: Sequence[str], work: Work) -> Iterator[None]:
+def on_cluster(address: str, home: Path, parts: Sequence[Part], work: Work[Part]) -> Iterator[None]:
     """Only names and hashes pass through Ray, so no letter reaches its object store, spill files or logs."""
     require_extra("ray", "ray")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
@@ -48,8 +49,8 @@ def on_cluster(address: str, home: Path, parts: Sequence[str], work: Work) -> It
     try:
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         ray.data.DataContext.get_current().enable_progress_bars = False
-        names = ray.data.from_items([{"part": part} for part in parts], override_num_blocks=len(parts))
-        given = {"work": work, "home": home, "code": code_fingerprint(*WORKER_CODE)}
+        names = ray.data.from_items([{"at": at} for at in range(len(parts))], override_num_blocks=len(parts))
+        given = {"work": lambda at: work(parts[at]), "home": home, "code": code_fingerprint(*WORKER_CODE)}
         for outcome in names.map(on_worker, fn_kwargs=given).iter_rows():
             if outcome["problem"]:
                 raise UserError(f"On the Ray cluster: {outcome['problem']}")
@@ -58,14 +59,14 @@ def on_cluster(address: str, home: Path, parts: Sequence[str], work: Work) -> It
         ray.shutdown()
 
 
-def on_worker(row: dict[str, Any], work: Work, home: Path, code: str) -> dict[str, str]:
+def on_worker(row: dict[str, Any], work: Work[int], home: Path, code: str) -> dict[str, str]:
     """A failure is returned rather than raised: Ray would log its message, which may quote a letter."""
     if code != code_fingerprint(*WORKER_CODE):
         return {"problem": "a node has another version of afqi. Install the same one on every node."}
     if not home.is_dir():
         return {"problem": f"a node cannot see {home}. Put the workspace on storage that all nodes share, at one path."}
     try:
-        work(row["part"])
+        work(row["at"])
     except BaseException as error:  # A panic in Polars is not an Exception.
         if isinstance(error, SystemExit | KeyboardInterrupt):
             raise

@@ -38,7 +38,8 @@ def changes(workspace: Workspace, since: date | None) -> str:
         first = runs.filter(earlier)["run_id"].max() or runs["run_id"][0]
         old, new = runs.filter(run_id=first), runs.filter(run_id=last)
         moves = own.filter(pl.col("run_id") > first)
-        lines += ["", f"{source}, {new['population'][0]} stays: from {when(old)} to {when(new)}"]
+        span = f"from {when(old)} to {when(new)}" if first < last else f"since {when(new)}"
+        lines += ["", f"{source}, {new['population'][0]} stays: {span}"]
         lines += list(accounts(old, new, moves)) or ["  No answer changed."]
     return "\n".join(lines[1:])
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from etl.files import remove_drafts
 from etl.fingerprint import fingerprint
+from etl.mart.letters_in_use import texts_in_use
 from etl.publish.earlier import clear_earlier_folders
 from etl.settings import Settings
 from etl.sources.queries import remove_fetched
@@ -19,7 +20,6 @@ from etl.store.rebuilds import start_over
 from etl.store.reviews import Reviews
 from etl.store.warehouse import Connection, get_meta, open_warehouse, rewrite, set_meta, transaction
 from etl.workspace import Workspace
-from jobs.reading import texts_in_use
 from models.seen import key_older_models
 
 ERASED = "erased"

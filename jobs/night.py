@@ -12,7 +12,7 @@ from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.build import build_mart, kept, prepare, steps_version
 from etl.mart.runner import Runner
 from etl.mart.scope import Scope
-from etl.mart.update import READ, update_mart
+from etl.mart.update import update_mart
 from etl.progress import log
 from etl.settings import Settings, load_settings
 from etl.sources.feeds import accept_move, drop_source
@@ -165,7 +165,7 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers, everyone: bool) ->
         inputs, fresh = readers.read(con, notes)
         con.register("fresh_texts", fresh.to_arrow())
         log.info("building the indicators")
-        return {name: inputs[name] for name in READ}
+        return inputs
 
     mart = Runner(
         con,
@@ -173,18 +173,20 @@ def rebuild_mart(con: Connection, run: Run, readers: Readers, everyone: bool) ->
         model_version=models_version(readers),
         cohort_version=fingerprint(settings.cohort),
     )
-    reviews = {
-        "decisions": Reviews(workspace).decisions(),
-        "audited_stays": Audits(workspace).items().select("source", "stay_id"),
-    }
-    prepare(mart, settings, run.run_id, readers.lists | reviews, own)
+    audit = Audits(workspace).items()
+    prepare(mart, settings, run.run_id, given_to_the_mart(readers, audit), own)
     update_mart(Scope(mart, everyone), run.run_id, read, own)
-    add_validation(mart, workspace)
+    add_validation(mart, workspace, audit)
     for name, totals in run.sources.items():
         totals["af_stays"] = scalar(con, "SELECT count(*) FROM mart.scores WHERE source = ?", name)
         totals["notes_read"] = scalar(
             con, "SELECT count(*) FROM core.notes SEMI JOIN fresh_texts USING (text_hash) WHERE source = ?", name
         )
+
+
+def given_to_the_mart(readers: Readers, audit: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    decisions = Reviews(readers.workspace).decisions()
+    return readers.lists | {"decisions": decisions, "audited_stays": audit.select("source", "stay_id")}
 
 
 def models_version(readers: Readers) -> str:
@@ -219,5 +221,8 @@ def preview(workspace: Workspace, *on_trial: Promotion) -> Preview:
         open_warehouse(workspace, settings.compute) as con,
         transaction(con, keep=False),
     ):
-        build_mart(Runner(con), settings, 0, readers.read(con)[0], readers.own_indicators)
+        mart, own = Runner(con), readers.own_indicators
+        prepare(mart, settings, 0, given_to_the_mart(readers, Audits(workspace).items()), own)
+        mart.give(**readers.read(con, "core.notes")[0])
+        build_mart(mart, own)
         return Preview(con.table("mart.headlines").pl(), con.sql("SELECT source, stay_id FROM af_stays").pl())

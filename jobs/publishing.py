@@ -7,6 +7,7 @@ from typing import get_args
 from etl.errors import NeedsAttention, UserError, require_extra, safe_message
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.build import published_tables
+from etl.mart.letters_in_use import texts_in_use
 from etl.progress import log
 from etl.publish.earlier import remember_target
 from etl.publish.files import KEPT, publish_files
@@ -18,7 +19,7 @@ from etl.store.rebuilds import last_build
 from etl.store.snapshot import Snapshot, write_snapshot
 from etl.store.warehouse import Connection, get_meta, set_meta
 from etl.workspace import Workspace
-from jobs.reading import Readers, texts_in_use
+from jobs.reading import Readers
 
 Target = Callable[[Connection, Workspace, Settings], None]
 

@@ -6,22 +6,19 @@ from functools import cached_property
 
 import polars as pl
 
-import sql
 from etl.budget import Budget
 from etl.compute import for_each_part
 from etl.concepts.library import load_library
-from etl.errors import UserError
 from etl.fingerprint import fingerprint, meaning
 from etl.mart.build import concept_lists, steps_version
+from etl.mart.letters_in_use import letters_in_use, with_verdicts
 from etl.mart.own_indicators import OwnIndicator, read_own_indicators
 from etl.progress import log
 from etl.settings import Settings
-from etl.store.audits import Audits
-from etl.store.cache import Cache, Parts, rows_of
-from etl.store.letters import INDEX_SCHEMA, in_batches, language_of, letter_index, read_part
+from etl.store.cache import Cache, rows_of
+from etl.store.letters import INDEX_SCHEMA, Parts, in_batches, language_of, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
-from etl.store.reviews import Reviews
-from etl.store.warehouse import Connection, registered, set_variables
+from etl.store.warehouse import Connection
 from etl.text.reader import read_notes
 from etl.text.rules import Rules, load_rules
 from etl.text.skimming import skim_notes
@@ -79,12 +76,12 @@ class Readers:
         """Ask for it only after loading."""
         return letter_index(self.workspace)
 
-    def read(self, con: Connection, notes: str = "core.notes") -> tuple[dict[str, pl.DataFrame], pl.DataFrame]:
-        """The mart's inputs for the table `notes`, and the texts that had to be skimmed or read for them.
+    def read(self, con: Connection, notes: str) -> tuple[dict[str, pl.DataFrame], pl.DataFrame]:
+        """What is read in the table `notes`, and the texts that had to be skimmed or read for it.
 
         `notes` holds all of a patient's letters or none. They are read in full if anything hints at AF, else skimmed.
         """
-        letters = self.letters_in_use(con, notes)
+        letters = letters_in_use(con, self.workspace, notes, self.index)
         if self.models:  # One may find AF without a word of it, and takes whole parts.
             letters = letters.with_columns(is_asked=True)
         unasked = letters.remove("is_asked")
@@ -93,27 +90,7 @@ class Readers:
         wanted = self.index.join(letters, on="part", how="semi") if self.models else letters.filter("is_read")
         read = self.complete("reading", wanted, self.caches.texts_read, self.read_in_full)
         inputs = mart_inputs(self.caches, letters)
-        answers = {
-            "predictions": self.predictions(inputs["readings"]),
-            "decisions": Reviews(self.workspace).decisions(),
-        }
-        return inputs | answers | self.lists, pl.concat([skimmed, read])
-
-    def letters_in_use(self, con: Connection, notes: str) -> pl.DataFrame:
-        answered = Reviews(self.workspace).decisions(), Audits(self.workspace).items()
-        reviewed = pl.concat(rows.select("source", "stay_id") for rows in answered)
-        prefixes = self.lists["list_codes"].filter(concept="af", kind="diagnosis")
-        set_variables(con, notes=notes, configured=list(self.settings.sources) or [""])
-        with registered(con, "reviewed_stays", reviewed), registered(con, "af_prefixes", prefixes):
-            letters = con.sql(sql.query("sources/letters_in_use")).pl()
-        letters = letters.join(self.index, on=["language", "text_hash"], how="left")
-        if lost := letters.filter(pl.col("part").is_null())["text_hash"].n_unique():
-            raise UserError(
-                f"{self.workspace.notes}: the text of {lost:,} loaded letters is missing. Restore this folder, or read "
-                "the sources again with `afqi run --reload`. If some of their files are gone, put those back, or give "
-                "their letters up by setting mirror = true for one run."
-            )
-        return letters
+        return inputs | {"predictions": self.predictions(inputs["readings"])}, pl.concat([skimmed, read])
 
     def complete(
         self, label: str, wanted: pl.DataFrame, done: Callable[[str], pl.Series], work: Work, size: int = 1
@@ -122,19 +99,18 @@ class Readers:
         wanted = wanted.select("part", "text_hash").unique()
         known = [done(part).to_frame("text_hash").with_columns(part=pl.lit(part)) for part in wanted["part"].unique()]
         missing = wanted.join(pl.concat(known), on=wanted.columns, how="anti") if known else wanted
-        hashes = {str(part): texts["text_hash"] for (part,), texts in missing.group_by("part")}
-        if hashes:
-            log.info("%s %s letters", label, f"{missing.height:,}")
-        rules = {language: load_rules(language, self.workspace.rules) for language in set(map(language_of, hashes))}
         batches = in_batches(missing, self.index, size)
+        if batches:
+            log.info("%s %s letters", label, f"{missing.height:,}")
+        languages = set(map(language_of, missing["part"].unique()))
+        rules = {language: load_rules(language, self.workspace.rules) for language in languages}
         threads = max(1, Budget.of(self.settings.compute).cores // max(1, len(batches)))
 
-        def on_batch(batch: str) -> None:
-            parts = {part: hashes[part] for part in batch.split()}
-            texts = pl.concat(read_part(self.workspace, part, some) for part, some in parts.items())
-            work(parts, texts, rules[language_of(batch)], threads)
+        def on_batch(parts: Parts) -> None:
+            texts = pl.concat(read_part(self.workspace, part, hashes) for part, hashes in parts.items())
+            work(parts, texts, rules[language_of(min(parts))], threads)
 
-        for_each_part(self.settings.compute, self.workspace.home, [" ".join(each) for each in batches], on_batch, label)
+        for_each_part(self.settings.compute, self.workspace.home, batches, on_batch, label)
         return missing
 
     def skim(self, parts: Parts, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
@@ -163,18 +139,3 @@ class Readers:
 
         for_each_part(self.settings.compute, self.workspace.home, missing, predict, f"model {model.name}")
         return gather(cache, texts).collect()
-
-
-def with_verdicts(letters: pl.DataFrame, skims: Cache) -> pl.DataFrame:
-    """Adds `is_read`, and for the others their `letter_language`."""
-    texts = letters.remove("is_asked").select(*INDEX_SCHEMA).unique()
-    if texts.is_empty():
-        return letters.with_columns(is_read=True, letter_language=pl.lit(None, pl.String))
-    letters = letters.join(gather(skims, texts).collect(), on=list(INDEX_SCHEMA), how="left")
-    has_sign = (pl.col("is_asked") | pl.col("has_sign")).any().over("source", "patient")
-    return letters.with_columns(is_read=has_sign | pl.col("needs_reading"))
-
-
-def texts_in_use(con: Connection) -> pl.DataFrame:
-    """Of every loaded row, also one that a later file overrules or whose source has left the settings."""
-    return con.sql("SELECT DISTINCT language, text_hash FROM loaded.letters JOIN state.sources USING (source)").pl()

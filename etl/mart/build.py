@@ -44,11 +44,8 @@ def prepare(
     night.give(**inputs, list_indicators=indicator_list(own))
 
 
-def build_mart(
-    night: Runner, settings: Settings, run_id: int, inputs: Mapping[str, pl.DataFrame], own: Sequence[OwnIndicator] = ()
-) -> None:
-    """The published tables of all patients, with no account of what changed. `inputs` has the readings too."""
-    prepare(night, settings, run_id, inputs, own)
+def build_mart(night: Runner, own: Sequence[OwnIndicator] = ()) -> None:
+    """The published tables of all patients, with no account of what changed. After `prepare`, and the readings."""
     night.slices = slices_needed(night)
     night.give(own_answers=own_answers(night, own))
     night.build(*(name for name in kept("private", "published") if name != "stay_inputs"))

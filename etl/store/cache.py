@@ -7,6 +7,7 @@ simply finds no file.
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
@@ -16,9 +17,10 @@ from etl.store.letters import language_of
 from etl.workspace import Workspace
 
 ROW_GROUP_ROWS = 20_000
+DAMAGE = (OSError, pl.exceptions.PolarsError)  # A damaged file counts as missing, and is made again.
 NO_TEXTS = pl.Series("note_id", [], pl.String)
 
-Parts = Mapping[str, pl.Series]  # The hashes of some texts of each.
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 
 @dataclass(frozen=True)
@@ -31,21 +33,23 @@ class Cache:
         return self.workspace.notes / self.kind / f"{part}.{self.versions[language_of(part)]}.parquet"
 
     def has(self, part: str) -> bool:
-        """A damaged file counts as missing, and is made again."""
         try:
             pl.read_parquet_schema(self.path(part))
-        except (OSError, pl.exceptions.PolarsError):
+        except DAMAGE:
             return False
         return True
 
     def texts(self, part: str) -> pl.Series:
         """Those that have a row."""
-        return self.scan([part]).select("note_id").collect().to_series() if self.has(part) else NO_TEXTS
+        try:
+            return self.scan([part]).select("note_id").collect().to_series()
+        except DAMAGE:
+            return NO_TEXTS
 
     def add(self, part: str, rows: pl.DataFrame, kept: pl.Series) -> None:
         """Beside the rows of the `kept` texts. Any others are what a killed run left."""
         if kept.len():
-            rows = self.scan([part]).filter(pl.col("note_id").is_in(kept.implode())).collect().vstack(rows)
+            rows = rows_of(self.scan([part]), kept).collect().vstack(rows)
         self.save(part, rows)
 
     def save(self, part: str, rows: pl.DataFrame) -> None:
@@ -56,7 +60,7 @@ class Cache:
         return pl.scan_parquet([self.path(part) for part in parts], glob=False)
 
 
-def rows_of(rows: pl.DataFrame, hashes: pl.Series) -> pl.DataFrame:
+def rows_of(rows: Frame, hashes: pl.Series) -> Frame:
     return rows.filter(pl.col("note_id").is_in(hashes.implode()))
 
 

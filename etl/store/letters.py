@@ -22,6 +22,8 @@ ROW_GROUP_LETTERS = 250  # Small, so that the review page finds one letter at on
 DEAD_SHARE = 0.25
 INDEX_SCHEMA = {"language": pl.String, "text_hash": pl.String, "part": pl.String}
 
+Parts = dict[str, pl.Series]  # The hashes of some texts of each.
+
 
 def letters_path(workspace: Workspace, part: str) -> Path:
     return workspace.notes / "letters" / f"{part}.parquet"
@@ -62,17 +64,22 @@ def letter_index(workspace: Workspace) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=INDEX_SCHEMA), *parts], rechunk=True)
 
 
-def in_batches(wanted: pl.DataFrame, index: pl.DataFrame, parts: int) -> list[list[str]]:
-    """The parts of the wanted texts, joined up to the size of so many `parts`, as each batch has a fixed cost."""
+def in_batches(wanted: pl.DataFrame, index: pl.DataFrame, parts: int) -> list[Parts]:
+    """The wanted texts, joined up to the size of so many `parts`, as each batch has a fixed cost."""
     sizes = dict(index.group_by("part").len().iter_rows())
-    batches, filled = list[list[str]](), 0.0
-    for part, count in sorted(wanted.group_by("part").len().iter_rows()):
-        filled += count / sizes[part]
-        if not batches or filled > parts or language_of(part) != language_of(batches[-1][0]):
-            batches.append([])
-            filled = count / sizes[part]
-        batches[-1].append(part)
+    batches, filled = list[Parts](), 0.0
+    for part, hashes in by_part(wanted).items():
+        filled += len(hashes) / sizes[part]
+        if not batches or filled > parts or language_of(part) != language_of(min(batches[-1])):
+            batches.append({})
+            filled = len(hashes) / sizes[part]
+        batches[-1][part] = hashes
     return batches
+
+
+def by_part(texts: pl.DataFrame) -> Parts:
+    parts = texts.select("part", "text_hash").unique().partition_by("part", as_dict=True)
+    return {str(part): rows["text_hash"] for (part,), rows in sorted(parts.items())}
 
 
 def stored_texts(workspace: Workspace, hashes: list[str]) -> dict[str, str]:

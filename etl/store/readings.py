@@ -9,8 +9,8 @@ from etl.concepts.library import Library
 from etl.fingerprint import code_fingerprint, fingerprint
 from etl.mart.circumstances import circumstances
 from etl.mart.letters import SKIMMED_FINDINGS, letter_findings
-from etl.store.cache import NO_TEXTS, Cache, Parts, rows_of
-from etl.store.letters import INDEX_SCHEMA
+from etl.store.cache import NO_TEXTS, Cache, rows_of
+from etl.store.letters import INDEX_SCHEMA, Parts
 from etl.text.reader import Reading, read_notes
 from etl.text.rules import load_rules
 from etl.text.version import reader_version

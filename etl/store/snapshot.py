@@ -8,7 +8,8 @@ import polars as pl
 
 from etl.errors import UserError
 from etl.files import replacing
-from etl.store.letters import language_of, letters_path, read_part
+from etl.store.cache import rows_of
+from etl.store.letters import by_part, language_of, read_part
 from etl.store.readings import ReadingCaches
 from etl.store.warehouse import Connection, scalar, set_variables, write_parquet
 from etl.text.fields.conditions import RISK_FACTORS
@@ -77,17 +78,15 @@ class Snapshot:
 
     def letters(self, notes: pl.DataFrame) -> pl.DataFrame:
         """Rows of `stay_notes`, in their order, each with its `text`."""
-        texts = [
-            pl.scan_parquet(letters_path(self.workspace, part), glob=False).filter(pl.col("text_hash").is_in(hashes))
-            for part, hashes in notes.group_by("part").agg("text_hash").iter_rows()
-        ]
+        texts = [read_part(self.workspace, part, hashes) for part, hashes in by_part(notes).items()]
         if not texts:
             return notes.with_columns(text=pl.lit(None, pl.String))
-        return notes.join(pl.concat(texts).collect().unique("text_hash"), on="text_hash", maintain_order="left")
+        rows = pl.concat(texts).unique("note_id")
+        return notes.join(rows, left_on="text_hash", right_on="note_id", maintain_order="left")
 
     def mentions(self, notes: pl.DataFrame) -> pl.DataFrame:
         """Rows of `stay_notes`, at least one, each repeated for its mentions."""
-        found = [self.mentions_in(str(part), some["text_hash"].unique()) for (part,), some in notes.group_by("part")]
+        found = [self.mentions_in(part, hashes) for part, hashes in by_part(notes).items()]
         rows = pl.concat(found).rename({"note_id": "text_hash"})
         return notes.join(rows, on=["part", "text_hash"], maintain_order="left_right")
 
@@ -96,8 +95,7 @@ class Snapshot:
         caches, found = self.caches(), []
         is_read = hashes.is_in(caches.texts_read(part).implode())
         if is_read.any():
-            wanted = pl.col("note_id").is_in(hashes.filter(is_read).implode())
-            found.append(caches.mentions.scan([part]).filter(wanted).collect())
+            found.append(rows_of(caches.mentions.scan([part]), hashes.filter(is_read)).collect())
         if not is_read.all():
             rules = load_rules(language_of(part), self.workspace.rules)
             found.append(find_mentions(read_part(self.workspace, part, hashes.filter(~is_read)), rules))

@@ -22,17 +22,15 @@ TABLES = {
 }
 
 
-def add_validation(night: Runner, workspace: Workspace) -> None:
+def add_validation(night: Runner, workspace: Workspace, items: pl.DataFrame) -> None:
     con = night.con
     for table, columns in TABLES.items():
         con.execute(f"CREATE OR REPLACE TABLE mart.{table} ({columns})")
-    audits = Audits(workspace)
-    items = audits.items()
     if items["answers"].count() == 0:
         return
     from etl.validation.comparison import compare
 
     run_id = scalar(con, "SELECT getvariable('run_id')")
-    for table, rows in zip(TABLES, compare(night, audits.frame(), items), strict=True):
+    for table, rows in zip(TABLES, compare(night, Audits(workspace).frame(), items), strict=True):
         if rows:
             insert(con, f"mart.{table}", pl.DataFrame(rows, infer_schema_length=None).with_columns(run_id=run_id))

@@ -4,14 +4,16 @@ WITH reasons AS (
     SELECT source, stay_id, patient_id FROM core.diagnoses
     WHERE
         code IN (
-            SELECT code FROM (SELECT DISTINCT code FROM core.diagnoses), af_prefixes
-            WHERE code LIKE prefix || '%'
+            SELECT code FROM (SELECT DISTINCT code FROM core.diagnoses), list_codes
+            WHERE concept = 'af' AND kind = 'diagnosis' AND code LIKE prefix || '%'
         )
     UNION ALL
     SELECT source, stay_id, patient_id FROM core.stays
     WHERE af_label
     UNION ALL BY NAME
-    SELECT source, stay_id FROM reviewed_stays
+    SELECT source, stay_id FROM decisions
+    UNION ALL BY NAME
+    SELECT source, stay_id FROM audited_stays
 ),
 
 asked AS (

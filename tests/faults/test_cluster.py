@@ -50,7 +50,7 @@ def test_reading_and_a_model_on_two_nodes_with_a_killed_worker(cluster, afqi_at,
             import ray
 
             (visits / f"node-{ray.get_runtime_context().get_node_id()}").touch()
-            if part == parts[1] and not (visits / "killed").exists():
+            if list(part) == list(parts[1]) and not (visits / "killed").exists():
                 (visits / "killed").touch()
                 os.kill(os.getpid(), signal.SIGKILL)
             work(part)

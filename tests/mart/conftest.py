@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import sql
-from etl.mart.build import build_mart, concept_lists
+from etl.mart.build import build_mart, concept_lists, prepare
 from etl.mart.letters import letter_findings
 from etl.mart.runner import Runner
 from etl.settings import Settings
@@ -98,9 +98,9 @@ def mart():
             "predictions": pl.DataFrame(rows["predictions"], schema=PREDICTIONS, orient="row"),
             "decisions": pl.DataFrame(rows["decisions"], schema=DECISIONS),
         }
-        build_mart(
-            Runner(con), Settings(sources={"s": {"input": ".", "language": "nl"}}, cohort=cohort_settings), 1, inputs
-        )
+        night = Runner(con)
+        prepare(night, Settings(sources={"s": {"input": ".", "language": "nl"}}, cohort=cohort_settings), 1, inputs, ())
+        build_mart(night)
         return con
 
     return build

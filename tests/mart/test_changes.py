@@ -30,7 +30,7 @@ def test_each_change_has_its_cause_and_the_account_adds_up(afqi, home, tmp_path)
         return " ".join(re.search(r"  score_documented\n((?:    .*\n)+)", text)[1].split())
 
     assert night() == []
-    assert "No answer changed" in afqi("changes").stdout
+    assert re.search(r"stays: since run 1 \(.*\)\n  No answer changed", afqi("changes").stdout)
 
     for at in range(20, 25):
         stays[str(at)]["icd_codes"] = "I48.0"

@@ -50,5 +50,5 @@ def test_a_code_a_later_letter_or_a_decision_asks_for_a_patients_letters(afqi_at
 
 def test_a_few_letters_of_many_parts_are_read_together():
     index = pl.DataFrame({"part": ["en-a", "nl-a", "nl-b", "nl-c", "nl-d"] * 10})
-    wanted = pl.DataFrame({"part": ["en-a", "nl-a", "nl-b", *["nl-c"] * 10, "nl-d"]})
-    assert in_batches(wanted, index, 1) == [["en-a"], ["nl-a", "nl-b"], ["nl-c"], ["nl-d"]]
+    wanted = pl.DataFrame({"part": ["en-a", "nl-a", "nl-b", *["nl-c"] * 10, "nl-d"]}).with_row_index("text_hash")
+    assert list(map(list, in_batches(wanted, index, 1))) == [["en-a"], ["nl-a", "nl-b"], ["nl-c"], ["nl-d"]]
