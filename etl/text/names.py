@@ -44,11 +44,11 @@ WordList = Literal[
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
-    "other_measures", "grades", "tolerated",
+    "other_measures", "grades", "tolerated", "imaging",
     # Conditions that are named in passing.
     "seeking", "dismissing", "foreboding", "befallen", "owned", "showing",
     # Scores and persons.
-    "total", "on_a_scale", "each", "summing", "will", "titles", "sexless", "teens",
+    "total", "on_a_scale", "amended", "scorer", "each", "summing", "will", "titles", "sexless", "teens", "not_an_age",
     "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",

@@ -35,7 +35,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     years = rf"(?:\b(?:(?:{months}|{rules.words('in_year')}) )|\()(?:19|20)\d\d\b\)?|\b\d\d?/(?:19|20)\d\d\b"
     text = pl.col("window")
     windows = windows.with_columns(text.str.replace_all(r"(?:  |\t|\| )-(?:  |\t| \|)", " | "))  # An empty cell.
-    in_a_series = text.str.contains(for_folded_text(rf"\d - {NUMBER} - \d"))  # Three numbers are no range.
+    in_a_series = text.str.contains(for_folded_text(rf"[\d)] - {NUMBER} - \d"))  # Three numbers are no range.
     windows = changed_where(windows, in_a_series, window=text.str.replace_all(" - ", " | ", literal=True))
     windows = changed_where(windows, has(text, SLASHED), window=text.str.replace_all("/([0-9])", " | $1"))
     text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
@@ -43,7 +43,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     text = text.str.replace(" mg ([0-9])", " magnesium $1")  # Before a number, it is no unit.
     text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
     text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
-    return windows.with_columns(text)
+    return windows.with_columns(text.str.replace_all(for_folded_text(rf"\b{months}\b"), DAY))
 
 
 def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from etl.text.folding import across_lines
 from etl.text.frames import only_where
 from etl.text.rules import Rules
 
-GREATEST_CHANGE = {"creatinine": 6.0, "lvef": 4.0, "weight_kg": 1.3}  # As a factor, where other words stand between.
+GREATEST_CHANGE = {"creatinine": 6.0, "lvef": 4.0, "weight_kg": 1.5}  # As a factor, where other words stand between.
 GREATEST_LEAP = 15  # The same for creatinine, where none do.
 OWN_UNITS = ("kg", "mg/dl", "umol/l")
 NAME_AFTER = 16  # Characters, as in `70% stenosis`.
@@ -25,6 +25,8 @@ def own_values(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~has(gap, "[a-z]$") & ~leaps)
     foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
     next_row = ~first & has(gap, rf"^\W*{rules.words('other_measures')} \($")  # Of a table without line breaks.
+    # In `sodium 156 and creatinine 1.5, which came to 143 and 0.7`, the first of the pair is the other test's.
+    foreign &= ~(leaps & has(pl.col("after"), f"^ {rules.conjunctions} $"))
     ends = (foreign & ~pl.col("bracketed") & pl.col("measured")) | next_row
     return values.filter("own", pl.when(ends).then("row").forward_fill().ne_missing(pl.col("row")))
 
@@ -43,12 +45,14 @@ def is_near(rules: Rules) -> pl.Expr:
     loose = (has_unit | (has(direct, announced) & (pl.col("test") != "weight_kg"))) & ~has(direct, r"\w.*[,;]|[,;].*\w")
     only_links = has(direct, f"^{links(rules)}$") & (has_unit | ~has(direct, r"\w.*[,;]"))
     other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
-    other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $")
+    other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $") & ~unit.is_in(OWN_UNITS).fill_null(
+        False
+    )
     loose |= has_unit & has(direct, "^[^,;]*, [a-z]") & has(direct, rf"^[^,;]*,{links(rules)}$")  # `is reduced, at 25%`
     loose |= has_unit & has(direct, rf"^[^,;]*,(?: [a-z']+){{0,3}} {words('value_leads')} $")
     # Few other numbers come soon after this name.
     loose |= (pl.col("test") == "creatinine") & has(direct, rf"\b{words('value_leads', 'to', 'changes')},? $")
-    loose |= (pl.col("test") == "lvef") & has(direct, rf"^[^,;]*, {words('from')} $")
+    loose |= has(direct, rf"^[^,;]*, {words('from')} $") & ((pl.col("test") == "lvef") | says(direct, rules, "changes"))
     return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
 
 

@@ -22,7 +22,13 @@ def share_values(labs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     runs = runs.with_columns(values=series.str.extract_all(value), at=pl.int_range(pl.len()).over("run"))
     is_a_list = (pl.col("leads") & ~window.str.contains("^, $")).any().over("run") | (pl.len().over("run") > 2)
     runs = runs.filter(pl.col("values").list.len() == pl.len().over("run"), is_a_list)
-    shared = runs.select(pl.col("values").list.get("at")).to_series()
+    # Two names may have more pairs: `BUN/Cr 58/1.4 on arrival, 14/0.9 today`.
+    pair, text = f"({value}){joined}({value})", window.last().over("run")
+    of_two = (
+        pl.when(pl.col("at") == 0).then(text.str.replace_all(pair, "$1")).otherwise(text.str.replace_all(pair, "$2"))
+    )
+    has_more = (pl.len().over("run") == 2) & (text.str.count_matches(pair) > 1)
+    shared = runs.select(pl.when(has_more).then(of_two).otherwise(pl.col("values").list.get("at"))).to_series()
     return labs.with_columns(labs["window"].clone().scatter(runs["row"], shared)).drop("row", "leads", "follows")
 
 
@@ -32,7 +38,6 @@ def share_panels(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     names = r"((?:/[a-z][a-z0-9]*)*)[ :=]+([0-9.]+(?:/[0-9.]+)+)"
     panel = cut(lower, end, end + LONGEST_PANEL).str.extract_groups(f"^{names}")
     to_the_right = panel.struct[0].str.count_matches("/", literal=True).cast(pl.Int32)
-    rows = rows.select(
-        "row", own=panel.struct[1].str.split("/").list.get(-1 - to_the_right, null_on_oob=True)
-    ).drop_nulls()
+    own = panel.struct[1].str.split("/").list.get(-1 - to_the_right, null_on_oob=True)
+    rows = rows.with_columns(own=own).filter(~window.str.strip_chars_start(" :=").str.starts_with(pl.col("own") + " "))
     return labs.with_columns(labs["window"].clone().scatter(rows["row"], rows["own"]))

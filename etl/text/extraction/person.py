@@ -4,16 +4,18 @@ import polars as pl
 
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.number_words import in_words
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.frames import is_among, only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
 OLDEST = 120
-WINDOW = 60
+WINDOW, OPENING = 60, 250  # Characters.
+AGE_LEADS = "of|van|de|is"
+AGE_TAILS = r"years?|jaar|ans|anos|a|with|who\w*|met|die|bij|con|que|avec|qui"
 AFTER_WORDS = " ?(?:[a-z]+ ?){1,3}$"  # What is left of the term: `year old`.
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
-TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\))|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
+TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\)|\., )|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
 NAME_AND_AGE = (
     r"^\.? [^.,(0-9\n]{1,40}(?:, | \()(?:aged? )?[1-9][0-9](?:[,)]| ?[ayj])"  # So this title is the patient's.
 )
@@ -23,19 +25,21 @@ PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
 def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """The number before a term, as in `74-year-old`.
 
-    A term's value changes that: `follows` (`aged 74`), `months`, or `bare` for years that might be a duration.
+    A term's value changes that: `follows` (`aged 74`), `spelled` (the term opens it: `she is seventy-four`),
+    `months`, or `bare` for years that might be a duration.
     """
     value, end = pl.col("value"), pl.col("end")
     leading, in_digits = pl.col("leading"), pl.col("in_digits")
     ages = ages.with_columns(leading=cut(lower, (pl.col("start") - WINDOW).clip(pl.col("sentence_start")), end))
     digits = leading.str.extract(r"([0-9]+)(?:[.,]5)?[ ,\r\n-]*[a-z./ \r\n-]{0,16}$")
     ages = ages.with_columns(in_digits=digits.cast(pl.Float64, strict=False))
-    follows, following = value.eq_missing("follows"), cut(lower, end, end + WINDOW)
-    ages = only_where(ages, follows, onwards=following.str.extract("^[^a-z]*(?:[a-z]+-)+[a-z]+|([0-9]+)"))
+    follows, following = value.is_in(["follows", "spelled"]), cut(lower, end, end + WINDOW)
+    ages = only_where(ages, value == "follows", onwards=following.str.extract("[0-9]+", 0))
     ages = ages.with_columns(
         in_digits=pl.when(follows).then(pl.col("onwards").cast(pl.Float64, strict=False)).otherwise(in_digits)
     )
-    spelled = pl.when(follows).then(in_words(following, rules)).otherwise(in_words(leading, rules, after=AFTER_WORDS))
+    onwards = in_words(cut(lower, pl.col("start"), end + WINDOW), rules, before="^")
+    spelled = pl.when(follows).then(onwards).otherwise(in_words(leading, rules, after=AFTER_WORDS))
     ages = only_where(ages, in_digits.is_null(), spelled=spelled)
     years = pl.when(value == "months").then(in_digits // 12).otherwise(pl.coalesce(in_digits, "spelled"))
     unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
@@ -45,7 +49,36 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
         .with_columns(number=years)
         .filter(pl.col("number") <= OLDEST)
         .drop("leading", "in_digits", "onwards", "spelled")
+        .pipe(with_opening_ages, lower, rules)
     )
+
+
+def with_opening_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """A note without an age most often opens with it, in other words: `Thank you for seeing this joiner of 75 who`."""
+    notes = pl.int_range(lower.len(), dtype=pl.UInt32, eager=True).alias("note")
+    notes = notes.filter(~is_among(notes, ages.filter(subject="patient")["note"])).to_frame()
+    leads = rf"(?:\b(?:{AGE_LEADS}|{rules.words('now')}) |\b[mfvh] ?|[,:(] ?)"
+    pattern = across_lines(rf"^([^\d]*{leads})([3-9]\d|10\d)(?:[,)]|\. | ?(?:{AGE_TAILS}|{rules.conjunctions})\b)")
+    found = notes.with_columns(parts=cut(lower, pl.lit(0), pl.lit(OPENING)).str.extract_groups(pattern))
+    lead, digits = (pl.col("parts").struct[at] for at in range(2))
+    other = rf"\b(?:{rules.words('other_measures', 'kinswomen', 'kinsmen', 'not_an_age')})\b[^.\n]{{0,20}}$"
+    start = lead.str.len_bytes().cast(pl.Int32)
+    end = start + digits.str.len_bytes().cast(pl.Int32)
+    found = found.filter(~lead.str.contains(for_folded_text(other))).select(
+        "note",
+        start=start,
+        end=end,
+        sentence_start=start,
+        sentence_end=end,
+        concept=pl.lit("age", ages["concept"].dtype),
+        number=digits.cast(pl.Float64),
+        **of_the_patient(),
+    )
+    return pl.concat([ages, found], how="diagonal")
+
+
+def of_the_patient() -> dict[str, pl.Expr]:
+    return {"presence": answer("present"), "time": answer("current"), "subject": answer("patient")}
 
 
 def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -96,9 +129,7 @@ def sex_by_pronouns(sentences: pl.DataFrame, stated: pl.DataFrame, rules: Rules)
                 end=(start + text.str.extract(patterns[sex], 0).str.len_bytes()).cast(pl.Int32),
                 concept=pl.lit("sex", stated["concept"].dtype),
                 value=pl.lit(sex),
-                presence=answer("present"),
-                time=answer("current"),
-                subject=answer("patient"),
+                **of_the_patient(),
             )
         )
     return pl.concat(found)

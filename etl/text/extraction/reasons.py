@@ -3,15 +3,17 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.drug_lines import says, words_in
+from etl.text.extraction.drug_lines import NEAR, says, spans, words_in
 from etl.text.extraction.drugs import listed, oral, said, value, whole_class
-from etl.text.folding import cut
-from etl.text.frames import is_among, skipped_if_empty
+from etl.text.folding import across_lines, cut
+from etl.text.frames import is_among, only_where, skipped_if_empty
 from etl.text.rules import Rules
 
 SENTENCES_ON = 2
 IMPLIED_SENTENCES_ON = 4
 VERDICT_SENTENCES_ON = 3
+ONWARDS = 3000  # Characters.
+FAR_FROM_THE_DRUG = ("weighed_against", "stopped_after_a_bleed")
 sentence = pl.col("sentence")
 
 
@@ -60,7 +62,8 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     not_taken = with_grounds(own.filter(said.is_in(["stopped", "not_given", "considered"])), lower, rules)
     withheld = not_taken.filter(said != "considered")
     decided = withheld.filter((said == "stopped") | (pl.col("rule") == "was_avoided") | pl.col("by_author"), ~listed)
-    given_up = own.filter(said.is_in(["stopped", "earlier"]) | (pl.col("status") == "dropped"))
+    is_ended = (pl.col("status") == "dropped") & (said == "not_given").any().over("note")
+    given_up = own.filter(said.is_in(["stopped", "earlier"]) | is_ended)
     unwanted = own.filter(said.is_in(["refused", "needless"]))["note"].append(withheld.filter("too_slight")["note"])
 
     def place(step: int) -> pl.Expr:
@@ -89,10 +92,27 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
         .when(open_question & weighty & current & pl.col("note").is_in(given_up["note"].implode()))
         .then(pl.lit("stopped_after_a_bleed"))
     )
-    # In `not anticoagulated - falls`, the denial is the drug's.
-    denied = (pl.col("presence") == "absent") & ~pl.col("cue_at").is_in(withheld["cue_at"].implode()).fill_null(False)
-    reasons = reasons.remove(denied).with_columns(rule=rule).drop_nulls("rule")
+    # In `not anticoagulated - falls`, the denial is the drug's. In `no bleeding, so apixaban`, it is not.
+    denials = withheld.group_by("cue_at").agg(drug_at=pl.col("start").min())
+    reasons = reasons.join(denials, on="cue_at", how="left", maintain_order="left")
+    is_the_drugs = (pl.col("drug_at") < pl.col("start")) | (
+        pl.col("drug_at").is_not_null() & (pl.col("rule") != "denied")
+    )
+    reasons = reasons.remove((pl.col("presence") == "absent") & ~is_the_drugs.fill_null(False))
+    reasons = reasons.with_columns(rule=rule).drop_nulls("rule").drop("drug_at")
+    # A pause is no contraindication, and to call it one would flatter the hospital.
+    reasons = only_where(reasons, pl.col("rule").is_in(FAR_FROM_THE_DRUG), pause=sets_a_restart(lower, rules))
+    reasons = reasons.remove("pause").drop("pause")
     return reasons.with_columns(presence=answer("present"), subject=answer("patient"))  # A risk is a reason too.
+
+
+def sets_a_restart(lower: pl.Series, rules: Rules) -> pl.Expr:
+    """Whether a sentence after the reason resumes something on a given day: `Restart tomorrow`."""
+    word, span = words_in(rules), spans(rules)
+    text = cut(lower, pl.col("start"), pl.col("start") + ONWARDS)
+    restarts = text.str.extract_all(across_lines(rf"[^.\n]*{word('will_restart')}{NEAR}(?:{span.date}|{span.short})"))
+    is_open = pl.element().str.contains(across_lines(word("negators", "open_ended", "provided", "may")))
+    return restarts.list.eval(~is_open).list.any()
 
 
 @skipped_if_empty

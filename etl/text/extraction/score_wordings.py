@@ -9,6 +9,7 @@ from etl.text.rules import Rules, any_of
 
 OTHER_SCALES = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
 ITEMS = r"^[0-2]\)?[,;] [a-z /]+\(?[0-2](?:[,;.)]|$)"  # As in `hypertension 1, age 2`.
+OFF_THE_SCALE = for_folded_text(r"\d+[.,]\d+|\d\d+|\d ?%|\bt[yi]p[eo] [12]\b")  # As an age or a yearly risk is.
 LONGEST_FORM = 1200
 
 
@@ -34,15 +35,16 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 
 def may_be_updated(rules: Rules) -> pl.Expr:
-    later, then = rules.words("now", "on_leaving", "changes", "it"), rules.words("in_the_past")
+    later, then = rules.words("now", "amended", "on_leaving", "changes", "it"), rules.words("in_the_past")
     return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b|\b{then}\b.*\d,"))
 
 
 def later_value(rules: Rules) -> pl.Expr:
     """The second value in `from 3 to 5`, `3 in 2019, now 5` and `3 on admission and 5 at discharge`."""
     words = rules.words
-    window = pl.col("window").str.replace(f"(?:{OTHER_SCALES}).*", "")
-    then, now = words("in_the_past", "earlier_on"), words("now", "on_leaving")
+    others = for_folded_text(rf"(?:{OTHER_SCALES}|[,;] (?:[a-z]+ )?(?:hb|{words('other_measures')})\b[a-z ]*\d).*")
+    window = pl.col("window").str.replace(others, "")
+    then, now = words("in_the_past", "earlier_on"), words("now", "amended", "on_leaving")
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     wordings = (
@@ -51,21 +53,33 @@ def later_value(rules: Rules) -> pl.Expr:
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
-        rf"{old}[,;]? (?:[a-z]+ ){{0,8}}{now} {links}(\d\b.*)",
+        rf"{old}[,;]? (?:[a-z]+[ ']){{0,8}}{now},? {links}(\d\b.*)",
+        rf"^[^\d.]*\d[a-z' ]{{0,40}}[,;] (?:[a-z]+[ ']){{0,14}}{words('amended')},? {links}(\d\b.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
     return pl.when(~later.str.contains(for_folded_text(rf"^\d {words('not_units')}\b"))).then(later)
 
 
+def value_in_next_sentence(rules: Rules) -> pl.Expr:
+    """`We use the CHA2DS2-VASc. Yours is 3.` Any word that could name something else rules it out."""
+    words, digit = rules.words, rf"(?:\d|{any_of(rules.counted('digits', 0))})"
+    closes = rf"(?: ?/ ?9| {words('points')}\b| ?[(:]|[,.;](?: |$)| ?$| {words('because')}\b)"
+    leads = rf"(?:\? |\. (?:{words('score_links', 'scorer', 'now', 'amended')},?[ '])+)"
+    rest = pl.col("window").str.replace(f"(?:{OTHER_SCALES}).*", "")
+    return rest.str.extract(for_folded_text(rf"^[^.?]*{leads}({digit}{closes}.*)"))
+
+
 def value_text(rules: Rules) -> pl.Expr:
     """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
     window = pl.col("window")
     sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{OTHER_SCALES}).*", "")
+    sentence = sentence.str.replace(r"([0-9]\)) ?-*>", "$1 =")
     total, loose_total = (
         sentence.str.extract(for_folded_text(rf"^[\s:=(]*{terms}\s*(=\s*\d\W*(?:[a-z][^=]*)?)$"))
-        for terms in (r"\d(?:\s?\+\s?\d)+", r"[a-z-][^=]*\d\)?")
+        for terms in (r"\d[a-z ()]*(?:\+\s?\d[a-z ()]*)+", r"[a-z-][^=]*\d\)?")
     )
+    sentence = sentence.str.replace_all(OFF_THE_SCALE, "nn")
     summed = sentence.str.extract(for_folded_text(rf"^[^\d=]*, {rules.words('summing')} (\d\W*)$"))
     leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
     later = sentence.str.extract(
@@ -94,7 +108,7 @@ def stated_value(rules: Rules) -> str:
     words = rules.words
     digit = rf"(?:\d+|{any_of(rules.counted('digits', 0))}\b)"
     # Brackets before the value hold its breakdown, as in `CHA2DS2-VASc (age 2, hypertension 1) = 3`.
-    links = rf"(?:[ \t:=(\[~*|'\x22-]|\(\)|,[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
+    links = rf"(?:[ \t:=()\[~*|'\x22-]|,[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
     signs = (
         rf"(?P<at_least>>\s*/?\s*=|=>|{AT_LEAST}|{words('at_least')})|(?P<at_most><\s*/?\s*=|{AT_MOST}|{words('at_most')})"
         rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"

@@ -3,7 +3,14 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.score_wordings import form_totals, later_value, may_be_updated, stated_value, value_text
+from etl.text.extraction.score_wordings import (
+    form_totals,
+    later_value,
+    may_be_updated,
+    stated_value,
+    value_in_next_sentence,
+    value_text,
+)
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where, skipped_if_empty
 from etl.text.layout.results import table_cells
@@ -14,7 +21,8 @@ WINDOW, LEADING = 130, 60  # Characters after and before the name.
 SENTENCES_ON = 3
 # As in `CHADS2VASC2: 4`.
 TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
-NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|[(\[](?:0 ?- ?|max\.? ?|/)9[)\]]"  # A date, or the range of the scale.
+# A date, the range of the scale, or an aside such as `(3.2% a year)`.
+NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|[(\[](?:0 ?- ?|max\.? ?|/)9[)\]]|\([0-9][0-9.,]+ ?[%a-z][^()]*\)"
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
@@ -46,7 +54,8 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         ),
         rules,
     )
-    scores = only_where(scores, may_be_updated(rules), later=later_value(rules)).with_columns(
+    scores = only_where(scores, may_be_updated(rules), later=later_value(rules))
+    scores = scores.with_columns(later=pl.coalesce(value_in_next_sentence(rules), "later")).with_columns(
         pl.coalesce("later", "window").alias("window"), pl.col("placed_in_past") & pl.col("later").is_null()
     )
     parts = scores.select(value_text(rules).str.extract_groups(stated_value(rules))).unnest("window")

@@ -51,7 +51,7 @@ def place_in_series(rules: Rules) -> pl.Expr:
     steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
     came_from = ~first & has(lead, rf"\b{words('from')} ?$")
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
-    aside &= ~has(lead + trail, LATER_ON)
+    aside &= ~(has(lead + trail, LATER_ON) & says(lead + trail, rules, "after_what", "changes"))
     return pl.coalesce(
         pl.when(~first & steps_back).then(EARLIER).when(~first & (moment == PAST) & returns).then(LATEST),
         moment,

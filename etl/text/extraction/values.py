@@ -3,12 +3,13 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.leading_words import DAILY, VALUES, in_context
-from etl.text.extraction.numbers import links, without_dates
+from etl.text.extraction.continuations import with_rows_beneath, with_sequels
+from etl.text.extraction.leading_words import DAILY, in_context
+from etl.text.extraction.numbers import without_dates
 from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
 from etl.text.extraction.units import as_number
-from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where, skipped_if_empty, spread
 from etl.text.layout.results import newest_first, table_cells
 from etl.text.rules import Rules
@@ -29,6 +30,7 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     """
     labs = (
         with_windows(labs, lower)
+        .pipe(with_rows_beneath, lower, rules)
         .pipe(with_sequels, lower, rules)
         .pipe(share_values, rules)
         .remove(pl.col("concept").is_in(rules.skipped))
@@ -91,18 +93,6 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     is_item = following.str.contains(r"^[0-9]+[.)] ")
     labs = only_where(labs, shortened | label, next=pl.when(~is_item).then(" " + value))
     return labs.with_columns(window=pl.coalesce("next", window)).drop("opens", "next")
-
-
-def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """The series goes on in `Creatinine 2.3. This improved to 1.1.`, also past one sentence without a number."""
-    following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + 2 * WINDOW)
-    linked = rf"(?:{links(rules)}|\W*{rules.words('it')} (?:[a-z]+ ){{0,2}}?)"
-    onwards = rules.words("changes", "on_leaving", "latest", "it")
-    opening = rf"{linked}\b{onwards}\b(?:{linked}{rules.words('it')})?{links(rules)}"
-    sequel = across_lines(rf"^(?:[^.\d]*\. )??({opening}\d(?:[^.]|\.\d)*)")
-    is_last = pl.col("concept").is_in(VALUES) & ~pl.col("more") & window.str.contains(r"[0-9][^0-9]*\. $")
-    labs = only_where(labs, is_last, sequel=window.str.strip_chars_end(". ") + ", " + following.str.extract(sequel))
-    return labs.with_columns(window=pl.coalesce("sequel", window)).drop("sequel")
 
 
 def read_own_numbers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:

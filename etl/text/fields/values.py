@@ -11,7 +11,9 @@ def value_fields(notes: Notes) -> pl.DataFrame:
     has_number, real = pl.col("number").is_not_null(), presence != "hypothetical"
     flags = notes.having(creatinine_measured=about("creatinine", "egfr") & (has_number | value.is_not_null()) & real)
     measured = notes.mentions.filter(about(*VALUES), has_number, real)
-    measured = measured.with_columns(recency=recency())
+    # An echo further down the letter is later still than the one `at follow-up`.
+    may_be_followed = about("lvef") & (recency() == LATEST) & (section != "conclusion")
+    measured = measured.with_columns(recency=pl.when(may_be_followed).then(UNDATED).otherwise(recency()))
     # Without a name or a moment, `62 kg` may as well be an aim or a limit.
     measured = measured.sort(
         "recency",
