@@ -25,6 +25,7 @@ def tune_process() -> None:
     """Call it before the heavy imports."""
     # Polars hands large blocks straight back to the system, and each batch would pay to fault them in again.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "oversize_threshold:0,dirty_decay_ms:5000")
+    os.environ.setdefault("POLARS_THP", "1")  # Large pages, where Linux has them, need fewer faults still.
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     atexit.register(gc.freeze)  # Nor need Python search them all for it on the way out.
 

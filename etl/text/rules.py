@@ -188,7 +188,11 @@ class Rules:
             for words, concept, at in self.meanings
         ]
         schema = {"node": pl.UInt32, "term": pl.UInt32, "rivals": pl.Int64}
-        return pl.DataFrame(rows, schema=schema, orient="row").unique(maintain_order=True)
+        return (
+            pl.DataFrame(rows, schema=schema, orient="row")
+            .unique(maintain_order=True)
+            .sort("node", maintain_order=True)
+        )
 
 
 def with_verdicts(cues: dict[Words, frozenset[Role]]) -> dict[Words, frozenset[Role]]:

@@ -60,16 +60,16 @@ def measure(mentions: pl.DataFrame, cues: Cues, where: pl.Expr, *steps: dict[str
 def distances(mentions: pl.DataFrame, cues: Cues, names: list[str]) -> list[pl.Series]:
     """The column for each placeholder."""
     first, last = mentions["first"].to_numpy(), mentions["last"].to_numpy()
-    count_before, count_up_to = counter(first - 1), counter(last)
+    cue_before, cue_after = finder(first - 1), finder(last)
 
     @cache
     def gap(role: str, backwards: bool) -> np.ndarray:
         places = cues.by_role[role]["last" if backwards else "first"].to_numpy()
         if backwards:  # With a cue beyond each end of the text, there is always a nearest one.
-            words = first - np.concatenate([[-FAR], places]).take(count_before(places))
+            words = first - cue_before(places, np.concatenate([[-FAR], places]))
         else:
-            words = np.concatenate([places, [2**62]]).take(count_up_to(places)) - last
-        return np.minimum(words, FARTHEST).astype(np.int32)
+            words = cue_after(places, np.concatenate([places, [2**62]])) - last
+        return np.minimum(words, FARTHEST, out=words).astype(np.int32)
 
     def distance(direction: str, *roles: str) -> np.ndarray:
         limit = np.full(first.size, FARTHEST if direction == "onwards" else FAR, np.int32)
@@ -78,16 +78,16 @@ def distances(mentions: pl.DataFrame, cues: Cues, names: list[str]) -> list[pl.S
     return [pl.Series(name, distance(*name.split())) for name in names]
 
 
-def counter(limits: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """A function that gives, for each limit, how many of some sorted places lie at or before it."""
+def finder(limits: np.ndarray) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
+    """A function that counts, for each limit, the sorted places at or before it, and picks that one of some values."""
     in_order = np.sort(limits, kind="stable")
-    ranks = in_order.searchsorted(limits)
+    ranks = slice(None) if np.array_equal(in_order, limits) else in_order.searchsorted(limits)
 
-    def count(places: np.ndarray) -> np.ndarray:
+    def pick(places: np.ndarray, values: np.ndarray) -> np.ndarray:
         if places.size > limits.size // 2:
-            return places.searchsorted(limits, "right")
+            return values.take(places.searchsorted(limits, "right"))
         # Most roles are rare, and it is quicker to search for the few among the many.
         bounds = np.concatenate([[0], in_order.searchsorted(places), [limits.size]])
-        return np.arange(places.size + 1).repeat(bounds[1:] - bounds[:-1]).take(ranks)
+        return values.repeat(bounds[1:] - bounds[:-1])[ranks]
 
-    return count
+    return pick

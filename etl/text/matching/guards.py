@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from etl.text.folding import across_lines, any_of, cut
@@ -17,18 +18,17 @@ start, end = pl.col("start"), pl.col("end")
 
 
 class Guard(NamedTuple):
-    applies: pl.Series  # For each term.
+    applies: np.ndarray  # For each term.
     pattern: str
     before: bool
 
-    def fitting(self, found: pl.DataFrame, lower: pl.Series) -> pl.Series:
+    def fitting(self, found: pl.DataFrame, lower: pl.Series) -> np.ndarray:
         """The `row` of each `term` whose surroundings fit one of its patterns."""
-        found = found.filter(self.applies.gather(found["term"]))
         if found.is_empty():
-            return found["row"]
-        number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.len())])).gather("term")
+            return found["row"].to_numpy()
+        number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.size)])).gather("term")
         text = words_before(lower) + number if self.before else number + words_after(lower)
-        return found.select(pl.col("row").filter(text.str.contains(self.pattern))).to_series()
+        return found.select(pl.col("row").filter(text.str.contains(self.pattern))).to_series().to_numpy()
 
 
 def demands_of(terms: Sequence[Term]) -> tuple[Guard, Guard]:
@@ -75,6 +75,6 @@ def followed(guards: Patterns, terms: int) -> Guard:
     return Guard(guarded(guards, terms), opening_with(FENCE + any_of(options)), before=False)
 
 
-def guarded(guards: Patterns, terms: int) -> pl.Series:
+def guarded(guards: Patterns, terms: int) -> np.ndarray:
     numbers = {at for ats, patterns in guards if patterns for at in ats}
-    return pl.Series([at in numbers for at in range(terms)])
+    return np.array([at in numbers for at in range(terms)])

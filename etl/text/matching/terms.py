@@ -1,10 +1,12 @@
 """From matched phrases to mentions: the longest term wins, and an ambiguous one must fit its surroundings."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from etl.text.folding import any_of, cut
-from etl.text.frames import is_among, only_where
+from etl.text.frames import only_where
 from etl.text.matching.guards import ending_in, opening_with, words_after, words_before
 from etl.text.rules import Rules
 
@@ -14,23 +16,29 @@ PLACE = ("note", "start", "end", "sentence_start", "sentence_end")
 def pick_terms(
     matches: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
 ) -> pl.DataFrame:
-    found = matches.filter(is_among(matches["node"], rules.term_table["node"]))
-    found = found.join(rules.term_table, on="node", maintain_order="left_right").drop("node")
-    places = sentences.select("note", "section", "group", sentence_start="start", sentence_end="end")
-    found = found.hstack(places[found["sentence"]]).with_row_index("row")
-    fitting = found.select("row", "term", "rivals", "first", "last")
-    fitting = fitting.filter(~is_among(found["row"], misfits(found, cased, lower, rules)))
+    places = sentences.select("note", sentence_start="start", sentence_end="end")
+    found = with_meanings(matches, rules.term_table).with_row_index("row")
+    wrong = misfits(found.hstack(places[found["sentence"]]), cased, lower, rules)
+    fitting = found.select("row", "term", "rivals", "first", "last").filter(~wrong)
+    found = found.drop("row", "rivals")[without_overlaps(fitting).drop_nulls("term")["row"].sort()]
     concepts = pl.Series([term.concept for term in rules.terms])
-    return (
-        found.filter(is_among(found["row"], without_overlaps(fitting).drop_nulls("term")["row"]))
-        .with_columns(
-            concept=pl.lit(concepts.cast(pl.Enum(concepts.unique(maintain_order=True)))).gather("term"),
-            value=pl.lit(pl.Series([term.value for term in rules.terms], dtype=pl.String)).gather("term"),
-        )
-        .drop("row", "rivals")
-        .pipe(absorb_abbreviations, lower)
-        .pipe(name_kinds, lower, rules)
-    )
+    found = found.with_columns(
+        sentences["note"].gather(found["sentence"]),
+        concept=concepts.cast(pl.Enum(concepts.unique(maintain_order=True))).gather(found["term"]),
+        value=pl.Series([term.value for term in rules.terms], dtype=pl.String).gather(found["term"]),
+    ).pipe(absorb_abbreviations, lower)
+    around = sentences.select("section", "group", sentence_start="start", sentence_end="end")
+    return found.hstack(around[found["sentence"]]).pipe(name_kinds, lower, rules)
+
+
+def with_meanings(matches: pl.DataFrame, meanings: pl.DataFrame) -> pl.DataFrame:
+    """A row for each `term` that a match may be. The meanings are sorted by node, which spares a join."""
+    nodes = matches["node"].to_numpy()
+    by_node = np.bincount(meanings["node"].to_numpy(), minlength=int(nodes.max(initial=0)) + 1)
+    counts = by_node.take(nodes)
+    rows = np.repeat(np.arange(nodes.size), counts)
+    own = (by_node.cumsum().take(nodes) - counts.cumsum()).take(rows) + np.arange(rows.size)
+    return matches.drop("node")[rows].hstack(meanings.drop("node")[own])
 
 
 def without_overlaps(found: pl.DataFrame) -> pl.DataFrame:
@@ -74,20 +82,21 @@ def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Dat
     return mentions.with_columns(values)
 
 
-def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules) -> pl.Series:
-    """The rows whose term means something else where it stands. Each test is spared the rows that are settled."""
+def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules) -> np.ndarray:
+    """Whether each row's term means something else where it stands. Each test is spared the rows that are settled."""
+    found, terms = found.select("row", "term", *PLACE), found["term"].fill_null(len(rules.terms)).to_numpy()
+    is_wrong = np.zeros(found.height, bool)
 
-    def without(rows: pl.DataFrame, settled: pl.Series) -> pl.DataFrame:
-        return rows.filter(~is_among(rows["row"], settled))
+    def among(kinds: Sequence[bool] | np.ndarray) -> np.ndarray:
+        return np.append(kinds, False).take(terms) & ~is_wrong
 
-    found = found.select("row", "term", *PLACE).drop_nulls("term")
-    in_capitals = found.filter(pl.Series([term.capitals for term in rules.terms]).gather(found["term"]))
+    in_capitals = found[np.flatnonzero(among([term.capitals for term in rules.terms]))]
     written = cut(cased, pl.col("start"), pl.col("end"))
-    wrong = in_capitals.filter(~written.str.contains("[A-Z].*[A-Z]|^[A-Z]$"))["row"]
-    before, after = rules.demands
-    unmet = without(found.filter((before.applies | after.applies).gather(found["term"])), wrong)
+    is_wrong[in_capitals.filter(~written.str.contains("[A-Z].*[A-Z]|^[A-Z]$"))["row"]] = True
+    unmet = among(rules.demands[0].applies | rules.demands[1].applies)
     for demand in rules.demands:
-        unmet = without(unmet, demand.fitting(unmet, lower))
-    wrong = wrong.append(unmet["row"])
-    found = without(found, wrong)
-    return pl.concat([wrong, *(bar.fitting(found, lower) for bar in rules.bars)])
+        unmet[demand.fitting(found[np.flatnonzero(unmet & among(demand.applies))], lower)] = False
+    is_wrong |= unmet
+    for bar in rules.bars:
+        is_wrong[bar.fitting(found[np.flatnonzero(among(bar.applies))], lower)] = True
+    return is_wrong
