@@ -61,11 +61,11 @@ ASCII_CLASSES |= {"W": "[[:ascii:]--[:word:]]", "D": "[[:ascii:]--0-9]", "S": "[
 
 def fold(text: pl.Series) -> pl.Series:
     """Keeps the case."""
-    sizes = text.str.len_bytes()
-    rows = (sizes != text.str.len_chars()).arg_true()
+    sizes, characters = text.str.len_bytes(), text.str.len_chars()
+    rows = (sizes != characters).arg_true()
     if rows.is_empty():
         return text
-    notes, lengths = text.gather(rows).cast(pl.Binary), text.gather(rows).str.len_chars().to_list()
+    notes, lengths = text.gather(rows).cast(pl.Binary), characters.gather(rows).to_list()
     folded = []
     for start, end in pairwise(cache_sized(sizes.gather(rows))):
         joined = as_ascii(notes[start:end].to_list())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
+import numpy as np
 import polars as pl
 
 from etl.text.frames import is_among
@@ -44,17 +45,23 @@ def pick_cues(matches: pl.DataFrame, mentions: pl.DataFrame, table: CueTable) ->
     """Words inside a longer cue or inside a term are no cue: `not only`, `non-ST-elevation infarct`."""
     sentences = mentions["sentence"]  # A cue speaks of its own sentence, or of the one before.
     in_reach = is_among(matches["sentence"], pl.concat([sentences, sentences + 1]))
-    roles = pl.when(in_reach).then(table.by_node["roles"].gather(matches["node"]))
-    cues = matches.select("node", "sentence", "first", "last", roles=roles).drop_nulls("roles")
-    terms = mentions.filter(pl.col("last") > pl.col("first"), ~pl.col("concept").is_in(ALSO_CUES)).select(
-        "first", term_end=pl.col("last").cum_max()
+    roles = table.by_node["roles"].gather(matches["node"])
+    rows = (in_reach & roles.is_not_null()).arg_true()
+    cues = matches.select("node", "sentence", "first", "last", roles)[rows]
+    cues = cues.filter(pl.col("last") > pl.col("last").cum_max().shift(fill_value=-1))
+    terms = mentions.select("concept", "first", "last").filter(
+        pl.col("last") > pl.col("first"), ~pl.col("concept").is_in(ALSO_CUES)
     )
-    covered = pl.max_horizontal(pl.col("last").cum_max().shift(fill_value=-1), "term_end")
-    cues = cues.join_asof(terms, on="first", check_sortedness=False).filter(pl.col("last") > covered)
+    cues = cues.filter(cues["last"].to_numpy() > reached(terms, cues["first"].to_numpy()))
     # In `had no effect on`, the words to ignore begin inside the cue `had no`.
     ignored = pl.lit(table.role_sets.list.contains("ignore")).gather("roles")
-    cancelled = ignored.shift(-1, fill_value=False) & (pl.col("first").shift(-1) <= pl.col("last"))
-    cues = cues.remove(cancelled).drop("term_end")
+    cues = cues.remove(ignored.shift(-1, fill_value=False) & (pl.col("first").shift(-1) <= pl.col("last")))
     each_role = cues.select("sentence", "first", "last", table.role_sets.gather(cues["roles"])).explode("role")
     by_role = each_role.partition_by("role", as_dict=True, include_key=False)
     return Cues(cues, table, {str(role): places for (role,), places in by_role.items()})
+
+
+def reached(terms: pl.DataFrame, places: np.ndarray) -> np.ndarray:
+    """For each of the sorted places, the furthest word of the terms that begin at or before it."""
+    counts = np.diff(places.searchsorted(terms["first"].to_numpy()), prepend=0, append=places.size)
+    return np.append(-1, terms["last"].cum_max().to_numpy()).repeat(counts)

@@ -36,11 +36,13 @@ class Tokens(NamedTuple):
 def split_words(sentences: pl.Series) -> Tokens:
     """An EDGE stands before each sentence and after the last. A row of dots is one mark."""
     text = pl.concat([pl.Series([""]), sentences, pl.Series([" " * BLOCK])]).str.join(EDGE).cast(pl.Binary).item()
-    dots = np.frombuffer(text, np.uint8) == ord(".")
-    kinds = np.frombuffer(text.translate(KINDS), np.uint8)
-    own, is_letter = kinds[1:-1] * ~(dots[1:-1] & dots[:-2]), kinds == LETTER
+    dots, kinds = np.frombuffer(text, np.uint8) == ord("."), np.frombuffer(bytearray(text).translate(KINDS), np.uint8)
+    kinds[1:][dots[1:] & dots[:-1]] = BLANK
     # A mark always starts and ends a token. A letter does unless its neighbour is one too.
-    return Tokens(text, np.flatnonzero(own > is_letter[:-2]) + 1, np.flatnonzero(own > is_letter[2:]) + 2)
+    starts, ends, is_letter = np.zeros(kinds.size, bool), np.zeros(kinds.size, bool), (kinds == LETTER).view(np.uint8)
+    np.greater(kinds[1:], is_letter[:-1], out=starts[1:])
+    np.greater(kinds[:-1], is_letter[1:], out=ends[1:])
+    return Tokens(text, np.flatnonzero(starts), np.flatnonzero(ends))
 
 
 def word_hashes(tokens: Tokens) -> np.ndarray:
