@@ -139,4 +139,4 @@ def byte_at(text: pl.Expr, place: int) -> pl.Expr:
 def cut(texts: pl.Series, start: pl.Expr, end: pl.Expr) -> pl.Expr:
     """Part of the folded text of each row's `note`. Slicing bytes takes the same time anywhere in a long note."""
     text = pl.lit(texts.cast(pl.Binary)).gather(pl.col("note"))
-    return text.bin.slice(start, (end - start).clip(0)).cast(pl.String)
+    return text.bin.slice(start, (end - start).clip(0).fill_null(0)).cast(pl.String)

@@ -19,7 +19,7 @@ def detect_languages(texts: pl.Series, cased: pl.Series, default: str) -> pl.Dat
 
     Most letters hold no word of another language, which one search tells. Only the rest have their words counted.
     """
-    rest = cased.str.to_lowercase().to_frame("text").with_row_index("row")
+    rest = cased.to_frame("text").with_row_index("row")
     text, found = pl.col("text"), []
     for language in dict.fromkeys([default, *LANGUAGES]):
         if rest.is_empty():
@@ -29,7 +29,7 @@ def detect_languages(texts: pl.Series, cased: pl.Series, default: str) -> pl.Dat
         found.append(rest.filter("plain").select("row", language=pl.lit(language), also=pl.lit("")))
         rest = rest.remove("plain")
     if rest.height or not found:
-        found.append(rest.select("row").hstack(counted(rest["text"], default)))
+        found.append(rest.select("row").hstack(counted(rest["text"].str.to_lowercase(), default)))
     languages = pl.concat(found).sort("row").drop("row")
     return languages.with_columns(languages["language"].scatter(in_another_script(texts), OTHER_SCRIPT))
 

@@ -26,7 +26,7 @@ def markers() -> pl.DataFrame:
 
 
 def any_marker(words: Iterable[str]) -> str:
-    return rf"(?-u:\b)(?:{'|'.join(sorted(set(words), key=lambda word: (-len(word), word)))})(?-u:\b)"
+    return rf"(?-u:\b)(?i-u:{'|'.join(sorted(set(words), key=lambda word: (-len(word), word)))})(?-u:\b)"
 
 
 @cache
