@@ -44,12 +44,12 @@ WordList = Literal[
     # Measured values.
     "on_leaving", "latest", "earlier_on", "in_the_past", "targets", "supposing", "differences", "changes", "pauses",
     "after_what", "it", "value_links", "with", "durations", "day_number", "in_year", "result_columns",
-    "other_measures", "grades", "tolerated", "imaging",
+    "other_measures", "grades", "tolerated", "imaging", "arrives",
     # Conditions that are named in passing.
     "seeking", "dismissing", "foreboding", "befallen", "owned", "showing",
     # Scores and persons.
-    "total", "on_a_scale", "amended", "scorer", "each", "summing", "will", "titles", "sexless", "teens", "not_an_age",
-    "she_has", "he_has", "kinswomen", "kinsmen",
+    "total", "on_a_scale", "amended", "scorer", "single", "each", "summing", "will", "titles", "sexless",
+    "teens", "not_an_age", "she_has", "he_has", "kinswomen", "kinsmen",
     # Sentences and numbers.
     "abbreviations", "unfinished", "female", "male", "digits", "tens", "from", "to", "now", "not_units", "value_leads",
     "score_links", "score_leads", "score_of", "above", "below", "at_least", "at_most", "or_more", "or_less",
@@ -59,7 +59,7 @@ WordList = Literal[
     "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed", "once", "each_of_them",
     "formerly", "dose_leads", "drug_stems", "another_time", "taking_it", "deciding", "not_chosen", "halved",
     # Why a drug is withheld.
-    "therefore", "slight",
+    "therefore", "slight", "unexplained", "left_open",
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",

@@ -8,7 +8,6 @@ from etl.text.frames import is_among, only_where
 
 VALUES = {name: name for name in ("creatinine", "lvef", "weight_kg", "has_bled")} | {"score": "score_min"}
 NUMBER_WITHIN = 60  # Characters after a name.
-WHOLE_LETTER = 300  # Characters. A shorter note seldom gives the patient's sex.
 
 # Looser than the rules, and alike in the four languages.
 LIKE_AN_AGE = r"(?:^|[^\d.,/])[2-9]\d[ -]?(?:y|yo|yrs?|years?|j|jr|jaar|jarige?|ans|anos|[mfv])\b"
@@ -47,5 +46,5 @@ def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
         af_type_unread=among(untyped, cut(lower, pl.col("sentence_start"), pl.col("sentence_end")), LIKE_A_TYPE),
         af_postoperative_unread=anywhere(new_af, LIKE_HEART_SURGERY),
         age_unread=anywhere(pl.col("age").is_null(), LIKE_AN_AGE),
-        sex_unread=pl.col("sex").is_null() & (pl.lit(lower.str.len_bytes()) > WHOLE_LETTER),
+        sex_unread=pl.col("sex").is_null() & pl.col("age").is_not_null(),
     )

@@ -27,7 +27,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     months = any_of(wording(rules.language)["months"])
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?\.\d\d?\.\d\d+|\d\d?-\d\d?-\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
     in_figures += r"|(?:le|du|op|on) [1-3]\d\.(?:0[1-9]|1[012])"  # Without such a word, `31.05` is a number.
-    dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}}|-\d\d)?"
+    dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}}|-\d\d)?|{months} \d\d?, \d{{4}}"
     hours = rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?\d\d?)\b"
     times = rf"\d\d?:\d\d|\d+ ?{rules.words('durations')}"
     others = rf"{times}|\d+{ORDINAL}|{rules.words('grades')} ?\d|[234]-?d|a[24]c"

@@ -13,6 +13,8 @@ GREATEST_LEAP = 15  # The same for creatinine, where none do.
 OWN_UNITS = ("kg", "mg/dl", "umol/l")
 NAME_AFTER = 16  # Characters, as in `70% stenosis`.
 
+in_own_unit = unit.is_in(OWN_UNITS).fill_null(False)
+
 
 def own_values(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Another thing's number ends the series, unless it stands in brackets."""
@@ -45,14 +47,15 @@ def is_near(rules: Rules) -> pl.Expr:
     loose = (has_unit | (has(direct, announced) & (pl.col("test") != "weight_kg"))) & ~has(direct, r"\w.*[,;]|[,;].*\w")
     only_links = has(direct, f"^{links(rules)}$") & (has_unit | ~has(direct, r"\w.*[,;]"))
     other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
-    other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $") & ~unit.is_in(OWN_UNITS).fill_null(
-        False
-    )
+    other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $") & ~in_own_unit
     loose |= has_unit & has(direct, "^[^,;]*, [a-z]") & has(direct, rf"^[^,;]*,{links(rules)}$")  # `is reduced, at 25%`
     loose |= has_unit & has(direct, rf"^[^,;]*,(?: [a-z']+){{0,3}} {words('value_leads')} $")
     # Few other numbers come soon after this name.
     loose |= (pl.col("test") == "creatinine") & has(direct, rf"\b{words('value_leads', 'to', 'changes')},? $")
     loose |= has(direct, rf"^[^,;]*, {words('from')} $") & ((pl.col("test") == "lvef") | says(direct, rules, "changes"))
+    loose |= (pl.col("test") == "creatinine") & has(direct, r"^(?: [a-z]+){1,4} \(?$")
+    loose |= (unit == "%").fill_null(False) & has(direct, r"^[^,;]*,(?: [a-z]+)? $") & (pl.col("test") == "lvef")
+    other_subject |= has(direct, ",") & has(trail, rf"^ ?{words('other_measures')}\b")
     return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
 
 
@@ -71,13 +74,13 @@ def comes_back(rules: Rules) -> pl.Expr:
     alike = pl.col("change").is_between(1 / factor, factor) & ((pl.col("test") != "lvef") | (unit == "%"))
     changed = says(lead, rules, "changes") & has(lead, rf"\b{words('to')} (?:[a-z]+ ){{0,4}}$")
     timed = (pl.col("moment") >= LATEST).fill_null(False)
-    timed |= has(lead + trail, rf"\b(?:{words('after_what')}|{LATER_ON}|{DAY})\b")
-    in_own_unit = unit.is_in(OWN_UNITS).fill_null(False)
-    leads = words("value_leads", "value_links", "to", "changes", *MOMENTS)
-    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions})) ?$")
+    timed |= has(lead + trail, rf"\b(?:{words('after_what', 'imaging')}|{LATER_ON}|{DAY})\b")
+    leads = words("value_leads", "value_links", "to", "changes", "imaging", *MOMENTS)
+    unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions}|{LATER_ON}|{DAY})) *$")
     listed = has(lead, rf"^\W*(?:{rules.conjunctions} )?$") & ~has(trail, "[a-z]")  # `210, 160 and 97`
     listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it"))
     timed |= in_own_unit & says(lead, rules, "changes")
     fits = listed | (unnamed & pl.col("after_earlier")) | ((unnamed | in_own_unit) & (changed | timed))
+    fits |= has(gap, rf"(?:[,;]|\b{rules.conjunctions}|^ ?){links(rules)}\b{words('arrives')} $")
     clause = gap.str.extract("[^,;]*$", 0) + " " + trail.str.head(NAME_AFTER)
     return (alike & fits & ~says(clause, rules, "other_measures")).fill_null(False)

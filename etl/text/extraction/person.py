@@ -21,6 +21,8 @@ NAME_AND_AGE = (
 )
 PRONOUNS: dict[str, WordList] = {"F": "female", "M": "male"}
 
+is_unanswered = pl.col("rule").is_in(UNANSWERED).fill_null(False)
+
 
 def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """The number before a term, as in `74-year-old`.
@@ -43,7 +45,7 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     ages = only_where(ages, in_digits.is_null(), spelled=spelled)
     years = pl.when(value == "months").then(in_digits // 12).otherwise(pl.coalesce(in_digits, "spelled"))
     unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
-    unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | pl.col("rule").is_in(UNANSWERED).fill_null(False)
+    unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | is_unanswered
     return (
         ages.filter(~unlikely)
         .with_columns(number=years)
@@ -57,7 +59,7 @@ def with_opening_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.
     """A note without an age most often opens with it, in other words: `Thank you for seeing this joiner of 75 who`."""
     notes = pl.int_range(lower.len(), dtype=pl.UInt32, eager=True).alias("note")
     notes = notes.filter(~is_among(notes, ages.filter(subject="patient")["note"])).to_frame()
-    leads = rf"(?:\b(?:{AGE_LEADS}|{rules.words('now')}) |\b[mfvh] ?|[,:(] ?)"
+    leads = rf"(?:\b(?:{AGE_LEADS}|{rules.words('now')}) |\b[mfvh] ?|[,(] ?)"
     pattern = across_lines(rf"^([^\d]*{leads})([3-9]\d|10\d)(?:[,)]|\. | ?(?:{AGE_TAILS}|{rules.conjunctions})\b)")
     found = notes.with_columns(parts=cut(lower, pl.lit(0), pl.lit(OPENING)).str.extract_groups(pattern))
     lead, digits = (pl.col("parts").struct[at] for at in range(2))
@@ -84,9 +86,7 @@ def of_the_patient() -> dict[str, pl.Expr]:
 def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """A title may be a surgeon's, so it counts only where no noun or pronoun does. `mRS 2` and `MR scan` are none."""
     start, end = pl.col("start"), pl.col("end")
-    stated = stated.filter(
-        ~pl.col("section").is_in(["signature", "leaflet"]), ~pl.col("rule").is_in(UNANSWERED).fill_null(False)
-    )
+    stated = stated.filter(~pl.col("section").is_in(["signature", "leaflet"]), ~is_unanswered)
     stated = stated.with_columns(word=cut(cased, start, end + 1).str.to_lowercase())
     stated = stated.with_columns(title=pl.col("word").str.contains(rf"^{rules.words('titles')}(?:[^a-z]|$)"))
     is_title = pl.col("title") & ((end - start > 1) | pl.col("word").str.ends_with("."))

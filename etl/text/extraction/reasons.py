@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.drug_lines import NEAR, says, spans, words_in
 from etl.text.extraction.drugs import listed, oral, said, value, whole_class
+from etl.text.extraction.person import is_unanswered
 from etl.text.folding import across_lines, cut
 from etl.text.frames import is_among, only_where, skipped_if_empty
 from etl.text.rules import Rules
@@ -23,7 +24,7 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     One that is `implied`, as by `She has capacity`, reaches further, and only to a drug that is not taken anyway.
     """
     has_a_say = (pl.col("subject") == "patient") | (value == "implied")  # `He asked his wife, and declined`
-    refusals = refusals.filter(pl.col("presence") != "hypothetical", has_a_say)
+    refusals = refusals.filter(pl.col("presence") != "hypothetical", has_a_say, ~is_unanswered)
     own = drugs.filter(subject="patient")
 
     def named_before(refusals: pl.DataFrame, drugs: pl.DataFrame, reach: int) -> pl.Expr:
@@ -60,6 +61,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     """
     own = drugs.filter(oral, is_among(drugs["note"], reasons["note"]), subject="patient")
     not_taken = with_grounds(own.filter(said.is_in(["stopped", "not_given", "considered"])), lower, rules)
+    not_taken = not_taken.remove("unexplained")
     withheld = not_taken.filter(said != "considered")
     decided = withheld.filter((said == "stopped") | (pl.col("rule") == "was_avoided") | pl.col("by_author"), ~listed)
     is_ended = (pl.col("status") == "dropped") & (said == "not_given").any().over("note")
@@ -117,8 +119,14 @@ def sets_a_restart(lower: pl.Series, rules: Rules) -> pl.Expr:
 
 @skipped_if_empty
 def with_grounds(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """Adds whether a drug is withheld `by_author`, and whether its sentence finds the AF `too_slight` to treat."""
+    """Adds whether a drug is withheld `by_author`, as the AF is `too_slight` to treat, or `unexplained`."""
     word, opens = words_in(rules), pl.col("sentence_start")
-    texts = drugs.select(lead=cut(lower, opens, pl.col("start")), text=cut(lower, opens, pl.col("sentence_end")))
+    start, end, closes = pl.col("start"), pl.col("end"), pl.col("sentence_end")
+    texts = drugs.select(
+        said, lead=cut(lower, opens, start), rest=cut(lower, end, closes), text=cut(lower, opens, closes)
+    )
     by_author = says(word("deciding", "therefore"), "lead")
-    return drugs.hstack(texts.select(by_author=by_author, too_slight=says(word("slight"), "text")))
+    too_slight, unexplained = says(word("slight"), "text"), says(word("unexplained"), "text")
+    unexplained |= (said == "considered") & says(word("left_open"), "text")
+    unexplained |= says(r"\([^(),]*$", "lead") & says(r"^\), ", "rest")  # An item: `AF (no warfarin), falls`.
+    return drugs.hstack(texts.select(by_author=by_author, too_slight=too_slight, unexplained=unexplained))

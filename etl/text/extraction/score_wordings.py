@@ -47,14 +47,16 @@ def later_value(rules: Rules) -> pl.Expr:
     then, now = words("in_the_past", "earlier_on"), words("now", "amended", "on_leaving")
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
+    verb = rf"(?:{words('score_links', 'scorer', 'changes', 'pauses')}|{rules.conjunctions})"
+    same_subject = rf"(?:(?:[a-z]+[ ']){{0,7}}{verb}[ '])?"  # Not so in `4, bisoprolol now 5`.
     wordings = (
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
         rf"^[^\d.]*\d[a-z ]{{0,30}}, {words('changes')} {words('to')} (\d\b.*)",
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
-        rf"{old}[,;]? (?:[a-z]+[ ']){{0,8}}{now},? {links}(\d\b.*)",
-        rf"^[^\d.]*\d[a-z' ]{{0,40}}[,;] (?:[a-z]+[ ']){{0,14}}{words('amended')},? {links}(\d\b.*)",
+        rf"(?:{old}[,;]?|^[^\d.]*\d[a-z' ]{{0,40}}[,;]) {same_subject}{now},? {links}(\d\b.*)",
+        rf"^[^\d.]*\d[a-z', ]{{0,40}}[,;] (?:[a-z]+[ ']){{0,14}}{words('amended')},? {links}(\d\b.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)

@@ -68,8 +68,11 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         return pl.any_horizontal(pl.col(names).is_not_null())
 
     highest = pl.col("concept").cast(pl.String).replace_strict(HIGHEST, return_dtype=pl.Int32)
-    leading = pl.col("leading").str.extract(
-        for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
+    one_point = for_folded_text(rf"\b{rules.words('single')} ({rules.words('points')})")
+    leading = (
+        pl.col("leading")
+        .str.replace(one_point, "1 $1")
+        .str.extract(for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$"))
     )
     value = pl.coalesce(
         on_the_scale(rules),

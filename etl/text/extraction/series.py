@@ -48,6 +48,7 @@ def place_in_series(rules: Rules) -> pl.Expr:
     """A value's moment, as its neighbours change it: `back to baseline 1.1`, `1.1 (2.3)`, `2.4 today from 2.7`."""
     moment, words = pl.col("moment"), rules.words
     returns = says(lead, rules, "changes") & (says(lead, rules, "to") | ~says(lead, rules, "from"))
+    returns |= has(lead, rf"^ ?{words('to')}\b") & says(lead.shift(), rules, "from")  # `from 310 to his usual 130`
     steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
     came_from = ~first & has(lead, rf"\b{words('from')} ?$")
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()

@@ -11,9 +11,7 @@ def value_fields(notes: Notes) -> pl.DataFrame:
     has_number, real = pl.col("number").is_not_null(), presence != "hypothetical"
     flags = notes.having(creatinine_measured=about("creatinine", "egfr") & (has_number | value.is_not_null()) & real)
     measured = notes.mentions.filter(about(*VALUES), has_number, real)
-    # An echo further down the letter is later still than the one `at follow-up`.
-    may_be_followed = about("lvef") & (recency() == LATEST) & (section != "conclusion")
-    measured = measured.with_columns(recency=pl.when(may_be_followed).then(UNDATED).otherwise(recency()))
+    measured = measured.with_columns(recency=recency())
     # Without a name or a moment, `62 kg` may as well be an aim or a limit.
     measured = measured.sort(
         "recency",
