@@ -40,7 +40,7 @@ FOLDED = {letter: unicodedata.normalize("NFD", letter)[0] for letter in ACCENTED
     sign: plain for plain, signs in LOOK_ALIKES.items() for sign in signs
 }
 RARE = dict.fromkeys("☐□◻⬜❏❑", UNTICKED) | dict.fromkeys("☒☑⊠✓✔✅", TICKED) | dict.fromkeys("⇒➔⟶", ">")
-RARE |= dict.fromkeys("○◯⚪", RING) | dict.fromkeys("◉⦿⊗", TICKED) | dict.fromkeys("✗✘", "x")
+RARE |= dict.fromkeys("○◯⚪", RING) | dict.fromkeys("◉⦿⊗", TICKED) | dict.fromkeys("✗✘✕✖❌⛔", "x")
 RARE |= {"│": "|", "½": HALF, "↑": "^", "\N{GREEK CAPITAL LETTER MU}": "U"} | dict.fromkeys("øØ∅", "0")
 FOLDING = str.maketrans(FOLDED)
 

@@ -25,7 +25,7 @@ Role = Literal[
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
     "switch", "stop_it", "and_stopped", "under", "needless", "needless_after", "chosen", "agreed_after",
-    "beside", "aside", "adverb", "rather", "prefers", "stop_all", "when_stopped",
+    "beside", "aside", "adverb", "rather", "prefers", "stop_all", "when_stopped", "both",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     "new_clause",  # Filled by each `clause` that is no `adverb`.
     # Whether an operation or another event took place.
@@ -58,6 +58,7 @@ WordList = Literal[
     "times", "every", "hours", "daily", "twice_daily", "morning", "noon", "evening", "tablets", "half", "dose_fillers",
     "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed", "once", "each_of_them",
     "formerly", "dose_leads", "drug_stems", "another_time", "taking_it", "deciding", "not_chosen", "halved",
+    "strengths", "divided",
     # Why a drug is withheld.
     "therefore", "slight", "unexplained", "left_open",
     # When and how a drug is taken.
@@ -65,7 +66,9 @@ WordList = Literal[
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
     "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
     "as_of_later", "stay_days", "despite", "may", "struck", "no_more", "once_it", "is_now", "alone", "from_now",
+    "within", "was", "will_be", "never", "denials", "troubles", "has_left", "at_first", "articles",
+    "last_dose", "today",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
-    "when", "because", "other_treatments",
+    "when", "because", "other_treatments", "again", "in_its_place", "switched_to",
 ]  # fmt: skip

@@ -15,7 +15,7 @@ FIELDS = {
     "va": "score",
     **dict.fromkeys(["vka", "doac", "heparin"], "anticoagulant"),
     **dict.fromkeys(["contraindication", "appendage_closure"], "no_anticoagulant_reason"),
-    **dict.fromkeys(["class_ia", "class_iii"], "antiarrhythmic"),
+    **dict.fromkeys(["class_ia", "class_ib", "class_iii"], "antiarrhythmic"),
     **dict.fromkeys(["has_bled", "bleeding_score"], "bleeding_risk_documented"),
     "ablation": "ablation_offered",
     "coronary_event": "recent_coronary_event",

@@ -9,10 +9,12 @@ CLAUSE = ("clause", "comma")
 LEADING = (*CLAUSE, "link", *ACTIONS)
 TRAILING = ("new_clause", "comma", *OUTCOMES, "taking", "stop", "restart")
 
+# The Dutch `zowel aspirine als ticagrelor` holds no condition.
+SUPPOSED = (before("both") - before("condition")).is_between(2, 7).not_() | missing(before("both"))
 A_RISK = before("consider") == before("purpose")  # `Given the risk of bleeding aspirin was stopped`
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
 NOT_ACTED_ON = ((before(*NEGATIONS, "needless") <= 8) & (before(*NEGATIONS, "needless") < before(*CLAUSE, "and"))) | (
-    (before("condition") < before(*CLAUSE)) | ((before("consider") < before(*CLAUSE)) & ~A_RISK)
+    (SUPPOSED & (before("condition") < before(*CLAUSE))) | ((before("consider") < before(*CLAUSE)) & ~A_RISK)
 )
 # In `start apixaban and stop aspirin`, each drug has a verb of its own.
 OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OUTCOMES))
@@ -24,6 +26,9 @@ IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & missi
 TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < before("refusal"))
 # `Hold aspirin, Plavix, and warfarin`
 ENDS_A_LIST = (before("and") == 1) & (before("drug") <= 3) & missing(after(*OUTCOMES))
+# `Avoid ibuprofen, aspirin or alcohol`
+AMID_A_LIST = (before("comma") <= 2) & ((after("and", "or") == 1) | ((after("comma") == 1) & (after("and", "or") <= 8)))
+AMID_A_LIST &= missing(after(*OUTCOMES))
 # In `stop Clexane and from tonight Pradaxa`, what follows the `and` is a new thought.
 PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
 # `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
@@ -33,8 +38,12 @@ STOP_DENIED = after("stop_after") - after(*NEGATIONS) == 1
 STOP_DENIED |= (after("stop_after") - after("not_after")).is_between(1, 3)
 # `Aspirin 75 mg (ticagrelor stopped)`
 NEXT_DRUGS_VERB |= (
-    (after("open") < after("stop_after")) & (after("open") < after("drug")) & (after("drug") < after("close"))
+    (after("open") < after("stop_after"))
+    & (after("drug") < after("close"))
+    & ((after("open") < after("drug")) | (after("drug") < after("and", "comma")))
 )
+# `Check the blood count and, if he bleeds, change to edoxaban`
+SECOND_THOUGHT = (before("and") - before("condition")).is_between(1, 2) & (before("switch") <= 2)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
 ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)

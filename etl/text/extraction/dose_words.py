@@ -6,6 +6,7 @@ from etl.text.folding import HALF, across_lines
 from etl.text.rules import Rules
 
 DATE = r"\b\d{1,2}(?:/\d\d|[/.-]\d{1,2}[/.-]\d\d(?:\d\d)?)\b"
+IN_WORDS = (2.5, 5, 10, 15, 20, 30, 60, 75, 110, 150)  # In the order of a language's `strengths`.
 
 
 def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
@@ -23,11 +24,12 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
     steps = {
         r"\.{3,}|mg ?/ ?d?l\b": " ",
         r"(\d),(\d)": "$1.$2",
-        r"\b(\d+(?:\.\d+)?) ?(?:mgs?|milligram\w*)(\b|\d|x)": " S$1 $2",
         r"([a-z])(\d+(?:\.\d+)?) ?mg\b": "$1 S$2 ",
+        r"\b(\d+(?:\.\d+)?) ?(?:mgs?|mill?igram\w*)(\b|\d|x)": " S$1 $2",
         rf"\b{words('formerly')}[ :]+(?:\d ?{words('times')} ?)? ?S[\d.]+[^,;)\n.]*": " ",
         whole(words("its_dose_changed", "will_restart")): " K ",
         whole(words("once")): " F1 ",
+        whole(words("divided")): " V ",
         whole(words("dose_fillers")): " G ",
         whole(words("twice_daily")) + rf"|{every}12 ?{hours}\b": " F2 ",
         rf"{every}24 ?{hours}\b": " F1 ",
@@ -54,10 +56,20 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         whole(words("dose_from")): " R ",
         whole(words("dose_to")): " O ",
         whole(words("small_words", "pronouns", "joiners", "using")): " ",
+        # In two doses, a tablet's strength is taken twice, and a day's total once.
+        r"(S(?:2\.5|5|75|110|150) [^DS]*)V": "$1 F2 ",
+        "V": " G ",
     }
     for pattern, symbol in steps.items():
         text = text.str.replace_all(across_lines(pattern), symbol)
     return text
+
+
+def strengths_in_figures(text: pl.Expr, rules: Rules) -> pl.Expr:
+    """`Five milligrams`, as it is dictated."""
+    listed = rules.counted("strengths", 0).items()
+    figures = {f"{word} mil": f"{IN_WORDS[at]} mil" for spellings, at in listed for word in spellings.split("|")}
+    return text.str.replace_many(dict(sorted(figures.items(), key=lambda item: -len(item[0]))), leftmost=True)
 
 
 def times_a_day(line: pl.Expr) -> pl.Expr:

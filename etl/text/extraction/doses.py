@@ -5,7 +5,7 @@ The capital letters in the patterns are those of dose_words.py.
 
 import polars as pl
 
-from etl.text.extraction.dose_words import symbols, times_a_day
+from etl.text.extraction.dose_words import strengths_in_figures, symbols, times_a_day
 from etl.text.extraction.shared_frequencies import with_shared_frequencies
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where, skipped_if_empty, spread
@@ -19,6 +19,7 @@ STRENGTHS = {
     "rivaroxaban": (2.5, 10, 15, 20),
 }
 TIMES_A_DAY = {"apixaban": 2, "dabigatran": 2, "edoxaban": 1, "rivaroxaban": 1}
+MOST_A_DAY = {"apixaban": 20, "dabigatran": 300, "edoxaban": 60, "rivaroxaban": 30}
 NUMBER = r"\d+(?:\.\d+)?"
 COUNT = r"(?:0\.5|[012])"
 # A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
@@ -49,6 +50,7 @@ def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
         lead=pl.col("lead").str.tail(40),
         follows=line.str.replace(SECOND_CELL, "mg > $1").str.replace_many(dict.fromkeys("\r\n\t", " ")) + beyond,
     )
+    texts = texts.with_columns(strengths_in_figures(pl.col("follows"), rules))
     has_a_dose = pl.col("lead").str.contains("mg", literal=True)
     texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
         pl.when(has_a_dose).then("lead").otherwise(pl.lit(""))
@@ -90,7 +92,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     twice = pl.col("rest").str.contains("F2|M.*E")  # Unlike `daily`, this is hardly said of anything but a drug.
     times = pl.when(twice & ~pl.col("line").str.contains("[FC]")).then(2).otherwise(times)
     # The day's tablets are counted: `150 mg, 2 a day`, `two capsules of 150 mg a day, 12 hours apart`.
-    counted = pl.col("line").str.contains(f"^[^F]*[ (]{COUNT} +(?:U +)?D[^F]*$|^2 +U[^F]*D")
+    counted = pl.col("line").str.contains(f"^[^F]*[ (]{COUNT} +(?:U +)?D[^F]*$|^2 +U[^F]*D| 2 +U +D")
     times = pl.when(counted).then(1).otherwise(times)
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
@@ -99,7 +101,10 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     )
     scheduled = pl.when(~pl.col("line").str.contains("F") & (pl.col("tablets") > 0)).then("tablets")
     strength = pl.when(is_marketed(pl.col("value"), pl.col("strength"))).then("strength")
-    return lines.select(strength=strength, daily_mg=strength * pl.coalesce(scheduled, count * times))
+    daily, most = strength * pl.coalesce(scheduled, count * times), pl.col("value").replace_strict(MOST_A_DAY)
+    # More than is ever given shows that the frequency was another drug's.
+    usual = strength * pl.col("value").replace_strict(TIMES_A_DAY)
+    return lines.select(strength=strength, daily_mg=pl.when(daily > most).then(usual).otherwise(daily))
 
 
 def is_marketed(drug: pl.Expr, strength: pl.Expr) -> pl.Expr:

@@ -43,7 +43,7 @@ def spans(rules: Rules) -> Spans:
     short = rf"{amount}{rules.words('days', 'hours')}\b"
     long = rf"(?:{amount}{rules.words('months')}|\b[2-9]\d {rules.words('days')})\b"
     date = rf"(?:{DATE}|\b\d\d?\.\d\d\b|\[(?:dat|fecha)|{word('days_ahead')})"
-    later = rf"(?:{duration}|{short} {word('for_a_while')}|{word('as_of')} (?:\w+ )?{date})"
+    later = rf"(?:{duration}|{short} {word('for_a_while')}|{word('as_of')} (?:[\w-]+[ ']){{0,3}}{date})"
     return Spans(duration, short, long, date, later)
 
 
@@ -57,6 +57,7 @@ def with_bounds(drugs: pl.DataFrame) -> pl.DataFrame:
     return drugs.with_columns(
         opens=pl.max_horizontal("sentence_start", start - REACH, pl.when(apart).then(end.shift())),
         closes=pl.min_horizontal(end + ONWARDS, next_drug),
+        next_drug=next_drug,
     )
 
 
@@ -76,6 +77,11 @@ def with_lines(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
 def says(pattern: str, text: str = "around") -> pl.Expr:
     """In the pattern, @ stands for the drug's name, and D for the next drug's."""
     return pl.col(text).str.contains(across_lines(pattern))
+
+
+def opens(pattern: str, lower: pl.Series) -> pl.Expr:
+    """Whether the sentence up to the name fits, other drugs and all."""
+    return cut(lower, pl.col("sentence_start"), start).str.contains(across_lines(pattern))
 
 
 def words_in(rules: Rules) -> Callable[..., str]:
@@ -101,13 +107,15 @@ def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
 
 not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
 is_a_remark = (pl.col("value") == "anticoagulant") & (word_number() > 3)  # `Clopidogrel - now anticoagulated`
+ends_a_schedule = pl.col("dosed") & (-pl.col("cue_at") - pl.col("last") > 3).fill_null(False)  # `100 mg 0-1-0`
 is_an_item = pl.col("group").is_not_null() & pl.col("dosed")
 is_prescription = (section == "discharge_drugs") & (word_number() <= 2) & pl.col("dosed")
 # fmt: off
 BY_PLACE = (
     LineRule("someone_elses", "not_given", [pl.col("subject") == "other"], "en: Her son takes [warfarin]."),
     LineRule("under_allergies", "allergy", [section == "allergies"], "en: Allergies: latex, [aspirin]"),
-    LineRule("absent_drug", "not_given", [said.is_null(), pl.col("presence") == "absent"], "en: [Warfarin]: none."),
+    LineRule("absent_drug", "not_given", [said.is_null() & ~ends_a_schedule, pl.col("presence") == "absent"],
+             "en: [Warfarin]: none."),
     LineRule("printed_text", "considered", [section.is_in(["leaflet", "letterhead", "signature"]), ~is_an_item],
              "en: AF.\n\nPatient information leaflet\nTake [warfarin] at the same time each day."),
     LineRule("old_strength", "earlier", [not_in_use, pl.col("also_listed")],

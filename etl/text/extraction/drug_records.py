@@ -6,6 +6,8 @@ from etl.text.assertion.drugs import STATUS
 from etl.text.assertion.scopes import answer, decide
 from etl.text.extraction.doses import with_doses
 from etl.text.extraction.drug_lines import BY_PLACE, LineRule, overrule, with_bounds, with_lines
+from etl.text.extraction.drug_marks import mark_rules
+from etl.text.extraction.drug_reaches import too_far, too_short
 from etl.text.extraction.drug_series import inherit_from_class, inherit_from_next
 from etl.text.extraction.drug_signs import with_distant_doses, with_neighbours, with_times
 from etl.text.extraction.drug_stops import stop_rules
@@ -92,7 +94,8 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
 def line_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     low_dose = [pl.col("strength") == 2.5, value == "rivaroxaban"]
     vascular = LineRule("vascular_dose", "vascular_dose", low_dose, "en: [Rivaroxaban] 2.5 mg twice daily")
-    return vascular, *stop_rules(rules, lower), *use_rules(rules, lower)
+    kinds = (stop_rules, mark_rules, too_far, too_short, use_rules)
+    return vascular, *(rule for kind in kinds for rule in kind(rules, lower))
 
 
 def cues_for_drugs(cues: Cues, drugs: pl.DataFrame, harms: pl.DataFrame) -> Cues:

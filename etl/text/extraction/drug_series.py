@@ -19,6 +19,7 @@ def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     joined = (follows & ~dosed).fill_null(False)
     first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
     shared = first.is_in(["harmed", "earlier", "considered"]) | (said.is_null() & (first == "allergy"))
+    shared |= (first == "refused") & (pl.col("value").shift() == "anticoagulant")
     shared |= said.is_null() & (pl.col("rule").shift() == "stop") & (pl.col("rule").shift(-1) == "stop_list")
     return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
 
@@ -27,8 +28,14 @@ def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
     """In `aspirin and ticagrelor, given in the ambulance, were not continued`, the end of the sentence serves both."""
     is_paired = said.is_null() & ~dosed & ~listed & (pl.col("first").shift(-1) - pl.col("last") <= 3)
     by_line = pl.col("rule").is_in(["single_dose", "named_in_passing", "ended_further_on", "left_off_further_on"])
+    is_second = said.is_null() & (pl.col("first") - pl.col("last").shift() <= 3)
+    verdict = pl.col("said", "rule")
     return drugs.with_columns(
-        pl.when(is_paired & by_line.shift(-1)).then(pl.col("said", "rule").shift(-1)).otherwise(pl.col("said", "rule"))
+        pl.when(is_paired & by_line.shift(-1))
+        .then(verdict.shift(-1))
+        .when(is_second & (pl.col("rule").shift() == "stopped_some_words_before"))
+        .then(verdict.shift())
+        .otherwise(verdict)
     )
 
 

@@ -12,6 +12,7 @@ from etl.text.extraction.drugs import (
     oral,
     said,
     section,
+    taken,
     whole_class,
 )
 from etl.text.folding import across_lines, cut, for_folded_text
@@ -33,6 +34,8 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     drugs = drugs.with_columns(
         is_named=oral & whole_class & (oral & ~whole_class & (pl.col("first").diff() <= 5)).shift(-1, fill_value=False),
         beside=pl.when(pl.col("sentence").diff() == 0).then(concept.shift()),
+        next_class=pl.when(pl.col("note").diff(-1) == 0).then(concept.shift(-1)),
+        is_near_the_end=start > CLOSING * length,
         early=(length > LONG_LETTER) & (start < length // 2),
         late=start > (CLOSING * length).clip(SHORTEST_LETTER),
         dosed=(
@@ -43,6 +46,8 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item).otherwise(in_a_group)
     return drugs.with_columns(
         also_listed=(on_list & said.is_null()).any().over("note", "value"),
+        names_an_oral=oral.any().over("note"),
+        oral_follows=(pl.when(oral & taken).then(start).max().over("note") > start).fill_null(False),
         gives_doses=dosed.any().over("note") | (length > LONG_LETTER),
     )
 

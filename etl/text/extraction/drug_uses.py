@@ -11,7 +11,8 @@ from etl.text.extraction.drugs import dosed, listed, oral, said, section, taken,
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
 
-LOADING_DOSE = r"@[ (]*(?:300|450|500|600|900) ?mg|\b(?:300|450|500|600|900) ?mg [a-z' ]{0,4}@"
+LOAD = "(?:300|324|450|500|600|900) ?mg"
+LOADING_DOSE = rf"@[ (]*{LOAD}|\b{LOAD} [a-z' ]{{0,9}}@"
 
 beside = pl.col("beside")  # The class of the drug before it in its sentence.
 dose_follows = pl.col("dose_follows")
@@ -22,25 +23,40 @@ is_undosed = pl.col("never_dosed") & (section != "history")
 lacks_its_dose = is_undosed & ~whole_class & (pl.col("concept") != "vka")
 
 
+def is_kept(rules: Rules) -> pl.Expr:
+    word = words_in(rules)
+    return says(word("goes_on")) & ~says(rf"{word('negators')} (?:\w+ )?{word('goes_on')}")
+
+
+def is_a_noun(rules: Rules, lower: pl.Series) -> pl.Expr:
+    """`Anticoagulated` says that it is so. `Anticoagulation` only names the subject."""
+    return ~cut(lower, start, end).str.contains(across_lines(words_in(rules)("treated")))
+
+
 def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     word, (duration, _, long, _, later) = words_in(rules), spans(rules)
-    goes_on, in_prose = says(word("goes_on")), says(r"(?:[a-z]+[ ']){4}@|@(?:[ '][a-z]+){4}")
+    goes_on = is_kept(rules)
+    in_prose = says(r"(?:[a-z]+[ ']){4}@|@(?:[ '][a-z]+){4}")
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
-    regular = says(rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D))")
+    regular = says(
+        rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D)|[a-z] {word('daily')} \d+ ?mg)"
+    )
     repeats = says(
         word("times", "every", "daily", "twice_daily", "morning", "evening", "then", "provided")
         + r"|\d-\d|/|t\.?[id]\.?[ds]"
     )
     dose_stays = dose_follows & cut(lower, end, pl.col("closes")).str.contains(
-        across_lines(rf"mg ?{word('daily', 'twice_daily', 'every')}")
+        across_lines(rf"mg ?{word('daily', 'twice_daily', 'every')}|{word('goes_on')}{NEAR}[\d.,]+ ?mg")
     )
     no_more = word("no_more")
     prescribes = says(rf"{word('heading_drugs', 'tablets')}|@ {word('until')}|{later}")
-    is_prescribed = ((goes_on | regular | prescribes) & ~says(word("negators"))) | dose_follows
+    is_denied = says(rf"{word('negators')}.*@|@{NEAR}{word('negators')}")
+    is_prescribed = ((goes_on | regular | prescribes) & ~is_denied) | dose_follows
+    # Where no anticoagulant is named, an antiplatelet that is named at all is usually taken.
+    is_the_only_cover = ~pl.col("names_an_oral") & (pl.col("concept") == "antiplatelet") & ~whole_class
+    is_the_only_cover &= ~says(word("negators", "denials", "was", "provided"))
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
-    # `Anticoagulated` says that it is so. `Anticoagulation` only names the subject.
-    is_a_noun = ~cut(lower, start, end).str.contains(across_lines(word("treated")))
     # fmt: off
     return (
         LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on & ~dose_stays],
@@ -51,14 +67,23 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [taken & ~oral & ~listed & (section != "plan"),
                   says(rf"@[^,;]{{0,50}}{word('stay_days')}"), ~goes_on],
                  "en: [Aspirin] 300 mg daily from day 1 to day 5."),
+        LineRule("until_anticoagulated", "dropped",
+                 [taken & ~listed & (pl.col("concept") == "antiplatelet") & pl.col("oral_follows"),
+                  says(rf"{word('at_first')}|@.*{word('until')} D"), ~goes_on & ~says(word("will_be"))],
+                 "en: [Aspirin] 300 mg daily was the initial treatment. She now takes edoxaban."),
+        LineRule("last_dose_taken", "stopped",
+                 [taken & ~oral, says(rf"{word('last_dose')}{NEAR}@"), says(word("today"))],
+                 "en: This morning's was her last tablet of [clopidogrel] 75 mg."),
         LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
                  "en: Apixaban for 3 months, then [aspirin]."),
         LineRule("finished_course", "earlier", [taken & ((section == "history") | (is_undosed & ~listed)),
                  after_a_year, ~goes_on,
                  says(rf"@{NEAR}{duration}|{duration}{NEAR}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
-        LineRule("no_more_use", "stopped", [bare & ~oral & ~dosed, says(rf"@[^,;:]*{no_more}|{no_more}[^,;:]*@")],
+        LineRule("no_more_use", "stopped",
+                 [bare & ~oral & ~dosed, says(rf"@[^,;:]*{no_more}|{no_more}[^,;:]*@"), ~says(word("goes_on"))],
                  "en: [Amiodarone] is pointless now."),
-        LineRule("named_in_passing", "considered", [bare & ~oral & ~dosed, in_prose, ~is_prescribed],
+        LineRule("named_in_passing", "considered",
+                 [bare & ~oral & ~dosed, in_prose, ~is_prescribed & ~is_the_only_cover],
                  "en: One of the things left is [sotalol]."),
         LineRule("never_prescribed", "considered",
                  [bare & lacks_its_dose & ~(oral & beside.eq_missing("vka")),
@@ -75,7 +100,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [said.is_null() & kind_of_drug & (beside == "heparin"), ~says(word("then", "until"), "lead")],
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered",
-                 [bare & kind_of_drug, is_a_noun, ~goes_on, in_prose | is_undosed],
+                 [bare & kind_of_drug, is_a_noun(rules, lower), ~goes_on, in_prose | is_undosed],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

@@ -7,7 +7,7 @@ from etl.text.assertion.distances import word_number
 from etl.text.layout.labels import SECTION
 
 ORAL_ANTICOAGULANTS = ("vka", "doac", "anticoagulant")
-ANTIARRHYTHMICS = ("class_ia", "class_ic", "class_iii")
+ANTIARRHYTHMICS = ("class_ia", "class_ib", "class_ic", "class_iii")
 
 # The nearer a section is to the discharge, the more its word weighs.
 BEFORE_STAY, ON_ADMISSION, DURING_STAY, AT_DISCHARGE, ON_LIST = range(5)
@@ -36,7 +36,8 @@ def drug_classes() -> list[str]:
 def weight() -> pl.Expr:
     by_section = pl.lit(pl.Series([WEIGHTS.get(name, DURING_STAY) for name in SECTION.categories]))
     by_section = by_section.gather(section.to_physical())
-    by_section = pl.when(pl.col("late") & section.is_in(["complaint", "drugs"])).then(DURING_STAY).otherwise(by_section)
+    is_misplaced = (pl.col("late") & (section == "complaint")) | (pl.col("is_near_the_end") & (section == "drugs"))
+    by_section = pl.when(is_misplaced).then(DURING_STAY).otherwise(by_section)
     goes_on = taken | said.is_in(["paused", "resumed"])
     prescribed = (word_number() <= 2) & dosed & section.is_in(["other", "conclusion"])
     prescribed |= is_closing_item & said.is_null()

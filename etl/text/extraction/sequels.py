@@ -6,16 +6,27 @@ which lets a verb's stem do where the cues need a whole phrase. As for a dose, t
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import REACH, LineRule, end, says, words_in
-from etl.text.extraction.drugs import dosed, listed, said
+from etl.text.extraction.drug_lines import NEAR, LineRule, end, says, words_in
+from etl.text.extraction.drugs import (
+    ANTIARRHYTHMICS,
+    ORAL_ANTICOAGULANTS,
+    dosed,
+    listed,
+    said,
+    taken,
+    value,
+    whole_class,
+)
 from etl.text.folding import across_lines, cut
 from etl.text.frames import only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules
 
 SYMBOLS: dict[WordList, str] = {
+    "other_treatments": "Z",
     "ending": "E",
     "will_restart": "R",
+    "again": "A",
     "negators": "N",
     "when": "D",
     "using": "U",
@@ -26,55 +37,92 @@ SYMBOLS: dict[WordList, str] = {
     "because": "B",
     "stop_tails": "T",
 }
+REACH = 400  # Characters.
 IN_SENTENCE = r"(?:[^.;]|\.\d)*"
-SMALL = r"[\s'PWD-]*"
+SMALL = r"[\s'PWDA-]*"
 LEAD_IN = rf"{SMALL}(?:B(?:[\s'-]+\w+){{1,4}}{SMALL})?"  # `because of the long QT`
 NO_OBJECT = rf"{SMALL}(?:$|[.,;)DTBJ]|: [a-zA-Z ]{{12}})"
+RESUMED = rf"(?:R|A{SMALL}U|U{SMALL}A)"
 UNUSED = rf"N{SMALL}[UR]"
 NO_STOP_WEIGHED = ("takes", "restart", "is_taken", "chose", "on_it", "harmed_on", "therapy_with", "named_in_passing")
 
-rule = pl.col("rule")
+RHYTHM_DRUGS = (*ANTIARRHYTHMICS, "beta_blocker", "rate_calcium_blocker", "digoxin")
+
+rule, next_class = pl.col("rule"), pl.col("next_class")
+has_a_rival = (
+    pl.when(pl.col("concept").is_in(ANTIARRHYTHMICS))
+    .then(next_class.is_in(RHYTHM_DRUGS))
+    .otherwise(next_class.is_in([*ORAL_ANTICOAGULANTS, "antiplatelet"]))
+)
 
 
 def with_sequels(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """Adds the `sequel` up to the next drug, and its `shape`. That name's first letters show a verb's object."""
-    word, closes = words_in(rules), pl.col("closes").clip(upper_bound=end + REACH) + 3
-    closes = pl.when(listed).then(pl.min_horizontal(closes, "sentence_end")).otherwise(closes)
-    shape = pl.col("sequel")
+    """Adds the `sequel` up to the next drug, and its `shape`, in which Z is that drug or another treatment."""
+    word = words_in(rules)
+    closes = pl.min_horizontal("next_drug", end + REACH, pl.when(listed).then("sentence_end"))
+    is_cut = (closes == pl.col("next_drug")) | (closes == end + REACH)
+    shape = pl.col("sequel") + pl.when(is_cut).then(pl.lit("Z")).otherwise(pl.lit(""))
     for words, symbol in SYMBOLS.items():
         shape = shape.str.replace_all(across_lines(word(words)), symbol)
-    has_a_verb = says(word("ending", "will_restart", "negators"), "sequel")
-    return only_where(drugs.with_columns(sequel=cut(lower, end, closes)), has_a_verb, shape=shape)
+    has_a_verb = says(word("ending", "will_restart", "again", "negators"), "sequel")
+    takes_over = taken & (value != value.shift()) & says(word("in_its_place")) & ~says(word("formerly"))
+    takes_over &= (pl.col("note").diff() == 0) & (pl.col("start") == pl.col("next_drug").shift())
+    is_replaced = takes_over.shift(-1) & (closes == pl.col("next_drug"))
+    drugs = drugs.with_columns(sequel=cut(lower, end, closes), is_replaced=is_replaced)
+    return only_where(drugs, has_a_verb, shape=shape)
 
 
 def said_of_it(verb: str) -> pl.Expr:
     """The verb is joined to the drug's clause, or has a pronoun in the next sentence."""
     joined = rf"(?:\. +P {IN_SENTENCE})?[,;(JU]{LEAD_IN}{verb}"
-    opening = rf"(?:[.;] (?:B{IN_SENTENCE}[\s,])?|(?:[.;]{IN_SENTENCE})?W|J){SMALL}"
+    opening = rf"(?:[.;] (?:B{IN_SENTENCE}[\s,])?|(?:[.;]{IN_SENTENCE})?[WJ]){SMALL}"
     referred = rf"{opening}(?:P{LEAD_IN}{verb}|{verb}\s+P)"
     return says(rf"^(?:{SMALL}{verb}|{IN_SENTENCE}(?:{joined}|{referred})){NO_OBJECT}", "shape")
 
 
+def said_later(verb: str) -> pl.Expr:
+    """Sentences on, a clause has nothing but the verb and small words: `I have therefore asked her to stop`."""
+    clause = rf"(?:(?:\.\s(?:[^.Z]*[\s,])?|J){SMALL}W|\.\s+(?:B[^.Z]*[\s,])?P|, J\s+P){SMALL}"
+    return says(rf"^[^Z]*{clause}{verb}{NO_OBJECT}", "shape")
+
+
 def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     word = words_in(rules)
-    ending, restart, months = word("ending"), word("will_restart"), word("months")
+    ending, restart, months = word("ending"), word("will_restart", "again"), word("months")
     unsure = word("provided", "suppose", "days_ahead", "other_treatments")
-    ahead = rf"(?:{unsure}|{months}(?:[^.]*{word('then')}| \w\w?\b)|{word('after_what')}[^.]*{months})"
+    ahead = rf"(?:{unsure}|{months}(?:[^.]*{word('then')}| \w\w?\b)|{word('after_what')}[^.]*{word('months', 'then')})"
     still_open = says(rf"{ahead}[^.]*{ending}|{ending}[^.]*(?:{unsure}|{months})", "sequel")
     still_open |= says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
-    doubt = word("negators", "provided", "open_ended", "other_treatments")
+    still_open |= says(rf"{word('will_be')}[^.]*{ending}[^.]*{word('after_what')}", "sequel")
+    still_open &= ~says(rf"{word('from_now')} {ending}", "sequel")
+    still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
+    doubt = word("provided", "open_ended")
+    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}{NO_OBJECT}", "shape")
+    resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
+    is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}"))
     is_subject = said.is_null() | rule.is_in(NO_STOP_WEIGHED).fill_null(False)
+    switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
+    switched &= ~says(rf"{word('provided', 'suppose', 'will_be', 'negators', 'then', 'months')}", "sequel")
+    # `The aspirin that was given on the ward is stopped`, but not `the aspirin was given, and the drip is stopped`.
+    has_an_aside = says(rf"{word('articles')}[ ']@") & ~says(rf"@(?: [\d.,]+ ?mg)? {word('small_words')}")
     # fmt: off
     return (
+        LineRule("gave_way", "stopped", [is_subject & ~whole_class & has_a_rival, pl.col("is_replaced") | switched],
+                 "en: He was on [aspirin] 75 mg. He now has apixaban instead."),
         LineRule("resumed_further_on", "paused",
-                 [(said == "stopped") & ~listed, says(rf"[.,;J]{SMALL}R{NO_OBJECT}", "shape"),
+                 [is_off & ~listed, resumes,
                   ~says(rf"{doubt}[^.]*{restart}|{restart}[^.]*{doubt}", "sequel")],
                  "en: We stopped [warfarin]. All went well. It was resumed."),
         LineRule("ended_further_on", "stopped",
-                 [is_subject, said_of_it("E"), ~says(rf"R|^{IN_SENTENCE}N{SMALL}E", "shape"), ~still_open],
+                 [is_subject, said_of_it("E") | said_later("E"), ~says(rf"R|N{SMALL}E", "shape"), ~still_open],
                  "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
+        LineRule("ended_past_an_aside", "stopped",
+                 [rule == "is_taken", has_an_aside, says(rf"^[^,;:.(JZN]*E{NO_OBJECT}", "shape"),
+                  ~says(rf"{word('will_be', 'provided', 'months')}")],
+                 "en: The [aspirin] prescribed after her fall is discontinued."),
         LineRule("left_off_further_on", "stopped",
-                 [is_subject & ~(listed & dosed), said_of_it(UNUSED), ~says(rf"{unsure}|{months}", "sequel")],
+                 [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R"),
+                  ~says(rf"{unsure}|{months}", "sequel")],
                  "en: He bought [aspirin], and I told him not to start."),
     )
     # fmt: on

@@ -1,8 +1,8 @@
-"""Tables of drugs that list ended ones too: by an end date, or in columns for admission and discharge."""
+"""Tables of drugs that list ended ones too: by an end date, or by a column for the discharge or for a stop."""
 
 import polars as pl
 
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import BOXES, TICKED, cut, for_folded_text
 from etl.text.frames import only_where
 from etl.text.layout.headings import DRUG_LISTS
 from etl.text.layout.labels import GROUP, SECTION
@@ -62,15 +62,19 @@ def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> t
 
 
 def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """Beside a column for admission, a drug with nothing under discharge is `stopped`."""
+    """A drug is `stopped` with a mark under `Stop`, a no under `Continue`, or nothing under `Discharge`."""
     after = column_named(rf"(?:[a-z']+ ){{0,3}}?(?:[ld]')?{rules.words('heading_leaving')}")
-    has_both = text.str.contains(for_folded_text(rf"\b{rules.words('heading_arrival')}{GAP}")) & text.str.contains(
-        after
-    )
-    rows = rows_under(sentences, has_both, lower)
+    stop = column_named(rules.words("heading_stopped"))
+    goes_on = column_named(rf"(?:a )?{rules.words('heading_continued')}(?: [a-z']+){{0,3}} ?\??")
+    arrival = for_folded_text(rf"\b{rules.words('heading_arrival')}{GAP}")
+    has_both = header.str.contains(arrival) & header.str.contains(after)
+    asks = text.str.contains(goes_on) & ~text.str.contains(rf"[0-9\[{BOXES}]")
+    rows = rows_under(sentences, (text.str.contains(arrival) & text.str.contains(after)) | asks, lower)
     if rows.is_empty():
         return sentences
-    rows = cells(rows, last=after)
-    nothing = ~last.str.contains("[a-z0-9=]").fill_null(False)
+    rows = cells(rows, last=after, stop=stop, goes_on=goes_on)
+    nothing = has_both & ~last.str.contains("[a-z0-9=]").fill_null(False)
+    nothing |= pl.col("stop").str.contains(for_folded_text(rf"^\W*(?:[xv{TICKED}]|{rules.words('answer_yes')})\W*$"))
+    nothing |= pl.col("goes_on").str.contains(for_folded_text(rf"^\W*(?:n|{rules.words('answer_no')})\b"))
     on_list = sentences["section"].clone().scatter(rows["row"], pl.Series(["discharge_drugs"], dtype=SECTION))
     return with_stopped(sentences.with_columns(on_list), rows.filter(nothing)["row"])

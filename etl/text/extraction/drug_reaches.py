@@ -1,0 +1,65 @@
+"""Where a cue's reach, which is counted in words, goes too far or falls short."""
+
+import polars as pl
+
+from etl.text.extraction.drug_lines import NEAR, LineRule, opens, says, words_in
+from etl.text.extraction.drug_uses import bare, beside, is_a_noun, is_kept, kind_of_drug
+from etl.text.extraction.drugs import dosed, listed, said, taken, whole_class
+from etl.text.names import WordList
+from etl.text.rules import Rules
+
+# To deny one of these leaves the drug as it is: `anticoagulation has not caused any bleeding`.
+UPSETS: tuple[WordList, ...] = ("troubles", "ending", "pause", "will_stop", "changed")
+SUPPOSED = ("in_a_condition", "after_a_condition")
+
+rule = pl.col("rule")
+
+
+def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
+    word = words_in(rules)
+    added_to = opens(rf"{word('adding')} (?:[\w']+ ){{1,3}}{word('onto')} (?:\w+[ '])?$", lower)
+    another = word("other_treatments", "drug_stems")
+    anothers_verb = says(rf"@.*(?:mg|\().*{another}.*{word('ending', 'pause')}")
+    anothers_verb &= ~says(rf"{word('ending', 'pause')}.*{another}|{rules.conjunctions} (?:\w+[ '])?{another}", "line")
+    is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
+    is_apart &= ~says(rf"{word('negators')}{NEAR}{word('using')}", "lead")
+    untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}{NEAR}@")
+    never = says(rf"^\W*{word('will_stop')} [a-z ]*@ {word('never')}")
+    # fmt: off
+    return (
+        LineRule("nothing_added", "active", [said == "not_given", added_to], "en: Do not add aspirin to [apixaban]."),
+        LineRule("another_is_stopped", "active", [rule == "was_stopped", anothers_verb],
+                 "en: [Apixaban] 5 mg BD (naproxen stopped)."),
+        LineRule("never_to_stop", "active", [rule == "stop", never],
+                 "nl: Stop uw [bloedverdunner] nooit zelf."),
+        LineRule("denies_another_thing", "active", [rule == "no_drug", is_apart | untroubled],
+                 "en: No missed [apixaban] doses."),
+        LineRule("left_with_it", "active", [rule.is_in(SUPPOSED) & ~whole_class, says(word("has_left"))],
+                 "es: Sí aceptó el cambio, y salió con [flecainida]."),
+    )
+    # fmt: on
+
+
+def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
+    word = words_in(rules)
+    small, negator = word("small_words"), word("negators")
+    an_aside = word("when", "ago", "because", "stop_tails", "small_words", "amounts", "digits")
+    stops = rf"(?:^\W*|{word('subjects')} )(?:{small} )*{word('ending')},? {an_aside}.*{word('articles')}[ ']$"
+    breaks_off = word("negators", "joiners", "using", "was", "other_treatments", "drug_stems", "provided") + "|[:;(]"
+    # fmt: off
+    return (
+        LineRule("only_if", "considered",
+                 [taken & whole_class & ~dosed & ~listed, opens(rf"^\W*{word('suppose')}[^;]*$", lower),
+                  ~is_kept(rules)],
+                 "en: Were AF to show, this is exchanged for a [DOAC]."),
+        LineRule("class_denied", "not_given",
+                 [taken & kind_of_drug & ~dosed & rule.ne_missing("stop_is_unwise"),
+                  says(rf"@(?:[ ']{small}){{0,3}} {negator}"), is_a_noun(rules, lower),
+                  ~says(rf"@.*{negator}.*{word(*UPSETS)}")],
+                 "en: He is young and [anticoagulation] is not called for."),
+        LineRule("stopped_some_words_before", "stopped",
+                 [bare & beside.is_null(), says(word("ending"), "lead"), says(stops, "lead"),
+                  ~says(breaks_off, "lead")],
+                 "nl: Hij stopte vorige maand op eigen initiatief met [Xarelto] 20 mg."),
+    )
+    # fmt: on
