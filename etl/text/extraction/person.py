@@ -11,8 +11,8 @@ from etl.text.rules import Rules, any_of
 
 OLDEST = 120
 WINDOW, OPENING = 60, 250  # Characters.
-AGE_LEADS = "of|van|de|is"
-AGE_TAILS = r"years?|jaar|ans|anos|a|with|who\w*|met|die|bij|con|que|avec|qui"
+YEARS = "years?|jaar|ans|anos"
+UNITS = "[cmk]?[gmlu]|x|cc?|h|kilo.*|min.*|p[eo]r.*|procent|pack.*|pak.*|paquet.*|[lb]pm|slagen|beats|bat.*|lat.*|lbs?|pounds|th|st|nd|e"
 AFTER_WORDS = " ?(?:[a-z]+ ?){1,3}$"  # What is left of the term: `year old`.
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
 TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\)|\., )|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
@@ -59,14 +59,15 @@ def with_opening_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.
     """A note without an age most often opens with it, in other words: `Thank you for seeing this joiner of 75 who`."""
     notes = pl.int_range(lower.len(), dtype=pl.UInt32, eager=True).alias("note")
     notes = notes.filter(~is_among(notes, ages.filter(subject="patient")["note"])).to_frame()
-    leads = rf"(?:\b(?:{AGE_LEADS}|{rules.words('now')}) |\b[mfvh] ?|[,(] ?)"
-    pattern = across_lines(rf"^([^\d]*{leads})([3-9]\d|10\d)(?:[,)]|\. | ?(?:{AGE_TAILS}|{rules.conjunctions})\b)")
+    leads = rf"(?:\b(?:of|van|de|{rules.words('now')}) (?:{rules.words('therefore')} )?|\b[mfvh] ?|[a-z\]], ?)"
+    pattern = across_lines(rf"(?s)^(.*?{leads})([3-9]\d|10\d)(?:[,.)](?: |$)| ?([a-z]+)\b)")
     found = notes.with_columns(parts=cut(lower, pl.lit(0), pl.lit(OPENING)).str.extract_groups(pattern))
-    lead, digits = (pl.col("parts").struct[at] for at in range(2))
-    other = rf"\b(?:{rules.words('other_measures', 'kinswomen', 'kinsmen', 'not_an_age')})\b[^.\n]{{0,20}}$"
+    lead, digits, tail = (pl.col("parts").struct[at] for at in range(3))
+    other = rf"\b{rules.words('other_measures', 'kinswomen', 'kinsmen', 'not_an_age')}\b[^.\n]{{0,20}}$"
+    has_unit = tail.str.contains(f"^(?:{rules.words('not_units')}|{UNITS})$") & ~tail.str.contains(f"^(?:{YEARS})$")
     start = lead.str.len_bytes().cast(pl.Int32)
     end = start + digits.str.len_bytes().cast(pl.Int32)
-    found = found.filter(~lead.str.contains(for_folded_text(other))).select(
+    found = found.filter(~lead.str.contains(for_folded_text(other)), ~has_unit.fill_null(False)).select(
         "note",
         start=start,
         end=end,

@@ -8,7 +8,7 @@ SAME_UNITS = {
     **{"percent": "%", "gr/dl": "g/dl", "/mm": "/mm3", "/mcl": "/ul", "micromol/l": "umol/l", "mcmol/l": "umol/l"},
     "micromoles/l": "umol/l",
     "mg%": "mg/dl",
-    **dict.fromkeys(("kgs", "kilo", "kilos", "kilogram", "kilograms"), "kg"),
+    **dict.fromkeys(("kgs", "kilo", "kilos", "kilogram", "kilograms", "kilogramos", "kilogrammes"), "kg"),
     **dict.fromkeys(("lbs", "pounds"), "lb"),
 }
 UNIT = (
