@@ -12,7 +12,10 @@ from etl.text.rules import Rules, any_of
 OLDEST = 120
 WINDOW, OPENING = 60, 250  # Characters.
 YEARS = "years?|jaar|ans|anos"
-UNITS = "[cmk]?[gmlu]|x|cc?|h|kilo.*|min.*|p[eo]r.*|procent|pack.*|pak.*|paquet.*|[lb]pm|slagen|beats|bat.*|lat.*|lbs?|pounds|th|st|nd|e"
+UNITS = (
+    "[cmk]?[gmlu]|x|cc?|h|kilo.*|lbs?|pounds|min.*|p[eo]r.*|procent|pack.*|pak.*|paquet.*"
+    "|[lb]pm|slagen|beats|bat.*|lat.*|th|st|nd|e"
+)
 AFTER_WORDS = " ?(?:[a-z]+ ?){1,3}$"  # What is left of the term: `year old`.
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
 TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\)|\., )|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
