@@ -56,8 +56,8 @@ def unclear_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     summary = {}
     for name in SERIES:
         summary[f"last_{name}"] = number.filter(about(name)).last()
-        summary[f"tied_{name}"] = (recency().filter(about(name)) == LEAVING).any()
-    found = notes.aligned(measured.group_by("note").agg(**summary))
+        summary[f"tied_{name}"] = (pl.col("recency").filter(about(name)) == LEAVING).any()
+    found = notes.aligned(measured.with_columns(recency=recency()).group_by("note").agg(**summary))
     return fields.hstack(found).select(
         ((pl.col(name) != pl.col(f"last_{name}")) & ~pl.col(f"tied_{name}")).alias(f"{name}_unclear") for name in SERIES
     )

@@ -26,8 +26,9 @@ def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
     sequel = following.str.extract(across_lines(rf"^(?:[^.\d]*\. )??({opening}{rest})"))
     # After any opening: `With fluids and rest it fell to 96`, `The MRI puts it at 28%`.
     changed = rf"\b{words('it')} (?:[a-z]+ ){{0,2}}{words('changes')}(?: [a-z]+){{0,3}} {words('to')}"
+    changed += rf"|\b{words('it')} {words('arrives')}"
     imaged = rf"\b{words('imaging')}\b[^.\d]*\b{words('it', 'changes')} (?:[a-z]+ )?{words('to', 'value_leads')}"
-    loose = following.str.extract(across_lines(rf"^[^.\d]*(?:{changed} \d|{imaged} \d\d ?%)(?:[^.]|\.\d)*"), 0)
+    loose = following.str.extract(across_lines(rf"^[^.\d]*(?:(?:{changed}) \d|{imaged} \d\d ?%)(?:[^.]|\.\d)*"), 0)
     loose = pl.when(~says(loose, rules, "other_measures", "supposing", "targets", "in_the_past", "will")).then(loose)
     is_last = pl.col("concept").is_in(VALUES) & ~pl.col("more") & window.str.contains(r"[0-9][^0-9]*\. $")
     until = pl.when(pl.col("note") == pl.col("note").shift(-1)).then(pl.col("start").shift(-1))

@@ -36,7 +36,7 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     value, end = pl.col("value"), pl.col("end")
     leading, in_digits = pl.col("leading"), pl.col("in_digits")
     ages = ages.with_columns(leading=cut(lower, (pl.col("start") - WINDOW).clip(pl.col("sentence_start")), end))
-    digits = leading.str.extract(r"([0-9]+)(?:[.,]5)?[ ,\r\n-]*[a-z./ \r\n-]{0,16}$")
+    digits = leading.str.extract(r"([0-9]+)(?:[.,]5)?[ ,\r\n-]*(?:/ ?[a-z]+ ?)?[a-z./ \r\n-]{0,16}$")
     ages = ages.with_columns(in_digits=digits.cast(pl.Float64, strict=False))
     follows, following = value.is_in(["follows", "spelled"]), cut(lower, end, end + WINDOW)
     ages = only_where(ages, value == "follows", onwards=following.str.extract("[0-9]+", 0))

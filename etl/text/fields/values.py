@@ -32,8 +32,10 @@ def recency() -> pl.Expr:
         ["plan", "instructions", "discharge_drugs", "leaflet"]
     )  # There, often a limit to watch for.
     moment = pl.coalesce("moment", pl.when(concluded).then(LATEST).when(advised).then(EARLIER).otherwise(UNDATED))
+    # Past the results, what seems history is a heading that was not known.
+    after_results = section.is_in(["tests", "course"]).cum_max().over("note", "concept")
     limit = (
-        pl.when((section == "history") | pl.col("placed_in_past"))
+        pl.when(((section == "history") & ~after_results) | pl.col("placed_in_past"))
         .then(HISTORY)
         .when(section == "complaint")
         .then(EARLIER)
