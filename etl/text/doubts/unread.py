@@ -7,7 +7,7 @@ from etl.text.folding import cut, for_folded_text
 from etl.text.frames import is_among, only_where
 
 VALUES = {name: name for name in ("creatinine", "lvef", "weight_kg", "has_bled")} | {"score": "score_min"}
-NUMBER_WITHIN = 60  # Characters after a name.
+NUMBER_WITHIN, DOSE_WITHIN = 60, 400  # Characters after a name.
 
 # Looser than the rules, and alike in the four languages.
 LIKE_AN_AGE = r"(?:^|[^\d.,/])[2-9]\d[ -]?(?:y|yo|yrs?|years?|j|jr|jaar|jarige?|ans|anos|[mfv])\b"
@@ -42,7 +42,7 @@ def unread_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     new_af = (pl.col("af_type") == "unspecified") & ~pl.col("af_postoperative")
     return fields.select(
         **unread,
-        dose_unread=among(undosed, following, LIKE_A_STRENGTH),
+        dose_unread=among(undosed, cut(lower, (end - NUMBER_WITHIN).clip(0), end + DOSE_WITHIN), LIKE_A_STRENGTH),
         af_type_unread=among(untyped, cut(lower, pl.col("sentence_start"), pl.col("sentence_end")), LIKE_A_TYPE),
         af_postoperative_unread=anywhere(new_af, LIKE_HEART_SURGERY),
         age_unread=anywhere(pl.col("age").is_null(), LIKE_AN_AGE),

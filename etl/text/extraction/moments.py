@@ -10,7 +10,7 @@ from etl.text.rules import Rules
 # Of a note's values, the one with the highest of these holds.
 PAST, HISTORY, EARLIER, UNDATED, LATEST, LEAVING = range(6)
 MOMENTS: dict[WordList, int] = {"on_leaving": LEAVING, "in_the_past": PAST, "earlier_on": EARLIER, "latest": LATEST}
-YEAR = "yyyy"  # Stands for a year without a day, which is rarely this year.
+YEAR = "yyyy"  # Stands for a year or a month without a day, which is rarely the present one.
 
 
 def has(text: pl.Expr, pattern: str) -> pl.Expr:

@@ -43,7 +43,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     text = text.str.replace(" mg ([0-9])", " magnesium $1")  # Before a number, it is no unit.
     text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
     text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
-    return windows.with_columns(text.str.replace_all(for_folded_text(rf"\b{months}\b"), DAY))
+    return windows.with_columns(text.str.replace_all(for_folded_text(rf"\b{months}\b"), YEAR))
 
 
 def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, LATEST, PAST, UNDATED, has, moments, says
+from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, PAST, UNDATED, has, moments, says
 from etl.text.extraction.numbers import ARROW, LATER_ON, first, gap, join_ranges, lead, split_gaps, split_values, trail
 from etl.text.extraction.ownership import own_values
 from etl.text.extraction.units import in_canonical_unit
@@ -55,6 +55,7 @@ def place_in_series(rules: Rules) -> pl.Expr:
     aside &= ~(has(lead + trail, LATER_ON) & says(lead + trail, rules, "after_what", "changes"))
     return pl.coalesce(
         pl.when(~first & steps_back).then(EARLIER).when(~first & (moment == PAST) & returns).then(LATEST),
+        pl.when(aside & (moment == HISTORY)).then(PAST),
         moment,
         pl.when(came_from | aside).then(EARLIER - aside),
     )
