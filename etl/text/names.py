@@ -18,6 +18,7 @@ Role = Literal[
     "doubt", "doubt_list", "doubt_near", "doubt_after", "doubt_near_after", "doubt_far_after",
     "unclear", "unclear_after", "condition", "condition_after", "modal", "purpose", "purpose_list", "purpose_after",
     "finding", "about", "hedge", "reply_no", "undenied_after", "final_not", "in_general", "raises_risk",
+    "fitting", "exclusion", "proven",
     # When, whose, and what else the sentence is about.
     "past", "past_after", "present", "relative", "relative_near", "relative_after", "patient",
     "observation", "surgery", "correction", "rule", "hearsay", "risk", "article",

@@ -23,6 +23,9 @@ STANDS_BARE = IS_SUBJECT & (before("clause", "verb") > 2)
 # `No findings suggestive of AF` is a denial.
 IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (before(*NEGATIONS) < before(*ITEM_ENDS))
 DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS))
+PLAINLY_SAID = ~IN_A_DENIAL & (before("condition", "purpose", "doubt_near", "doubt_list") > 14)
+# A bracket ends a list that it opened, as in `the risks (pain, bleeding)`, and not one in `pain (5%), stroke`.
+IN_THE_SAME_LIST = (before("purpose_list") <= before("close")) | (before("open") < before("purpose_list"))
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
 # Where a letter weighs risks, a stroke is the one to come, unless it has a time or an owner.
 FEARED = (pl.col("concept") == "stroke") & (before("past", "definite") > 3) & (after("past_after") > 3)
@@ -37,6 +40,9 @@ FOUND_AFTER = after("finding") < after("clause", "comma", "which", "open")
 # `Hartfalen niet verbeterd` denies the improvement. Only a last `niet`, or one with a finding, denies the term.
 DENIES_THE_TERM = (after("final_not") == after("not_after")) | (after("comma", "clause") == after("not_after") + 1)
 DENIES_THE_TERM |= FOUND_AFTER
+# `AF has never been proven`, but not `AF not proven before now`, which is new.
+PROOF_DENIED = (after("proven") - after("negation")).is_between(1, 5) & (after("proven") < after(*ITEM_ENDS, "link"))
+PROOF_DENIED &= after("past", "past_after", "present") > after("proven") + 3
 FOUND_JUST_BEFORE = (before("finding") <= 4) & (before("finding") < before("clause", "link", *PAUSES))
 
 

@@ -1,4 +1,4 @@
-"""A learned second opinion: logistic regression on a mention's features. It flags a field, and never changes one.
+"""A learned second opinion: logistic regression on a mention's features. It flags a field; only veto.py changes one.
 
 `python -m benchmarks.second_opinion` makes weights.csv from the project's labelled mentions.
 """

@@ -12,6 +12,7 @@ SENTENCES_ON = 2
 start, section, presence, observed = map(pl.col, ("start", "section", "presence", "observed"))
 is_af, is_patient = pl.col("concept") == "af", pl.col("subject") == "patient"
 affirmed = (presence == "present") & is_patient
+fits = pl.col("rule").eq_missing("fits")
 
 
 def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
@@ -33,10 +34,11 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
 def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
     """A correction, as in `On review this is MAT and not AF`, makes the untyped mentions before it uncertain.
 
-    So does a denial in the conclusion, and any denial where AF was only the reason for referral.
+    So does a denial in the conclusion, and any denial where AF was only the reason for referral. What merely fits AF
+    is uncertain too, unless it is treated as AF.
     """
     af = mentions.with_row_index("row").filter(is_af)
-    af = af.filter(is_among(af["note"], af.filter(~affirmed)["note"]))
+    af = af.filter(is_among(af["note"], af.filter(~affirmed | fits)["note"]))
     denied = (presence == "absent") & is_patient & pl.col("value").is_null()
     flatly = denied & ~observed & ~pl.col("placed_in_past")
     referred = (pl.col("hearsay") | ~affirmed).all()
@@ -45,7 +47,7 @@ def take_back_af(mentions: pl.DataFrame) -> pl.DataFrame:
     firm |= pl.col("rule").eq_missing("ticked")
     af = af.with_columns(treated=is_among(af["note"], treated_notes(mentions)))
     taken_back = ~firm & ((start < corrected_at).fill_null(False) | is_outvoted(flatly))
-    rows = af.filter(affirmed, (taken_back | ~affirmed).all().over("note"))["row"]
+    rows = af.filter(affirmed, (taken_back | (fits & ~pl.col("treated")) | ~affirmed).all().over("note"))["row"]
     return mentions.with_columns(
         mentions["presence"].clone().scatter(rows, "uncertain"), mentions["rule"].clone().scatter(rows, "taken_back")
     )
