@@ -48,6 +48,8 @@ WordList = Literal[
     "other_measures", "grades", "tolerated", "imaging", "arrives",
     # Conditions that are named in passing.
     "seeking", "dismissing", "foreboding", "befallen", "owned", "showing",
+    # Organs other than the heart.
+    "other_infarcts", "other_repairs",
     # Scores and persons.
     "total", "on_a_scale", "amended", "scorer", "single", "each", "summing", "will", "titles", "sexless",
     "teens", "not_an_age", "she_has", "he_has", "kinswomen", "kinsmen",

@@ -9,6 +9,7 @@ import polars as pl
 from etl.text.assertion.context import read_context
 from etl.text.assertion.events import read_states
 from etl.text.assertion.relatives import follow_relatives
+from etl.text.assertion.sites import settle_sites
 from etl.text.assertion.support import doubt_unsupported
 from etl.text.extraction.af import attach_af_types, take_back_af
 from etl.text.extraction.discharge import complete_lists, settle
@@ -68,7 +69,9 @@ def parse(texts: pl.Series, rules: Rules, only: Sequence[str] = ()) -> Parsed:
     labs = read_labs(about(*lab_tests()), sentences, lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (
-        read_own_numbers(mentions.filter(~special), lower, rules).pipe(attach_af_types),
+        read_own_numbers(mentions.filter(~special), lower, rules)
+        .pipe(attach_af_types)
+        .pipe(settle_sites, lower, rules),
         events,
         drugs,
         reasons_against(about("contraindication"), drugs, lower, rules),

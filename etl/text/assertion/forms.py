@@ -122,7 +122,9 @@ def has_nought(rules: Rules) -> pl.Expr:
     label = r"^(?:[^:\t|()]{0,50}\))?(?:[^:\t|,;(]|\([^()]*\)|, [a-z]+(?:,| o[ruf]?) ){0,60}?"
     cell = rf"(?:{GAP}|:\s*|\s*\.{{3,}}\s*| \.\.? )"
     before_dots = r"^[^:\t|;.]{0,50}\.{3,}\s*"  # Such a row may name several things.
-    nought = rf"(?:0|{rules.words('answer_no')}|n)(?:(?:{GAP}|[,;=>-]+| [=>-]+)?\s*\(?0\)?)?(?: {rules.words('points')})?"
+    nought = (
+        rf"(?:0|{rules.words('answer_no')}|n)(?:(?:{GAP}|[,;=>-]+| [=>-]+)?\s*\(?0\)?)?(?: {rules.words('points')})?"
+    )
     in_a_sum = r"^(?:/[a-z]+)* ?[:=]? ?(?:\(0\)|0 ?(?:[;)]|, |\r?$))"
     boxed = rf"^[a-z/ \t:]{{0,50}}(?:\[(?:n|{rules.words('answer_no')})\]|\(n\))"
     leads = has(before, r"^\s*0(?:\t|  )[a-z ,/]*$")  # The points may also open the row.

@@ -36,12 +36,13 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
     is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
-    old = is_past | value.is_in(LASTING_TYPES) | (told_before & ((section != "conclusion") | value.is_not_null()))
+    old = is_past | (told_before & ((section != "conclusion") | value.is_not_null()))
     # With no word such as `post-operative`, the letter must first name AF after it tells of the operation.
     told_next = (start.min() >= pl.col("performed_to").first()).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
     af = af.join(operated, on="note").with_columns(in_recovery=in_between.str.contains(RECOVERY))
-    new = ~(old & ~after_surgery).any() & (after_surgery.any() | told_next | pl.col("in_recovery").any())
+    was_known = ((old & ~after_surgery) | value.is_in(LASTING_TYPES)).any()
+    new = ~was_known & (after_surgery.any() | told_next | pl.col("in_recovery").any())
     return af.group_by("note").agg(new=new).filter("new")["note"]
 
 
