@@ -1,6 +1,7 @@
 """Time every command, as a whole process, on a small and a large fictional hospital. Prints a Markdown table.
 
-python -m benchmarks.commands [--stays 500 --stays 20000 --stays 200000]
+python -m benchmarks.commands [--stays 500 --stays 20000]
+python -m benchmarks.commands --stays 200000 --letter-length 1500
 """
 
 import shlex
@@ -42,13 +43,20 @@ COMMANDS = (
 )
 
 
-def time_all(stays: int, seed: int, length: int) -> Iterator[Cost]:
+def write_letters(stays: int, seed: int, length: int, path: Path) -> str:
+    """Returns a patient's id."""
+    hospital = make_hospital(stays, "nl", seed, length)
+    write_export(hospital, path)
+    return hospital.letters["patient_id"][0]
+
+
+def time_all(stays: int, seed: int, length: int) -> Iterator[tuple[str, Cost]]:
     with tempfile.TemporaryDirectory() as name:
-        out, hospital = Path(name), make_hospital(stays, "nl", seed, length)
-        write_export(hospital, out / "letters.csv")
-        given = {"out": out, "letters": out / "letters.csv", "patient": hospital.letters["patient_id"][0]}
+        out, letters = Path(name), Path(name) / "letters.csv"
+        given = {"out": out, "letters": letters, "patient": write_letters(stays, seed, length, letters)}
         for command in COMMANDS:
-            yield time_afqi(out / "home", *(word.format(**given) for word in shlex.split(command)))
+            words = (word.format(**given) for word in shlex.split(command))
+            yield command.split(" {")[0].split(" --")[0], time_afqi(out / "home", *words)
 
 
 @click.command(help=__doc__)
@@ -56,12 +64,10 @@ def time_all(stays: int, seed: int, length: int) -> Iterator[Cost]:
 @click.option("--seed", default=2027)
 @click.option("--letter-length", "length", default=6000)
 def main(sizes: list[int], seed: int, length: int) -> None:
-    click.echo(
-        "| Command | " + " | ".join(f"{stays:,} stays" for stays in sizes) + " |\n" + "|---" * (len(sizes) + 1) + "|"
-    )
-    for command, *costs in zip(COMMANDS, *(time_all(stays, seed, length) for stays in sizes), strict=True):
-        name = command.split(" {")[0].split(" --")[0]
-        click.echo(f"| `{name}` | " + " | ".join(map(str, costs)) + " |")
+    click.echo("| Stays | Command | Seconds | Of CPU | GB |\n|---|---|---|---|---|")
+    for stays in sizes:
+        for name, cost in time_all(stays, seed, length):
+            click.echo(f"| {stays:,} | `{name}` | {cost.seconds:.1f} | {cost.cpu_seconds:.1f} | {cost.gigabytes:.2f} |")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Timing a command as a user meets it: a whole process."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -18,15 +19,20 @@ SECONDS_BETWEEN_LOOKS = 0.02
 class Cost(NamedTuple):
     seconds: float
     gigabytes: float
+    cpu_seconds: float  # Windows does not tell it.
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
 
 
+def cpu_of_children() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def time_afqi(home: Path, *arguments: object) -> Cost:
     command = [sys.executable, str(CLI), "--home", str(home), *map(str, arguments)]
     with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
-        started, peak = time.perf_counter(), 0
+        started, used, peak = time.perf_counter(), cpu_of_children(), 0
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
@@ -35,4 +41,4 @@ def time_afqi(home: Path, *arguments: object) -> Cost:
         if process.returncode:
             log.seek(0)
             raise click.ClickException(f"{arguments[0]} exited with {process.returncode}:\n{log.read()}")
-    return Cost(time.perf_counter() - started, peak / 1e9)
+    return Cost(time.perf_counter() - started, peak / 1e9, cpu_of_children() - used)
