@@ -30,6 +30,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import HalvingRandomSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 from xgboost import XGBClassifier
 
 from etl.synthetic.hospital import make_hospital
@@ -188,7 +189,7 @@ def compare(work: Path, data: Path, count: int, folds: int) -> None:
     options = Options("label", "en")
     learners = {
         "logistic": linear.Logistic(options, classes).estimator,
-        "svm": linear.Svm(options, classes).estimator,
+        "svm": partial(LinearSVC, C=linear.Svm(options, classes).estimator().C, dual=True, tol=0.1),
         "forest": forest.Forest(options, classes).estimator,
         "xgboost": partial(XGBClassifier, max_bin=boosting.BINS, **boosting.DEFAULTS),
     }

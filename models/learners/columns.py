@@ -9,10 +9,18 @@ MOST_COLUMNS = 1000
 
 
 def telling_columns(features: Features, labels: np.ndarray) -> np.ndarray:
-    """Of a sparse table, the columns whose presence says most about the label. Of a dense one, all."""
-    from sklearn.feature_selection import chi2
+    """Of a sparse table, the columns whose presence says most about the label, by chi-squared.
 
+    Of a dense one, all.
+    """
     if not sparse.issparse(features):
         return np.arange(features.shape[1])
-    scores, _ = chi2((features != 0).astype(np.float32), labels)
+    present = sparse.csr_matrix(
+        ((features.data != 0).astype(np.float32), features.indices, features.indptr), features.shape
+    )
+    in_class = labels[:, None] == np.unique(labels)
+    observed = (present.T @ in_class.astype(np.float32)).astype(np.float64)
+    expected = observed.sum(axis=1, keepdims=True) * in_class.mean(axis=0)
+    with np.errstate(invalid="ignore"):
+        scores = ((observed - expected) ** 2 / expected).sum(axis=1)
     return np.sort(np.argsort(-np.nan_to_num(scores), kind="stable")[:MOST_COLUMNS])

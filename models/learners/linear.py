@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from models.learners.svm import SquaredHinge
 from models.parts import Features, Learner
 
 UNSEEN_CLASS = -50.0
@@ -23,7 +23,7 @@ class Linear(Learner):
     def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
         # Rows get about unit length, so that one penalty suits every representation.
         if sparse.issparse(features):
-            length = np.sqrt(features.power(2).sum() / features.shape[0])
+            length = np.sqrt(np.square(features.data).sum() / features.shape[0])
             centre, scale = np.zeros(features.shape[1]), min(length, 1) or 1
             features = features / scale if scale < 1 else features
         else:
@@ -64,14 +64,5 @@ class Logistic(Linear):
 
 
 class Svm(Linear):
-    turn = Lock()  # liblinear has one generator of random numbers, so two fits at once could not be repeated.
-
-    def fit(self, features: Features, labels: np.ndarray, groups: np.ndarray) -> None:
-        with self.turn:
-            super().fit(features, labels, groups)
-
     def estimator(self) -> Any:
-        from sklearn.svm import LinearSVC
-
-        # The tolerance is liblinear's own for this solver. scikit-learn's takes four times as long, to no gain.
-        return LinearSVC(C=0.3, dual=True, tol=0.1, max_iter=5000, random_state=self.options.seed)
+        return SquaredHinge(C=0.3)

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.special import logit
+from sklearn.feature_selection import SelectKBest, chi2
+from sklearn.svm import LinearSVC
 
 from models.calibration import Calibration
 from models.catalogue import new_learner, new_options
+from models.learners import columns, svm
 from models.model import fit_learner, sampled
 from models.options import Options
 
@@ -50,6 +53,24 @@ def test_saved_arrays_give_scikit_learns_probabilities(name, size):
     learner = fitted(name, features, labels, "abc"[:size])
     expected = learner.estimator().fit(features, labels).predict_proba(features)
     assert learner.probabilities(features) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("size", "form"), [(2, sparse.csr_matrix), (3, np.asarray)])
+def test_the_svm_finds_scikit_learns_weights(size, form, monkeypatch):
+    monkeypatch.setattr(svm, "HEAVY_COLUMNS", 4)
+    features, labels = problem(size, form)
+    labels = np.where(np.arange(90) % 7, labels, 0)
+    found, expected = svm.SquaredHinge(C=0.3).fit(features, labels), LinearSVC(C=0.3).fit(features, labels)
+    assert found.coef_ == pytest.approx(expected.coef_, abs=0.01)
+    assert found.intercept_ == pytest.approx(expected.intercept_, abs=0.01)
+
+
+def test_trees_get_the_columns_with_the_highest_chi_squared(monkeypatch):
+    monkeypatch.setattr(columns, "MOST_COLUMNS", 5)
+    features, labels = problem(3, sparse.csr_matrix)
+    labels = np.where(np.arange(90) % 7, labels, 0)
+    expected = SelectKBest(chi2, k=5).fit(features != 0, labels).get_support(indices=True)
+    assert columns.telling_columns(features, labels).tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("label", [0, 1])
