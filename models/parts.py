@@ -40,6 +40,10 @@ class Representation:
         """The work that learns nothing from other examples, and so is done once for all folds."""
         return examples
 
+    def share(self, prepared: Features) -> Features:
+        """More such work, which pays only where there are several folds. It changes no result."""
+        return prepared
+
     def fit(self, prepared: Features) -> None:
         """Learn from training rows, which another instance may have prepared."""
 

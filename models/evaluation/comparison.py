@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import sklearn.ensemble  # Before any thread starts: its packages import each other.
-import sklearn.feature_selection  # noqa: F401
+import sklearn.ensemble  # noqa: F401  # Before any thread starts: its packages import each other.
 import xgboost  # noqa: F401  # Its threads can be limited only once it is loaded.
 from threadpoolctl import threadpool_limits
 
@@ -38,10 +37,15 @@ class Outcome(NamedTuple):
 
 
 class FoldFeatures(NamedTuple):
+    rows: np.ndarray  # Of the examples, one for each of `train`.
     train: Features
     test: Features
     training_seconds: float
     predicting_seconds: float
+
+
+Key = tuple[object, ...]
+FeaturesByKey = dict[Key, Future[FoldFeatures]]
 
 
 @dataclass
@@ -50,7 +54,7 @@ class Comparison:
     splits: Sequence[Split]
     oversample: bool
     kept_in: Path | None = None  # A folder that is particular to these examples and splits.
-    prepared: dict[tuple[object, ...], tuple[Features, float]] = field(default_factory=dict)
+    prepared: dict[Key, tuple[Features, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.classes, self.labels = encode(self.examples["label"])
@@ -59,52 +63,69 @@ class Comparison:
     def run(self, candidates: Sequence[Options]) -> list[list[Outcome]]:
         """For each candidate, its outcome on each fold."""
         with _fitting_pool(1 if any(map(_runs_alone, candidates)) else FITS_AT_ONCE) as pool:
-            started = [each for fold in range(len(self.splits)) for each in self._start(pool, candidates, fold)]
+            # The pool works in order, so a fold's features are made while the fold before is fitted, and then let go.
+            started: list[Future[Outcome]] = []
+            features = self._start_features(pool, candidates, 0) if self.splits else {}
+            for fold in range(len(self.splits)):
+                ahead = self._start_features(pool, candidates, fold + 1) if fold + 1 < len(self.splits) else {}
+                started += [pool.submit(self._outcome, options, fold, features) for options in candidates]
+                features = ahead
             outcomes = [each.result() for each in track(started, "fitting")]
         return [outcomes[place :: len(candidates)] for place in range(len(candidates))]
 
-    def _start(self, pool: Executor, candidates: Sequence[Options], fold: int) -> list[Future[Outcome]]:
-        """The pool works in order, so a fold's features are made just before they are needed, and then let go."""
-        paths = [self._path(options, fold) for options in candidates]
-        features: dict[tuple[object, ...], Future[FoldFeatures]] = {}
-        for options, path in zip(candidates, paths, strict=True):
-            if not (path and path.exists()) and (key := _representation_key(options)) not in features:
+    def _start_features(self, pool: Executor, candidates: Sequence[Options], fold: int) -> FeaturesByKey:
+        features: FeaturesByKey = {}
+        for options in candidates:
+            if not self._kept(options, fold) and (key := self._features_key(options)) not in features:
                 self._prepare(options)
                 features[key] = pool.submit(self._represent, options, self.splits[fold])
+        return features
 
-        def outcome(options: Options, path: Path | None) -> Outcome:
-            if path and path.exists():
-                with np.load(path) as saved:
-                    return Outcome(**saved)
-            learnt = self._learn(options, features[_representation_key(options)].result(), self.splits[fold].train)
-            if path:
-                with replacing(path) as draft, draft.open("wb") as file:
-                    np.savez(file, **learnt._asdict())
-            return learnt
+    def _outcome(self, options: Options, fold: int, features: FeaturesByKey) -> Outcome:
+        if kept := self._kept(options, fold):
+            with np.load(kept) as saved:
+                return Outcome(**saved)
+        learnt = self._learn(options, features[self._features_key(options)].result())
+        if path := self._path(options, fold):
+            with replacing(path) as draft, draft.open("wb") as file:
+                np.savez(file, **learnt._asdict())
+        return learnt
 
-        return [pool.submit(outcome, options, path) for options, path in zip(candidates, paths, strict=True)]
+    def _oversamples(self, options: Options) -> bool:
+        return self.oversample and options.learner not in BASELINES
+
+    def _features_key(self, options: Options) -> Key:
+        return *_representation_key(options), self._oversamples(options)
+
+    def _kept(self, options: Options, fold: int) -> Path | None:
+        return path if (path := self._path(options, fold)) and path.exists() else None
 
     def _path(self, options: Options, fold: int) -> Path | None:
         return self.kept_in and self.kept_in / f"{fingerprint(_identity(options), self.oversample)}-{fold}.npz"
 
     def _prepare(self, options: Options) -> None:
         if (key := _representation_key(options)) not in self.prepared:
-            started = time.perf_counter()
-            self.prepared[key] = new_representation(options).prepare(self.examples), time.perf_counter() - started
+            started, representation = time.perf_counter(), new_representation(options)
+            prepared = representation.prepare(self.examples)
+            prepared = representation.share(prepared) if len(self.splits) > 1 else prepared
+            self.prepared[key] = prepared, time.perf_counter() - started
 
     def _represent(self, options: Options, split: Split) -> FoldFeatures:
         representation = new_representation(options)
         prepared, seconds = self.prepared[_representation_key(options)]
         a_note, started = seconds / len(self.examples), time.perf_counter()
         representation.fit(prepared[split.train])
-        train = representation.transform(prepared[split.train])
+        rows, train = split.train, representation.transform(prepared[split.train])
+        if self._oversamples(options):
+            repeated = oversampled(self.labels[rows], options.seed)
+            rows, train = rows[repeated], train[repeated]
         fitted = time.perf_counter()
         test = representation.transform(prepared[split.test])
         predicting = time.perf_counter() - fitted + a_note * len(split.test)
-        return FoldFeatures(train, test, fitted - started + a_note * len(split.train), predicting)
+        return FoldFeatures(rows, train, test, fitted - started + a_note * len(split.train), predicting)
 
-    def _learn(self, options: Options, features: FoldFeatures, rows: np.ndarray) -> Outcome:
-        started = time.perf_counter()
+    def _learn(self, options: Options, features: FoldFeatures) -> Outcome:
+        started, rows = time.perf_counter(), features.rows
         learner, calibration = self._fit(options, features.train, self.labels[rows], self.groups[rows])
         fitted = time.perf_counter()
         probabilities = calibration.apply(learner.probabilities(features.test))
@@ -118,10 +139,10 @@ class Comparison:
     def _fit(
         self, options: Options, features: Features, labels: np.ndarray, groups: np.ndarray
     ) -> tuple[Learner, Calibration]:
-        if not self.oversample or options.learner in BASELINES:
+        if not self._oversamples(options):
             return fit_learner(options, self.classes, features, labels, groups)
-        rows, learner = oversampled(labels, options.seed), new_learner(options, self.classes)
-        learner.fit(features[rows], labels[rows], groups[rows])
+        learner = new_learner(options, self.classes)
+        learner.fit(features, labels, groups)
         return learner, Calibration()
 
 
@@ -150,5 +171,5 @@ def _identity(options: Options) -> object:
     return options, [file.stat().st_mtime_ns for file in files]
 
 
-def _representation_key(options: Options) -> tuple[object, ...]:
+def _representation_key(options: Options) -> Key:
     return options.representation, *(getattr(options, name) for name in REPRESENTATIONS[options.representation].uses)

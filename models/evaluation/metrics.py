@@ -27,11 +27,12 @@ def measure(
 ) -> dict[str, Any]:
     """All figures, ready for JSON. `probabilities` is rows by classes; any scores will do for ROC-AUC."""
     truth, predicted = np.asarray(truth, np.int64), np.asarray(predicted, np.int64)
-    ranks = [] if probabilities is None else [np.unique(scores, return_inverse=True)[1] for scores in probabilities.T]
+    scored = [] if probabilities is None else list(probabilities.T)
+    areas = [_area_under_roc(scores, truth == label) for label, scores in enumerate(scored)]
 
     def figures(weights: np.ndarray) -> np.ndarray:
         overall, per_class = _from_confusion(confusion(truth, predicted, len(classes), weights))
-        return np.concatenate([overall, [_mean_auc(truth, ranks, weights)], per_class.ravel()])
+        return np.concatenate([overall, [_mean_auc(areas, weights)], per_class.ravel()])
 
     estimates = iter(bootstrap(figures, np.arange(len(truth)) if groups is None else groups, seed))
     counts = confusion(truth, predicted, len(classes))
@@ -53,9 +54,8 @@ def bootstrap(figures: Callable[[np.ndarray], np.ndarray], groups: np.ndarray, s
     random = np.random.default_rng(seed)
     names, group = np.unique(groups, return_inverse=True)
     size = len(names)
-    resampled = np.array(
-        [figures(np.bincount(random.integers(size, size=size), minlength=size)[group]) for _ in range(RESAMPLES)]
-    )
+    times_drawn = (np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+    resampled = np.array([figures(times.astype(np.float64).take(group)) for times in times_drawn])
     estimates: list[Estimate] = []
     for value, draws in zip(figures(np.ones(len(groups))), resampled.T, strict=True):
         if np.isnan(value):
@@ -102,15 +102,24 @@ def _from_confusion(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.array([right.sum() / total, *macro, known[:, 2] @ actual / total, mcc]), per_class
 
 
-def _mean_auc(truth: np.ndarray, ranks: list[np.ndarray], weights: np.ndarray) -> float:
-    """Each class against the rest, averaged over the classes that occur."""
-    areas = []
-    for label, rank in enumerate(ranks):
-        inside = np.bincount(rank, weights * (truth == label))
-        outside = np.bincount(rank, weights) - inside
-        if pairs := inside.sum() * outside.sum():
-            areas.append((inside * (outside.cumsum() - outside / 2)).sum() / pairs)
-    return float(np.mean(areas)) if areas else np.nan
+def _area_under_roc(scores: np.ndarray, is_inside: np.ndarray) -> Callable[[np.ndarray], float]:
+    """Of one class against the rest, for any weights of the rows. They are sorted once, for all resamples."""
+    order = np.argsort(scores)
+    inside, outside = order[is_inside[order]], order[~is_inside[order]]
+    below, up_to = (np.searchsorted(scores[outside], scores[inside], side) for side in ("left", "right"))
+
+    def area(weights: np.ndarray) -> float:
+        own, passed = weights.take(inside), np.append(0, weights.take(outside).cumsum())
+        pairs = own.sum() * passed[-1]
+        return (own * (passed.take(below) + passed.take(up_to))).sum() / 2 / pairs if pairs else np.nan
+
+    return area
+
+
+def _mean_auc(areas: Sequence[Callable[[np.ndarray], float]], weights: np.ndarray) -> float:
+    """Over the classes that occur."""
+    known = [value for area in areas if not np.isnan(value := area(weights))]
+    return sum(known) / len(known) if known else np.nan
 
 
 def calibration(truth: np.ndarray, probabilities: np.ndarray) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from models.examples import with_readings
 from models.explain.words import Explanation, Note
 from models.model import Model
 from models.nightly import cached_model
-from models.representations.ngrams import LONGEST
 from models.representations.rule_features import PREFIX, mentions_behind
+from models.representations.runs import LONGEST
 from models.representations.tfidf import Tfidf
 from models.store import read_options
 

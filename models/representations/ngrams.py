@@ -1,88 +1,56 @@
-"""Choosing and counting runs of up to three stems, each packed into one integer."""
+"""Choosing the runs of stems that become a model's terms, and counting those."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-BITS = 21
-LONGEST = 3
-NOTES_AT_ONCE = 250
-FEWEST_NOTES = 2
+from models.representations.runs import FEWEST_NOTES, NO_RUN, WORD_BITS, Counted, Stemmed, words_of
 
 
-@dataclass(frozen=True)
-class Stemmed:
-    stems: list[str]
-    notes: pl.Series  # For each note, a list of positions in `stems`.
-
-    def __getitem__(self, rows: np.ndarray) -> "Stemmed":
-        return Stemmed(self.stems, self.notes.gather(rows))
-
-
-def common_terms(stemmed: Stemmed, longest: int, most: int) -> pl.DataFrame:
+def common_terms(notes: Stemmed | Counted, longest: int, most: int) -> pl.DataFrame:
     """Each `term` of those that occur in most `notes`, in alphabetical order."""
     # A run is no commoner than its words, so rare words need no number.
     words = (
-        stemmed.notes.list.unique()
-        .explode()
-        .drop_nulls()
-        .rename("stem")
-        .value_counts()
-        .filter(pl.col("count") >= FEWEST_NOTES)
-        .with_columns(word=pl.lit(pl.Series(stemmed.stems, dtype=pl.String)).gather("stem"))
-        .sort("count", "word", descending=[True, False])["word"]
+        _notes_with_each_run(notes, np.arange(1, len(notes.stems) + 1), longest=1)
+        .with_columns(word=pl.lit(pl.Series(notes.stems, dtype=pl.String)).gather(pl.col("key") - 1))
+        .sort("notes", "word", descending=[True, False])["word"]
         .head(most)
     )
-    keys = (
-        pl.concat([runs.unique().select("key").collect() for runs in _runs(stemmed, words.to_list(), longest)])
-        .group_by("key")
-        .len()
-        .filter(pl.col("len") >= FEWEST_NOTES)
-        .top_k(most, by=["len", "key"], reverse=[False, True])
-    )
-    spelled = pl.lit(pl.concat([pl.Series([None], dtype=pl.String), words]))
-    parts = [spelled.gather(pl.col("key") // (1 << BITS * place) % (1 << BITS)) for place in range(longest)]
-    return keys.select(term=pl.concat_str(parts, separator=" ", ignore_nulls=True), notes="len").sort("term")
+    keys = _notes_with_each_run(notes, _numbered(notes.stems, words), longest)
+    keys = keys.top_k(most, by=["notes", "key"], reverse=[False, True])
+    spelled = pl.concat([pl.Series([None], dtype=pl.String), words])
+    parts = [spelled.gather(numbers) for numbers in words_of(keys["key"].to_numpy(), longest)]
+    return keys.select(term=pl.concat_str(parts, separator=" ", ignore_nulls=True), notes="notes").sort("term")
 
 
 class TermCounter:
     def __init__(self, terms: list[str]) -> None:
-        runs = [term.split(" ") for term in terms]
-        self.words = sorted({word for run in runs for word in run})
-        self.longest = max(map(len, runs), default=1)
-        number = {word: place for place, word in enumerate(self.words, 1)}
-        keys = [sum(number[word] << BITS * place for place, word in enumerate(run)) for run in runs]
-        self.columns = pl.Series("key", keys, pl.Int64).to_frame().with_row_index("column").cast({"column": pl.Int32})
+        runs = pl.Series(terms, dtype=pl.String).str.split(" ")
+        self.words, lengths = runs.explode().unique().sort(), runs.list.len().to_numpy()
+        self.longest = int(lengths.max())
+        places = (runs.list.get(place, null_on_oob=True) for place in range(self.longest))
+        keys = np.sum([_numbered(words, self.words) << WORD_BITS * place for place, words in enumerate(places)], axis=0)
+        self.keys, self.order = np.unique(keys, return_inverse=True)
 
-    def count(self, stemmed: Stemmed) -> Iterator[sparse.csr_matrix]:
+    def count(self, notes: Stemmed | Counted) -> Iterator[sparse.csr_matrix]:
         """Notes by terms, a batch of notes at a time."""
-        for batch, runs in enumerate(_runs(stemmed, self.words, self.longest)):
-            found = runs.join(self.columns.lazy(), on="key").select("row", "column").collect()
-            shape = min(NOTES_AT_ONCE, len(stemmed.notes) - batch * NOTES_AT_ONCE), len(self.columns)
-            # One sort of integers both orders the cells and counts them.
-            cells, counts = np.unique(
-                found["row"].to_numpy() * shape[1] + found["column"].to_numpy(), return_counts=True
-            )
-            starts = np.searchsorted(cells, np.arange(shape[0] + 1) * shape[1])
-            yield sparse.csr_matrix((counts.astype(np.float32), cells % shape[1], starts), shape)
+        for keys, counts in notes.count_runs(_numbered(notes.stems, self.words), self.longest):
+            by_key = np.argsort(keys, kind="stable")
+            at = by_key[np.searchsorted(keys, self.keys, sorter=by_key)]
+            yield counts[:, np.where(keys[at] == self.keys, at, len(keys) - 1)[self.order]].tocsr()
 
 
-def _runs(stemmed: Stemmed, words: list[str], longest: int) -> Iterator[pl.LazyFrame]:
-    """Batches of `row` and `key`: every run of `words`, which are numbered from 1."""
-    number = {word: place for place, word in enumerate(words, 1)}
-    renumbered = np.array([number.get(stem, 0) for stem in stemmed.stems], np.int64)
-    for start in range(0, len(stemmed.notes), NOTES_AT_ONCE):
-        notes = stemmed.notes.slice(start, NOTES_AT_ONCE)
-        row = np.repeat(np.arange(len(notes), dtype=np.int32), notes.list.len().to_numpy())
-        word = renumbered[notes.explode().drop_nulls().to_numpy()]
-        key, whole = word, word > 0
-        rows, keys = [row[whole]], [key[whole]]
-        for place in range(1, longest):
-            key = key[:-1] | word[place:] << BITS * place
-            whole = whole[:-1] & (word[place:] > 0) & (row[place:] == row[:-place])
-            rows.append(row[place:][whole])
-            keys.append(key[whole])
-        yield pl.LazyFrame({"row": np.concatenate(rows), "key": np.concatenate(keys)})
+def _numbered(stems: list[str] | pl.Series, words: pl.Series) -> np.ndarray:
+    """Each stem's place among `words`, from 1. Other stems get 0."""
+    numbers = np.arange(1, len(words) + 1)
+    return pl.Series(stems, dtype=pl.String).replace_strict(words, numbers, default=0, return_dtype=pl.Int64).to_numpy()
+
+
+def _notes_with_each_run(notes: Stemmed | Counted, numbers: np.ndarray, longest: int) -> pl.DataFrame:
+    batches = [
+        pl.DataFrame({"key": keys, "notes": counts.getnnz(axis=0)})
+        for keys, counts in notes.count_runs(numbers, longest)
+    ]
+    return pl.concat(batches).group_by("key").sum().filter(pl.col("notes") >= FEWEST_NOTES, pl.col("key") != NO_RUN)

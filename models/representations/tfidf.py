@@ -10,8 +10,9 @@ from scipy import sparse
 from etl.errors import UserError
 from models.options import Options
 from models.parts import Representation
-from models.representations.ngrams import Stemmed, TermCounter, common_terms
+from models.representations.ngrams import TermCounter, common_terms
 from models.representations.rule_features import PREFIX, mark_findings, name_findings
+from models.representations.runs import WORD_BITS, Counted, Stemmed
 from models.representations.stems import stem_notes, stems_of, word_settings
 from models.store import read_json, write_json
 
@@ -20,7 +21,7 @@ NOTES_TO_FIT = 8000  # Bounds memory. A term that is absent from so many notes i
 
 @dataclass(frozen=True)
 class Prepared:
-    stemmed: Stemmed
+    stemmed: Stemmed | Counted
     findings: pl.Series
 
     def __getitem__(self, rows: np.ndarray) -> "Prepared":
@@ -30,7 +31,7 @@ class Prepared:
 class Tfidf(Representation):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self.word_settings = word_settings(options)
+        self.word_settings, self.longest = word_settings(options), options.ngrams or options.method.ngrams
 
     def prepare(self, examples: pl.DataFrame) -> Prepared:
         if self.options.rule_features:
@@ -39,10 +40,15 @@ class Tfidf(Representation):
             findings = pl.Series(dtype=pl.List(pl.String)).extend_constant(None, len(examples))
         return Prepared(Stemmed(*stem_notes(examples["text"], self.word_settings)), findings)
 
+    def share(self, prepared: Prepared) -> Prepared:
+        assert isinstance(prepared.stemmed, Stemmed)
+        if len(prepared.stemmed.stems) >> WORD_BITS:  # A key has no room for so many.
+            return prepared
+        return Prepared(Counted.of(prepared.stemmed, self.longest), prepared.findings)
+
     def fit(self, prepared: Prepared) -> None:
         rows = np.random.default_rng(self.options.seed).permutation(len(prepared.findings))[:NOTES_TO_FIT]
-        sample, recipe = prepared.stemmed[rows], self.options.method
-        common = common_terms(sample, self.options.ngrams or recipe.ngrams, recipe.most_terms)
+        common = common_terms(prepared.stemmed[rows], self.longest, self.options.method.most_terms)
         self.terms = common["term"].to_list()
         if not self.terms:
             raise UserError("No word occurs in two training notes. Check that the text column holds the notes.")
@@ -51,18 +57,19 @@ class Tfidf(Representation):
         self.findings = prepared.findings.explode().drop_nulls().unique().sort().to_list()
 
     def transform(self, prepared: Prepared) -> sparse.csr_matrix:
-        totals = prepared.stemmed.notes.list.len().to_numpy()
-        blocks, start = [], 0
+        totals = prepared.stemmed.lengths()
+        blocks, start, marks = [], 0, mark_findings(prepared.findings, self.findings)
         for counts in self.counter.count(prepared.stemmed):
-            rows = np.arange(start, start := start + counts.shape[0])
-            marks = mark_findings(prepared.findings.gather(rows), self.findings)
-            blocks.append(sparse.hstack([self._weigh(counts, totals[rows]), marks], format="csr"))
+            rows = slice(start, start := start + counts.shape[0])
+            blocks.append(sparse.hstack([self._weigh(counts, totals[rows]), marks[rows]], format="csr"))
+        if len(blocks) == 1:
+            return blocks[0]
         return sparse.vstack(blocks, format="csr") if blocks else sparse.csr_matrix((0, len(self.feature_names())))
 
     def _weigh(self, counts: sparse.csr_matrix, totals: np.ndarray) -> sparse.csr_matrix:
         """A `share` is the count over the note's total. The other weights come in a row of unit length."""
         kind = self.options.method.term_weight
-        counts.data = (1 + np.log(counts.data) if kind == "log" else counts.data) * self.idf[counts.indices]
+        counts.data = (1 + np.log(counts.data) if kind == "log" else counts.data) * self.idf.take(counts.indices)
         if kind != "share":
             totals = np.sqrt(np.asarray(counts.power(2).sum(axis=1)).ravel())
         counts.data /= np.repeat(totals, counts.getnnz(axis=1))
