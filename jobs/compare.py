@@ -28,6 +28,7 @@ from models.options import Options
 
 USUAL_PAIRS = ("majority", "rules", "logistic", "svm", "forest", "xgboost")
 VARIED = ("recipe", "ngrams", "encoder", "long_notes", "vectors", "pooling")
+SPARE = 2  # So many times a sample are read, as some notes turn out to be unusable.
 LATEST_SHARE = 0.2
 MOST_LEFT_OUT_IN_TURN = 2000
 
@@ -52,7 +53,10 @@ def compare(
 ) -> str:
     candidates = _candidates(task, pairs or USUAL_PAIRS, choices)
     first = next(iter(candidates.values()))
-    dataset = _sampled(load_dataset(workspace, task, origin), design.sample, first.seed)
+    dataset = load_dataset(
+        workspace, task, origin, lambda found: _sampled(found.examples, design.sample, first.seed, SPARE)
+    )
+    dataset = replace(dataset, examples=_sampled(dataset.examples, design.sample, first.seed))
     dataset = for_training(workspace, dataset, first.min_class_size)
     if design.split == "date":
         dataset = dataset.keep(pl.col("date").is_not_null(), "no date")
@@ -100,11 +104,8 @@ def _candidates(task: str, pairs: Sequence[str], choices: dict[str, Any]) -> dic
     return candidates
 
 
-def _sampled(dataset: Dataset, size: int | None, seed: int) -> Dataset:
-    if size is None or size >= len(dataset.examples):
-        return dataset
-    rows = np.sort(np.random.default_rng(seed).permutation(len(dataset.examples))[:size])
-    return replace(dataset, examples=dataset.examples[rows])
+def _sampled(rows: pl.DataFrame, size: int | None, seed: int, times: int = 1) -> pl.DataFrame:
+    return rows[np.sort(np.random.default_rng(seed).permutation(len(rows))[: size * times])] if size else rows
 
 
 def _folds(dataset: Dataset, design: Design, seed: int) -> list[splits.Split]:

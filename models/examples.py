@@ -7,16 +7,16 @@ from pathlib import Path
 import polars as pl
 
 from etl.progress import track
-from etl.text.reader import Reading, read_stream
+from etl.text.reader import Reading, in_full_shards, read_stream
 from etl.text.rules import load_rules
 from models.score_labels import score_label
 
-NOTES_AT_ONCE = 1500
+MENTION_NAMES = ("concept", "section", "presence", "subject", "value", "status")
 AF_TYPES = ("paroxysmal", "persistent", "permanent", "flutter", "unspecified")
 
 
 def with_readings(notes: pl.DataFrame, task: str, language: str, own_rules: Path | None = None) -> pl.DataFrame:
-    batches = list(notes.iter_slices(NOTES_AT_ONCE)) or [notes]
+    batches = list(in_full_shards([notes]))
     return pl.concat(track(read_examples(batches, task, language, own_rules), "reading", len(batches)))
 
 
@@ -44,7 +44,9 @@ def as_examples(notes: pl.DataFrame, reading: Reading, task: str) -> pl.DataFram
     findings = reading.notes.select(
         "note_id", findings=pl.struct(pl.exclude("note_id")), rules_label=rules_label(task, reading.notes.schema)
     )
-    mentions = reading.mentions.group_by("note_id").agg(mentions=pl.struct(pl.exclude("note_id")))
+    # Mentions outnumber notes a hundred to one, so they keep only what a model reads, and as categories.
+    mention = pl.struct("start", "end", pl.col(MENTION_NAMES).cast(pl.Categorical))
+    mentions = reading.mentions.group_by("note_id").agg(mentions=mention)
     return (
         notes.join(findings, on="note_id", how="left", maintain_order="left")
         .join(mentions, on="note_id", how="left", maintain_order="left")

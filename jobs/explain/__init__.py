@@ -19,13 +19,14 @@ from models.examples import is_readable, with_readings
 from models.explain import methods
 from models.explain.checks import deletion_checks
 from models.explain.word_lists import read_word_lists
-from models.labelled.dataset import Origin, load_dataset
+from models.labelled.dataset import Dataset, Origin, load_dataset
 from models.model import Model
-from models.seen import unseen
+from models.seen import saw_patient, unseen
 from models.store import load_model, model_folder
 
 LONGEST_NOTE = 100_000  # Characters. SHAP and LIME read a note a thousand times.
-NOTES_TO_DRAW_FROM = 500  # Of a file without labels, where the model must answer first.
+NOTES_TO_DRAW_FROM = 500  # Of each label. Only these are read.
+SPARE = 10  # Times a larger sample, as most notes of a file may have been trained on.
 
 
 @dataclass(frozen=True)
@@ -92,16 +93,28 @@ def _examples(
 ) -> pl.DataFrame:
     """The notes asked for, else a sample with equally many of each label: a rare one matters most."""
     task, language, seed = model.options.task, model.options.language, model.options.seed
+    enough = max(NOTES_TO_DRAW_FROM, SPARE * request.sample)
+
+    def some_left(rows: pl.DataFrame, place: str) -> pl.DataFrame:
+        if rows.is_empty():
+            raise UserError(f"{place}: {folder.name} was trained on all of these patients. Give others, or --note.")
+        return rows
+
+    def candidates(found: Dataset) -> pl.DataFrame:
+        if request.note_ids or found.examples.is_empty():
+            return _asked_for(found.examples, request, found.name)
+        rows = some_left(found.examples.filter(~saw_patient(folder, found.examples)), found.name)
+        return rows.sample(fraction=1, shuffle=True, seed=seed).filter(pl.int_range(pl.len()).over("label") < enough)
+
     if isinstance(origin, Path):
         place, notes = str(origin), pl.concat(read_notes_table(origin)).select("note_id", "text")
         if not request.note_ids:
-            notes = notes.sample(fraction=1, shuffle=True, seed=seed).head(max(NOTES_TO_DRAW_FROM, request.sample))
+            notes = notes.sample(fraction=1, shuffle=True, seed=seed).head(enough)
         examples = with_readings(_asked_for(notes, request, place), task, language, workspace.rules)
     else:
-        dataset = load_dataset(workspace, task, replace(origin, language=language))
+        dataset = load_dataset(workspace, task, replace(origin, language=language), candidates)
         place, examples = dataset.name, _asked_for(dataset.examples, request, dataset.name)
-        if not request.note_ids and (examples := unseen(examples, folder)).is_empty():
-            raise UserError(f"{place}: {folder.name} was trained on all of these patients. Give others, or --note.")
+        examples = examples if request.note_ids else some_left(unseen(examples, folder), place)
     is_blind = awaits_audit(workspace, examples)
     if is_blind.any() and (request.note_ids or is_blind.all()):
         raise UserError(f"{place}: a note that is asked for awaits its audit, which must be blind. Choose others.")

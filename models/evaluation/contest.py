@@ -8,8 +8,8 @@ import polars as pl
 
 from etl.workspace import Workspace
 from models.evaluation.metrics import Estimate, bootstrap, weighted_f1
-from models.examples import with_readings
 from models.labelled.dataset import with_groups
+from models.labelled.night_readings import as_read
 from models.labelled.warehouse import STAY, audited_labels, letters_of, stays_with_letters, with_labels
 from models.model import positions
 from models.nightly import cached_model
@@ -62,10 +62,10 @@ def _answers(workspace: Workspace, stays: pl.DataFrame, folders: list[Path]) -> 
     """Each stay with the answer of the `rules`, and of `model_0` and so on."""
     models = [cached_model(folder) for folder in folders]
     task, language = models[0].options.task, models[0].options.language
-    letters = with_groups(letters_of(workspace, stays).join(stays, on=STAY, maintain_order="left"))
+    letters = with_groups(letters_of(workspace, stays).join(stays.drop("note_id"), on=STAY, maintain_order="left"))
     for folder in folders:
         letters = unseen(letters, folder)
-    letters = with_readings(letters, task, language, workspace.rules)
+    letters, _ = as_read(workspace, letters, task, language)
     answers = {"rules": letters["rules_label"]}
     answers |= {f"model_{number}": model.predict(letters)["label"] for number, model in enumerate(models)}
     spoken = [pl.col(name).filter(pl.col(name) != SILENCE[task]).last().fill_null(SILENCE[task]) for name in answers]

@@ -2,6 +2,9 @@
 
 import random
 from collections.abc import Collection, Mapping, Sequence
+from itertools import cycle, islice
+from operator import eq
+from statistics import fmean
 
 import polars as pl
 
@@ -18,25 +21,19 @@ def deletion_checks(
     """Accuracy on whole notes, with only the top words, and without them; by each method and for random words."""
     notes = [explanation.note for explanation in next(iter(explained.values()))]
 
-    def accuracy(texts: list[str]) -> float:
-        answers = model.predict(read(texts))["label"]
-        return sum(answer == truth[row % len(notes)] for row, answer in enumerate(answers)) / len(texts)
-
-    def only_and_without(chosen: Sequence[Collection[str]]) -> tuple[float, float]:
-        pairs = [(notes[row % len(notes)], words) for row, words in enumerate(chosen)]
-        return (
-            accuracy([note.keeping(words) for note, words in pairs]),
-            accuracy([note.keeping(set(note.distinct).difference(words)) for note, words in pairs]),
-        )
-
     chance = random.Random(model.options.seed)
     choices: dict[str, Sequence[Collection[str]]] = {
         method: [explanation.top(TOP) for explanation in found] for method, found in explained.items()
     }
     choices["random"] = [chance.sample(note.distinct, min(TOP, len(note.distinct))) for note in notes * RANDOM_DRAWS]
-    whole = accuracy([note.text for note in notes])
+    trials = [[note.text for note in notes]]
+    for chosen in choices.values():
+        pairs = list(zip(cycle(notes), chosen))
+        trials.append([note.keeping(words) for note, words in pairs])
+        trials.append([note.keeping(set(note.distinct).difference(words)) for note, words in pairs])
+    # All at once, as each reading has a fixed cost.
+    answers = iter(model.predict(read([text for texts in trials for text in texts]))["label"])
+    whole, *others = (fmean(map(eq, islice(answers, len(texts)), cycle(truth))) for texts in trials)
     return pl.DataFrame(
-        [(method, whole, *only_and_without(chosen)) for method, chosen in choices.items()],
-        schema=["words", "whole_note", "only_these", "without_these"],
-        orient="row",
+        {"words": list(choices), "whole_note": whole, "only_these": others[::2], "without_these": others[1::2]}
     )

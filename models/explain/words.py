@@ -39,14 +39,18 @@ class Note:
     def gaps(self) -> list[str]:
         return WORD.split(self.text)
 
+    @cached_property
+    def pieces(self) -> list[tuple[str, str, str]]:
+        """Each word, the gap before it, and both as they are written."""
+        parts = zip(self.words, self.gaps, self.spans, strict=False)
+        return [(word, gap, gap + self.text[start:end]) for word, gap, (start, end) in parts]
+
     def words_within(self, start: int, end: int) -> list[int]:
         return [at for at, (first, last) in enumerate(self.spans) if first < end and start < last]
 
     def keeping(self, words: Collection[str]) -> str:
         """The text without its other words. Lines and punctuation stay."""
-        pieces = zip(self.gaps, self.words, self.spans, strict=False)
-        kept = (gap + self.text[start:end] if word in words else gap for gap, word, (start, end) in pieces)
-        return "".join(kept) + self.gaps[-1]
+        return "".join([kept if word in words else gap for word, gap, kept in self.pieces]) + self.gaps[-1]
 
     def spread(self, weights: dict[str, float]) -> np.ndarray:
         """Share each distinct word's weight among its occurrences."""

@@ -1,6 +1,6 @@
 """The examples that a command was pointed at: read, grouped for splitting, and checked before any training."""
 
-import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,9 +12,10 @@ from etl.store.reviews import Reviews
 from etl.store.snapshot import Snapshot
 from etl.workspace import Workspace
 from models.evaluation.splits import linked_groups
-from models.examples import is_readable, with_readings
+from models.examples import is_readable
 from models.labelled import warehouse
 from models.labelled.file import read_labelled_file
+from models.labelled.night_readings import as_read
 from models.options import Options
 from models.seen import ANY_SOURCE, hashed
 
@@ -69,7 +70,10 @@ class Dataset:
         return ", else ".join(LABEL_ORIGINS[name] for name in self.labels) or FILE_LABELS
 
 
-def load_dataset(workspace: Workspace, task: str, origin: Origin) -> Dataset:
+def load_dataset(
+    workspace: Workspace, task: str, origin: Origin, choose: Callable[[Dataset], pl.DataFrame] | None = None
+) -> Dataset:
+    """`choose` narrows the labelled rows before any is read. Labels that the rules will give are still null then."""
     if origin.data is None:
         dataset = _from_warehouse(workspace, task, origin)
     elif origin.language is None:
@@ -79,12 +83,14 @@ def load_dataset(workspace: Workspace, task: str, origin: Origin) -> Dataset:
         dataset = Dataset(notes, origin.language, origin.data.name, [])
     if "rules" not in dataset.labels:
         dataset = dataset.keep(pl.col("label").is_not_null(), "no label")
-    started = time.perf_counter()
-    examples = with_readings(dataset.examples, task, dataset.language, workspace.rules)
-    dataset = replace(dataset, reading_seconds=(time.perf_counter() - started) / max(len(examples), 1))
+    notes = choose(dataset) if choose else dataset.examples
+    notes = notes if origin.data else warehouse.with_texts(workspace, notes)
+    examples, seconds = as_read(workspace, notes, task, dataset.language)
     if "rules" in dataset.labels:
         examples = examples.with_columns(label=pl.coalesce("label", "rules_label"))
-    dataset = replace(dataset, examples=examples).keep(pl.col("label").is_not_null(), "no label")
+    dataset = replace(dataset, examples=examples, reading_seconds=seconds).keep(
+        pl.col("label").is_not_null(), "no label"
+    )
     dataset = dataset.keep(is_readable(dataset.language), "empty, only a headline, too long, or in another language")
     if dataset.examples.is_empty():
         raise UserError(
@@ -104,7 +110,7 @@ def _from_warehouse(workspace: Workspace, task: str, origin: Origin) -> Dataset:
     dataset = Dataset(stays, found["language"][0], name, labels)
     if task == "af_type":
         dataset = dataset.keep(found["af_rules"] | stays["label"].is_not_null(), "no AF")
-    return replace(dataset, examples=warehouse.with_texts(workspace, dataset.examples))
+    return dataset
 
 
 def with_groups(examples: pl.DataFrame) -> pl.DataFrame:

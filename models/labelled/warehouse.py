@@ -64,6 +64,7 @@ def with_labels(workspace: Workspace, stays: pl.DataFrame, task: str) -> pl.Data
     stays = stays.join(codes, on=STAY, how="left", maintain_order="left")
     return stays.join(decisions, on=[*STAY, "letters_hash"], how="left", maintain_order="left").select(
         *STAY,
+        pl.col("stay_id").alias("note_id"),
         "patient_id",
         "department",
         "cardiology",
@@ -91,13 +92,16 @@ def letters_of(workspace: Workspace, stays: pl.DataFrame) -> pl.DataFrame:
     """One row a letter, in order within each stay."""
     snapshot = Snapshot(workspace)
     notes = snapshot.scan("stay_notes").join(stays.lazy().select(STAY), on=STAY).sort(*STAY, "position").collect()
-    return snapshot.letters(notes).select(*STAY, "note_id", "text")
+    return snapshot.letters(notes).select(*STAY, "note_id", "text", "part", "text_hash")
 
 
 def with_texts(workspace: Workspace, stays: pl.DataFrame) -> pl.DataFrame:
     """A label is about a whole stay, so its letters are read as one text."""
-    texts = letters_of(workspace, stays).group_by(STAY).agg(pl.col("text").str.join("\n\n"))
-    return stays.join(texts, on=STAY, maintain_order="left").with_columns(note_id="stay_id")
+    letters = letters_of(workspace, stays).drop("note_id")
+    is_alone = pl.len().over(STAY) == 1
+    joined = letters.remove(is_alone).group_by(STAY).agg(pl.col("text").str.join("\n\n"))
+    texts = pl.concat([letters.filter(is_alone), joined], how="diagonal")
+    return stays.join(texts, on=STAY, maintain_order="left")
 
 
 def audited_stays(workspace: Workspace, patients: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -6,10 +7,12 @@ import pytest
 from nltk.stem.snowball import SnowballStemmer
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
+from etl.errors import UserError
 from etl.synthetic.hospital import make_hospital
 from models.examples import with_readings
 from models.options import Options
-from models.representations import ngrams, stems
+from models.recipes import RECIPES
+from models.representations import runs, stems
 from models.representations.tfidf import Tfidf
 
 ODD_TEXTS = ["", " \n ", "de het", "Patiënt:\tgeen\r\nVKF,geen  VKF;CHA2DS2-VASc 4/9 in 2021", "één"]
@@ -39,7 +42,7 @@ def plain_tokenizer(tfidf):
 
 @pytest.mark.parametrize("longest", [1, 3])
 def test_counts_and_weights_are_scikit_learns(letters, longest, monkeypatch):
-    monkeypatch.setattr(ngrams, "NOTES_AT_ONCE", 7)
+    monkeypatch.setattr(runs, "NOTES_AT_ONCE", 7)
     monkeypatch.setattr(stems, "NOTES_AT_ONCE", 11)
     tfidf, prepared = fitted(letters, "nl", ngrams=longest)
     settings = {"ngram_range": (1, longest), "min_df": 2, **plain_tokenizer(tfidf)}
@@ -49,6 +52,28 @@ def test_counts_and_weights_are_scikit_learns(letters, longest, monkeypatch):
     assert (counts == counter.transform(letters).toarray()).all()
     weights = TfidfVectorizer(sublinear_tf=True, **settings).fit_transform(letters)
     assert abs(tfidf.transform(prepared) - weights).max() < 1e-6
+
+
+@pytest.mark.parametrize("choices", [{}, {"ngrams": 1}, {"recipe": "published"}])
+def test_counts_that_folds_share_give_what_the_training_rows_alone_do(letters, choices, monkeypatch):
+    monkeypatch.setattr(runs, "NOTES_AT_ONCE", 7)
+    recipe = choices.get("recipe", "default")
+    monkeypatch.setitem(RECIPES, recipe, replace(RECIPES[recipe], most_terms=150))  # So that ties must be settled.
+    train, test = np.arange(0, len(letters), 2), np.arange(1, len(letters), 2)
+    alone, _ = fitted(letters[::2], "nl", **choices)
+    fold, prepared = fitted(letters, "nl", **choices)
+    assert fold.terms != alone.terms
+    shared = fold.share(prepared)
+    fold.fit(shared[train])
+    assert fold.terms == alone.terms
+    assert (fold.transform(shared[test]) != alone.transform(prepared[test])).nnz == 0
+
+
+def test_folds_of_notes_without_a_common_word_are_refused():
+    tfidf = Tfidf(Options("af", "en", rule_features=False))
+    for texts in (["knee", "elbow"], ["the", ""]):
+        with pytest.raises(UserError, match="No word occurs in two"):
+            tfidf.fit(tfidf.share(tfidf.prepare(pl.DataFrame({"text": texts}))))
 
 
 def test_the_published_weight_is_the_count_over_the_notes_total_times_idf():
@@ -64,7 +89,7 @@ def test_the_published_recipe_cleans_and_lemmatises_and_the_default_keeps_negati
 
 
 def test_rule_findings_tell_affirmed_from_denied(monkeypatch):
-    monkeypatch.setattr("models.examples.NOTES_AT_ONCE", 2)
+    monkeypatch.setattr("models.examples.in_full_shards", lambda batches: batches[0].iter_slices(2))
     texts = ["Known with atrial fibrillation.", "No evidence of atrial fibrillation.", "A sore knee."]
     examples = with_readings(pl.DataFrame({"note_id": "same", "text": texts}), "af", "en")
     tfidf = Tfidf(Options("af", "en"))

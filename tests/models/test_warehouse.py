@@ -7,6 +7,8 @@ from etl.store.reviews import Decision, Reviews
 from etl.store.snapshot import Snapshot
 from etl.workspace import Workspace
 from models.evaluation import contest
+from models.examples import with_readings
+from models.labelled import night_readings
 from models.labelled.dataset import Origin, for_training, load_dataset
 from models.nightly import in_use
 from models.store import read_json
@@ -50,6 +52,22 @@ def test_types_come_from_the_codes_and_scores_from_the_rules(workspace):
     scores, found = labels(workspace, "score"), Snapshot(workspace).scan("scores").drop_nulls("score_stated").collect()
     assert set(map(scores.get, found.filter(score_min=3, score_max=3, score_conflict=False)["stay_id"])) == {"3"}
     assert set(map(scores.get, found.filter(~pl.col("score_stated"))["stay_id"])) == {"none"}
+
+
+def test_the_nights_readings_are_used_until_the_rules_change(workspace, monkeypatch):
+    afresh, read = load_dataset(workspace, "af", Origin()).examples, []
+
+    def recording(notes, *arguments):
+        read.append(len(notes))
+        return with_readings(notes, *arguments)
+
+    monkeypatch.setattr(night_readings, "with_readings", recording)
+    monkeypatch.setattr(night_readings, "ALWAYS_READ", 5)
+    assert load_dataset(workspace, "af", Origin()).examples.rows() == afresh.rows()
+    workspace.rules.mkdir(exist_ok=True)
+    (workspace.rules / "nl.toml").write_text('[cues]\nnegation = ["geenszins ooit"]', encoding="utf-8")
+    load_dataset(workspace, "af", Origin())
+    assert read[0] < len(afresh) <= read[1]
 
 
 def test_audit_patients_are_not_trained_on_also_from_a_file_without_ids(workspace, saved, monkeypatch):
