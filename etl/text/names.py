@@ -69,8 +69,8 @@ WordList = Literal[
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",
     "treated", "will_restart", "provided", "suppose", "for_good", "had_to", "adding", "onto", "at_hour", "asks_use",
     "as_of_later", "stay_days", "despite", "may", "struck", "no_more", "once_it", "is_now", "alone", "from_now",
-    "within", "was", "will_be", "never", "denials", "troubles", "has_left", "at_first", "articles",
-    "last_dose", "today",
+    "within", "was", "will_be", "never", "denials", "troubles", "no_condition", "at_first", "articles",
+    "last_dose", "today", "against", "swallows", "was_paused", "missed", "tried", "attacks",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
     "when", "because", "other_treatments", "again", "in_its_place", "switched_to",

@@ -84,7 +84,11 @@ def settle(
 def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFrame:
     """Adds the rank of the highest statement that ends a drug, by its name or by its class."""
     place = DURING_STAY * 2**32 + start.cast(pl.Int64)
-    ends = all_stopped.group_by("note").agg(all_stopped=place.filter(value.is_null()).max(), rhythm_stopped=place.max())
+    ends = all_stopped.group_by("note").agg(
+        all_stopped=place.filter(value.is_null()).max(),
+        rhythm_stopped=place.filter(value == "antiarrhythmic").max(),
+        thinners_stopped=place.filter(value == "antithrombotic").max(),
+    )
     drugs = drugs.join(ends, on="note", how="left", maintain_order="left")
     drugs = drugs.with_columns(
         all_ended=latest(ended & (concept == "anticoagulant")), last_end=last_place(oral & ended)
@@ -98,6 +102,7 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
         pl.when(oral & whole_class).then(latest(stopped, CLASS, place="sentence_start")),
         pl.when(oral & whole_class & ~anywhere(oral & votes & firm & ~harmed)).then(latest(oral & ended)),
         pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
+        pl.when(oral | (concept == "antiplatelet")).then("thinners_stopped"),
         pl.when(concept == "antiplatelet").then(latest(oral & taken & pl.col("is_alone"))),
     )
     # A doubt about `an anticoagulant` further up does not undo the letter's closing dose of one.

@@ -27,6 +27,7 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     is_labelled &= ~says(word("heading_continued", "heading_new"), "lead")
     cell = rf"(?:[;:|(\[>-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
     last_cell = says(rf"@.*{cell}(?:[\s.)\]|]*$| {word('stop_tails')} D)")
+    last_cell &= ~says(rf"{word('other_treatments')} D")
     crossed = opens(r"^(?:[-*] )?x[ \t|]+$", lower)
     crossed &= nearby.str.contains(NOT_CROSSED) & ~nearby.str.contains(EMPTY_MARK)
     # fmt: off

@@ -17,14 +17,18 @@ rule = pl.col("rule")
 
 def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     word = words_in(rules)
+    negator = word("negators")
     added_to = opens(rf"{word('adding')} (?:[\w']+ ){{1,3}}{word('onto')} (?:\w+[ '])?$", lower)
     another = word("other_treatments", "drug_stems")
     anothers_verb = says(rf"@.*(?:mg|\().*{another}.*{word('ending', 'pause')}")
     anothers_verb &= ~says(rf"{word('ending', 'pause')}.*{another}|{rules.conjunctions} (?:\w+[ '])?{another}", "line")
     is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
-    is_apart &= ~says(rf"{word('negators')}{NEAR}{word('using')}", "lead")
-    untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}{NEAR}@")
-    never = says(rf"^\W*{word('will_stop')} [a-z ]*@ {word('never')}")
+    is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
+    untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}.*@")
+    untroubled &= ~says(rf"{word('denials')} (?:\w\w? )?@")
+    stops_neither = opens(rf"{negator} (?:\w+ )?{word('will_stop', 'ending')} ni ", lower)
+    stop = word("will_stop")
+    never = says(rf"^\W*{stop} [a-z ]*@ {word('never')}")
     # fmt: off
     return (
         LineRule("nothing_added", "active", [said == "not_given", added_to], "en: Do not add aspirin to [apixaban]."),
@@ -32,10 +36,21 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: [Apixaban] 5 mg BD (naproxen stopped)."),
         LineRule("never_to_stop", "active", [rule == "stop", never],
                  "nl: Stop uw [bloedverdunner] nooit zelf."),
-        LineRule("denies_another_thing", "active", [rule == "no_drug", is_apart | untroubled],
+        LineRule("denies_another_thing", "active", [rule == "no_drug", is_apart | untroubled | stops_neither],
                  "en: No missed [apixaban] doses."),
-        LineRule("left_with_it", "active", [rule.is_in(SUPPOSED) & ~whole_class, says(word("has_left"))],
-                 "es: Sí aceptó el cambio, y salió con [flecainida]."),
+        LineRule("in_the_pocket", "active",
+                 [(rule == "before_a_condition") & (pl.col("concept") == "class_ic") & dosed, says(word("attacks"))],
+                 "en: [Flecainide] 200 mg if palpitations last."),
+        LineRule("once_it_works", "active",
+                 [rule.is_in(["stop", *SUPPOSED]) & (pl.col("concept") == "vka") & beside.eq_missing("heparin"),
+                  says(word("once_it", "provided"), "lead")],
+                 "en: We stopped the heparin once the [warfarin] was therapeutic."),
+        LineRule("no_condition", "active", [rule.is_in(SUPPOSED), opens(word("no_condition"), lower)],
+                 "nl: Als vervanger kozen wij [apixaban]."),
+        LineRule("stop_advised_against", "active",
+                 [(said == "stopped") & ~listed,
+                  says(rf"{word('against')}(?:{NEAR}{stop}{NEAR}@|{NEAR}@ (?:\w+ )?{stop})")],
+                 "nl: Ik raad hem af zijn [Lixiana] te stoppen."),
     )
     # fmt: on
 
@@ -49,7 +64,7 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     # fmt: off
     return (
         LineRule("only_if", "considered",
-                 [taken & whole_class & ~dosed & ~listed, opens(rf"^\W*{word('suppose')}[^;]*$", lower),
+                 [taken & whole_class & ~dosed, opens(rf"(?:^|;)\W*{word('suppose')}[^;]*$", lower),
                   ~is_kept(rules)],
                  "en: Were AF to show, this is exchanged for a [DOAC]."),
         LineRule("class_denied", "not_given",

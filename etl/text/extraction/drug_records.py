@@ -11,7 +11,7 @@ from etl.text.extraction.drug_reaches import too_far, too_short
 from etl.text.extraction.drug_series import inherit_from_class, inherit_from_next
 from etl.text.extraction.drug_signs import with_distant_doses, with_neighbours, with_times
 from etl.text.extraction.drug_stops import stop_rules
-from etl.text.extraction.drug_uses import use_rules
+from etl.text.extraction.drug_uses import is_a_noun, use_rules
 from etl.text.extraction.drugs import (
     ANTIARRHYTHMICS,
     ORAL_ANTICOAGULANTS,
@@ -24,7 +24,7 @@ from etl.text.extraction.drugs import (
     whole_class,
 )
 from etl.text.extraction.sequels import sequel_rules, with_sequels
-from etl.text.frames import skipped_if_empty
+from etl.text.frames import is_among, skipped_if_empty
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
@@ -58,10 +58,11 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     is_far = pl.col("first") - pl.col("cue_at") > 4
     unticked = pl.col("rule").eq_missing("unticked")  # The empty box outweighs the words beside it.
     drugs = drugs.with_columns(pl.when(~unticked).then(pl.col("said", "said_rule", "said_cue")), is_far=is_far)
+    drugs = drugs.with_columns(has_a_harm=pl.lit(is_among(drugs["note"], harms["note"])))
     drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
     # A relative who is only present at the talk about `an anticoagulant` does not take it.
     talked_of = (
-        (whole_class & said.is_null() & pl.col("is_far"))
+        (whole_class & said.is_null() & pl.col("is_far") & is_a_noun(rules, lower))
         | (said == "considered")
         | (pl.col("rule") == "no_need_to_stop")
     )

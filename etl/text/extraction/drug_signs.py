@@ -46,7 +46,7 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item).otherwise(in_a_group)
     return drugs.with_columns(
         also_listed=(on_list & said.is_null()).any().over("note", "value"),
-        names_an_oral=oral.any().over("note"),
+        names_an_oral=(oral & taken & ~(whole_class & said.is_null())).any().over("note"),
         oral_follows=(pl.when(oral & taken).then(start).max().over("note") > start).fill_null(False),
         gives_doses=dosed.any().over("note") | (length > LONG_LETTER),
     )

@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, LineRule, end, opens, says, spans, words_in
-from etl.text.extraction.drugs import group, said, section, taken
+from etl.text.extraction.drugs import group, listed, oral, said, section, taken
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
 
@@ -40,7 +40,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(rf"^\W*{word('suppose')}[^;]*$", lower)
     keeps_it = opens(rf"^\W*(?:\w+ )?{word('goes_on')}", lower)
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
-    once_given = says(rf"@ {word('after_what')} {short}")  # `After two days` is not how long a pause lasts.
+    # `After two days` is not how long a pause lasts.
+    once_given = says(rf"{word('within', 'after_what')} {short}|{short} {word('after_what')}{NEAR}@")
     # fmt: off
     return (
         LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
@@ -66,6 +67,10 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("short_pause", "paused",
                  [stopped, says(word("pause")), says(an_end), ~(ago | open_ended | repeats | once_given)],
                  "en: Two doses of [warfarin] were held."),
+        LineRule("paused_for_no_harm", "paused",
+                 [stopped & oral & ~listed & ~pl.col("has_a_harm"), says(word("was_paused")),
+                  ~ago & ~open_ended & ~follows(word("open_ended", "ending", "negators", "months"))],
+                 "en: [Apixaban] was interrupted and the hip was pinned."),
         LineRule("paused_until", "paused",
                  [stopped & (group == "paused"), follows(an_end), ~follows(word("open_ended"))],
                  "en: PAUSE taking these medications\n[apixaban] 5 mg. Wait to take this until Friday."),

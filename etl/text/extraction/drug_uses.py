@@ -6,13 +6,14 @@ dose is no prescription.
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import NEAR, LineRule, end, says, spans, start, words_in
+from etl.text.extraction.drug_lines import NEAR, LineRule, end, opens, says, spans, start, words_in
 from etl.text.extraction.drugs import dosed, listed, oral, said, section, taken, value, whole_class
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
 
 LOAD = "(?:300|324|450|500|600|900) ?mg"
 LOADING_DOSE = rf"@[ (]*{LOAD}|\b{LOAD} [a-z' ]{{0,9}}@"
+TWO_YEARS = r"@[ (,]+(?:[a-z]+ )?20[0-2]\d ?(?:-|[a-z]{1,5}) ?20[0-2]\d"
 
 beside = pl.col("beside")  # The class of the drug before it in its sentence.
 dose_follows = pl.col("dose_follows")
@@ -42,17 +43,18 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D)|[a-z] {word('daily')} \d+ ?mg)"
     )
     repeats = says(
-        word("times", "every", "daily", "twice_daily", "morning", "evening", "then", "provided")
+        word("times", "every", "daily", "twice_daily", "morning", "noon", "evening", "then", "provided")
         + r"|\d-\d|/|t\.?[id]\.?[ds]"
     )
     dose_stays = dose_follows & cut(lower, end, pl.col("closes")).str.contains(
         across_lines(rf"mg ?{word('daily', 'twice_daily', 'every')}|{word('goes_on')}{NEAR}[\d.,]+ ?mg")
     )
+    in_its_clause = rf"{word('goes_on')}[^,]*@|@[^,]*(?:, {word('joiners')}[^,]*)?{word('goes_on')}"
     no_more = word("no_more")
-    prescribes = says(rf"{word('heading_drugs', 'tablets')}|@ {word('until')}|{later}")
+    prescribes = says(rf"{word('heading_drugs', 'tablets', 'swallows')}|@ {word('alone')}|@ {word('until')}|{later}")
     is_denied = says(rf"{word('negators')}.*@|@{NEAR}{word('negators')}")
     is_prescribed = ((goes_on | regular | prescribes) & ~is_denied) | dose_follows
-    # Where no anticoagulant is named, an antiplatelet that is named at all is usually taken.
+    # Where no anticoagulant is taken, an antiplatelet that is named at all is usually taken.
     is_the_only_cover = ~pl.col("names_an_oral") & (pl.col("concept") == "antiplatelet") & ~whole_class
     is_the_only_cover &= ~says(word("negators", "denials", "was", "provided"))
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
@@ -79,6 +81,11 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("finished_course", "earlier", [taken & ((section == "history") | (is_undosed & ~listed)),
                  after_a_year, ~goes_on,
                  says(rf"@{NEAR}{duration}|{duration}{NEAR}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),
+        LineRule("between_two_years", "earlier", [bare & (pl.col("time") == "past"), says(TWO_YEARS), ~goes_on],
+                 "en: [Amiodarone] (2019-2021)."),
+        LineRule("labelled_as_past", "earlier",
+                 [bare & ~oral, opens(rf"^[^:.]{{0,30}}{word('tried')}[^:.]{{0,30}}:[^:]*$", lower), ~goes_on],
+                 "en: Failed so far: [flecainide] 100 mg."),
         LineRule("no_more_use", "stopped",
                  [bare & ~oral & ~dosed, says(rf"@[^,;:]*{no_more}|{no_more}[^,;:]*@"), ~says(word("goes_on"))],
                  "en: [Amiodarone] is pointless now."),
@@ -97,10 +104,12 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [taken & ~oral & lacks_its_dose, says(rf"{word('despite')}{NEAR}@"), ~goes_on],
                  "en: Ramipril 5 mg. The flutter came back despite [dronedarone]."),
         LineRule("means_heparin", "dropped",
-                 [said.is_null() & kind_of_drug & (beside == "heparin"), ~says(word("then", "until"), "lead")],
+                 [said.is_null() & kind_of_drug & (beside == "heparin"),
+                  ~says(rf"{word('then', 'until')}|^-$", "lead")],
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered",
-                 [bare & kind_of_drug, is_a_noun(rules, lower), ~goes_on, in_prose | is_undosed],
+                 [bare & kind_of_drug, is_a_noun(rules, lower), ~(goes_on & says(in_its_clause)),
+                  in_prose | is_undosed],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

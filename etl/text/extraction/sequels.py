@@ -44,6 +44,7 @@ LEAD_IN = rf"{SMALL}(?:B(?:[\s'-]+\w+){{1,4}}{SMALL})?"  # `because of the long 
 NO_OBJECT = rf"{SMALL}(?:$|[.,;)DTBJ]|: [a-zA-Z ]{{12}})"
 RESUMED = rf"(?:R|A{SMALL}U|U{SMALL}A)"
 UNUSED = rf"N{SMALL}[UR]"
+NOT_ENDED = rf"^[^N]*R|^{IN_SENTENCE}N{SMALL}E|N{SMALL}E{SMALL}\.|P\s+E[^.,;J]*N"
 NO_STOP_WEIGHED = ("takes", "restart", "is_taken", "chose", "on_it", "harmed_on", "therapy_with", "named_in_passing")
 
 RHYTHM_DRUGS = (*ANTIARRHYTHMICS, "beta_blocker", "rate_calcium_blocker", "digoxin")
@@ -59,7 +60,7 @@ has_a_rival = (
 def with_sequels(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds the `sequel` up to the next drug, and its `shape`, in which Z is that drug or another treatment."""
     word = words_in(rules)
-    closes = pl.min_horizontal("next_drug", end + REACH, pl.when(listed).then("sentence_end"))
+    closes = pl.min_horizontal("next_drug", end + REACH, pl.when(listed & (dosed | taken)).then("sentence_end"))
     is_cut = (closes == pl.col("next_drug")) | (closes == end + REACH)
     shape = pl.col("sequel") + pl.when(is_cut).then(pl.lit("Z")).otherwise(pl.lit(""))
     for words, symbol in SYMBOLS.items():
@@ -94,7 +95,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open = says(rf"{ahead}[^.]*{ending}|{ending}[^.]*(?:{unsure}|{months})", "sequel")
     still_open |= says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     still_open |= says(rf"{word('will_be')}[^.]*{ending}[^.]*{word('after_what')}", "sequel")
-    still_open &= ~says(rf"{word('from_now')} {ending}", "sequel")
+    still_open &= ~says(rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago')} {months}", "sequel")
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
     doubt = word("provided", "open_ended")
     resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}{NO_OBJECT}", "shape")
@@ -108,18 +109,18 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     # fmt: off
     return (
         LineRule("gave_way", "stopped", [is_subject & ~whole_class & has_a_rival, pl.col("is_replaced") | switched],
-                 "en: He was on [aspirin] 75 mg. He now has apixaban instead."),
+                 "en: He was on [aspirin] 75 mg. He now has apixaban 5 mg instead."),
         LineRule("resumed_further_on", "paused",
-                 [is_off & ~listed, resumes,
+                 [is_off & ~(listed & dosed), resumes,
                   ~says(rf"{doubt}[^.]*{restart}|{restart}[^.]*{doubt}", "sequel")],
                  "en: We stopped [warfarin]. All went well. It was resumed."),
         LineRule("ended_further_on", "stopped",
-                 [is_subject, said_of_it("E") | said_later("E"), ~says(rf"R|N{SMALL}E", "shape"), ~still_open],
+                 [is_subject, said_of_it("E") | said_later("E"), ~says(NOT_ENDED, "shape"), ~still_open],
                  "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
         LineRule("ended_past_an_aside", "stopped",
                  [rule == "is_taken", has_an_aside, says(rf"^[^,;:.(JZN]*E{NO_OBJECT}", "shape"),
                   ~says(rf"{word('will_be', 'provided', 'months')}")],
-                 "en: The [aspirin] prescribed after her fall is discontinued."),
+                 "en: The [aspirin] prescribed for her sore left knee is discontinued."),
         LineRule("left_off_further_on", "stopped",
                  [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R"),
                   ~says(rf"{unsure}|{months}", "sequel")],

@@ -53,6 +53,7 @@ def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
     # A bare name counts only while nothing speaks against the drug.
     doubted = pl.when(whole_class).then(anywhere(~taken & own & oral)).otherwise(anywhere(~taken & own, DRUG))
     doubted |= (concept == "doac") & pl.col("never_dosed") & anywhere(oral & pl.col("ends"))
+    doubted |= oral & anywhere(pl.col("ends") & (concept == "anticoagulant"))
     counts = (firm | ~(doubted | anywhere(votes & firm, DRUG))) & ~is_hindsight()
     drugs = drugs.with_columns(is_struck=is_struck())
     return drugs.with_columns(counts=votes & counts & ~pl.col("is_struck")).with_columns(
@@ -88,5 +89,8 @@ def is_struck() -> pl.Expr:
     )
     goes_on = last_place(reads_as("active", "paused", "resumed"), DRUG).fill_null(-1) > end
     is_an_item = (late | (weight == ON_LIST)) & group.is_null() & (concept != "vka")
+    is_prose = said.is_null() & ~dosed & ~oral & (word_number() > 3)
     is_advice = whole_class & (weight == ON_LIST) & (word_number() > 1) & ~reads_as("paused", "resumed")
-    return (((is_an_item & pl.col("is_only_a_strength") & ~goes_on) | is_advice) & (end < start)).fill_null(False)
+    return (
+        ((is_an_item & (pl.col("is_only_a_strength") | is_prose) & ~goes_on) | is_advice) & (end < start)
+    ).fill_null(False)
