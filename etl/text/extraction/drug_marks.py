@@ -5,7 +5,7 @@ import polars as pl
 from etl.text.assertion.distances import word_number
 from etl.text.extraction.drug_lines import REACH, LineRule, end, opens, says, start, words_in
 from etl.text.extraction.drug_stops import ends_later, has_a_verdict
-from etl.text.extraction.drugs import is_closing_item, listed, taken
+from etl.text.extraction.drugs import dosed, is_closing_item, listed, said, taken
 from etl.text.folding import RING, TICKED, UNTICKED, cut, for_folded_text
 from etl.text.rules import Rules
 
@@ -38,8 +38,12 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                   ~says(rf"{word('will_stop')} {word('provided')}", "line")],
                  "en: [Warfarin] 5 mg daily, stopped."),
         LineRule("marked_as_stopped", "stopped",
-                 [taken & (listed | is_closing_item), is_labelled | last_cell],
+                 [taken & (listed | is_closing_item | (dosed & (word_number() == 1))), is_labelled | last_cell],
                  "en: Discharge medications:\n[Aspirin] 75 mg daily - removed"),
+        LineRule("under_a_denial", "not_given",
+                 [said.is_null() & ~dosed,
+                  opens(rf"^\W*{word('negators')} {word('using', 'stop_tails')} ?:[^:;]*$", lower)],
+                 "en: Not on: a statin (myalgia), [aspirin]"),
         LineRule("crossed_out", "stopped", [taken & (word_number() <= 4), crossed | says(STRUCK)],
                  "en: ✗ [Aspirin] 75 mg\n✓ Ramipril 5 mg"),
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),

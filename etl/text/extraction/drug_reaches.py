@@ -26,7 +26,7 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
     untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}.*@")
     untroubled &= ~says(rf"{word('denials')} (?:\w\w? )?@")
-    stops_neither = opens(rf"{negator} (?:\w+ )?{word('will_stop', 'ending')} ni ", lower)
+    stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
     stop = word("will_stop")
     never = says(rf"^\W*{stop} [a-z ]*@ {word('never')}")
     # fmt: off
@@ -45,6 +45,10 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [rule.is_in(["stop", *SUPPOSED]) & (pl.col("concept") == "vka") & beside.eq_missing("heparin"),
                   says(word("once_it", "provided"), "lead")],
                  "en: We stopped the heparin once the [warfarin] was therapeutic."),
+        LineRule("decided_now", "active",
+                 [(rule == "consider") & dosed, says(rf"@.*{word('today')}"),
+                  ~says(word("provided", "negators", "was"))],
+                 "en: He qualifies for [apixaban] 5 mg BD from today."),
         LineRule("no_condition", "active", [rule.is_in(SUPPOSED), opens(word("no_condition"), lower)],
                  "nl: Als vervanger kozen wij [apixaban]."),
         LineRule("stop_advised_against", "active",

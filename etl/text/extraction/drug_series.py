@@ -11,6 +11,11 @@ from etl.text.extraction.drugs import (
 )
 from etl.text.rules import Rules
 
+SAID_OF_BOTH = (
+    *("single_dose", "named_in_passing", "until_anticoagulated"),
+    *("ended_further_on", "left_off_further_on", "ended_past_an_aside"),
+)
+
 
 def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     """What is said of the first serves all: `has tried sotalol, flecainide`, `bleeds on warfarin and on apixaban`."""
@@ -26,8 +31,13 @@ def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
 
 def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
     """In `aspirin and ticagrelor, given in the ambulance, were not continued`, the end of the sentence serves both."""
-    is_paired = said.is_null() & ~dosed & ~listed & (pl.col("first").shift(-1) - pl.col("last") <= 3)
-    by_line = pl.col("rule").is_in(["single_dose", "named_in_passing", "ended_further_on", "left_off_further_on"])
+    is_paired = (
+        (said.is_null() | (pl.col("cue_at") == pl.col("cue_at").shift(-1)))
+        & ~dosed
+        & ~listed
+        & (pl.col("first").shift(-1) - pl.col("last") <= 3)
+    )
+    by_line = pl.col("rule").is_in(SAID_OF_BOTH)
     is_second = said.is_null() & (pl.col("first") - pl.col("last").shift() <= 3)
     verdict = pl.col("said", "rule")
     return drugs.with_columns(

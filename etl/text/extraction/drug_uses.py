@@ -26,7 +26,7 @@ lacks_its_dose = is_undosed & ~whole_class & (pl.col("concept") != "vka")
 
 def is_kept(rules: Rules) -> pl.Expr:
     word = words_in(rules)
-    return says(word("goes_on")) & ~says(rf"{word('negators')} (?:\w+ )?{word('goes_on')}")
+    return says(word("goes_on")) & ~says(rf"{word('negators')} (?:\w+ ){{0,2}}{word('goes_on')}")
 
 
 def is_a_noun(rules: Rules, lower: pl.Series) -> pl.Expr:
@@ -61,7 +61,9 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # fmt: off
     return (
-        LineRule("single_dose", "dropped", [taken & ~oral & ~listed, in_hospital, ~regular & ~goes_on & ~dose_stays],
+        LineRule("single_dose", "dropped",
+                 [taken & ~oral & ~listed & pl.col("rule").ne_missing("chose"), in_hospital,
+                  ~regular & ~goes_on & ~dose_stays],
                  "en: She converted after [flecainide] 150 mg IV."),
         LineRule("loading_dose", "dropped", [taken & ~oral & ~listed & dosed, says(LOADING_DOSE), ~repeats & ~goes_on],
                  "en: We gave fluids and [flecainide] 300 mg."),

@@ -105,7 +105,12 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
     switched &= ~says(rf"{word('provided', 'suppose', 'will_be', 'negators', 'then', 'months')}", "sequel")
     # `The aspirin that was given on the ward is stopped`, but not `the aspirin was given, and the drip is stopped`.
-    has_an_aside = says(rf"{word('articles')}[ ']@") & ~says(rf"@(?: [\d.,]+ ?mg)? {word('small_words')}")
+    has_an_aside = says(rf"(?:{word('articles')}|{rules.conjunctions})[ ']@") & ~says(
+        rf"@(?: [\d.,]+ ?mg)? {word('small_words')}"
+    )
+    dosed_anew = rf"[.;][^.;]*{word('will_be', 'from_now', 'deciding', 'will_restart')}[^.;]*"
+    dosed_anew += rf"{word('dose_leads', 'using', 'dose_to')} [\d.,]+ ?mg(?:$|[^/]|/ ?[^dl])"
+    kept = rf"^[^.]*\. {word('pronouns')} (?:{word('small_words', 'using', 'may')} )*{word('goes_on')}"
     # fmt: off
     return (
         LineRule("gave_way", "stopped", [is_subject & ~whole_class & has_a_rival, pl.col("is_replaced") | switched],
@@ -114,6 +119,14 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                  [is_off & ~(listed & dosed), resumes,
                   ~says(rf"{doubt}[^.]*{restart}|{restart}[^.]*{doubt}", "sequel")],
                  "en: We stopped [warfarin]. All went well. It was resumed."),
+        LineRule("dosed_further_on", "active",
+                 [rule.is_in(["formerly", "avoid", "named_in_passing"]), says(dosed_anew, "sequel"),
+                  ~says(rf"{doubt}|{word('ending', 'negators', 'drug_stems', 'other_treatments')}", "sequel")],
+                 "en: She took her [Eliquis] at random. She will now take 5 mg twice daily."),
+        LineRule("kept_further_on", "active",
+                 [rule.is_in(["single_dose", "named_in_passing"]), says(kept, "sequel"),
+                  ~says(word("negators", "ending", "other_treatments", "was"), "sequel")],
+                 "en: The flutter settled with [sotalol]. It is to be kept for six weeks."),
         LineRule("ended_further_on", "stopped",
                  [is_subject, said_of_it("E") | said_later("E"), ~says(NOT_ENDED, "shape"), ~still_open],
                  "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
