@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from jobs.console import VERSION, Workspace, private_by_default, reporting_failures, tune_process
+from jobs.console import VERSION, Workspace, private_by_default, reporting_failures, start_validator, tune_process
 
 PATH = click.Path(path_type=Path)  # The job says what is wrong with a path, with exit code 1.
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -123,6 +123,7 @@ def build_cohort(
 @click.pass_obj
 def run(workspace: Workspace, accept_volume: bool, reload: bool) -> None:
     """The nightly job: every source, from load to publish. Does only what changed."""
+    start_validator()  # It imports while afqi does.
     from jobs.night import Options, run_night
 
     for text in run_night(workspace, Options(accept_volume, reload)):

@@ -15,8 +15,9 @@ from etl.errors import UserError, safe_message
 from etl.files import private_by_default
 from etl.progress import log
 from etl.workspace import Workspace
+from expectations.validator_process import start_validator
 
-__all__ = ["VERSION", "Workspace", "private_by_default", "reporting_failures", "tune_process"]
+__all__ = ["VERSION", "Workspace", "private_by_default", "reporting_failures", "start_validator", "tune_process"]
 
 CLICK_FLOW = (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError)
 

@@ -30,7 +30,7 @@ from etl.validation.tables import add_validation
 from etl.workspace import Workspace
 from expectations.freshness import check_freshness
 from expectations.nightly import check_loaded, check_results
-from expectations.runner import start_importing
+from expectations.validator_process import start_validator
 from jobs.erasing import finish_erasures
 from jobs.publishing import publish, tidy
 from jobs.reading import Readers
@@ -71,6 +71,7 @@ def night(
     """Bring the warehouse up to date, all or nothing, and hand it over. The caller holds the workspace's lock."""
     update_status(workspace, state="running", since=history.now(), problem=None)
     try:
+        start_validator()
         settings = given or load_settings(workspace)
         if not settings.sources:
             raise UserError(
@@ -118,7 +119,7 @@ def update_warehouse(con: Connection, run: Run, readers: Readers, options: Optio
             accept_move(con, name)
     wanted = settings.sources if options.load is None else options.load
     loads = {
-        name: load_source(con, workspace, source, start_importing) if name in wanted else Load()
+        name: load_source(con, workspace, source) if name in wanted else Load()
         for name, source in settings.sources.items()
     }
     before = {name: history.last_totals(con, name) for name in loads}

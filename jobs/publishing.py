@@ -17,7 +17,7 @@ from etl.store.cache import drop_other_files, files_version
 from etl.store.letters import sweep
 from etl.store.rebuilds import last_build
 from etl.store.snapshot import Snapshot, write_snapshot
-from etl.store.warehouse import Connection, get_meta, set_meta
+from etl.store.warehouse import Connection, beside, get_meta, set_meta
 from etl.workspace import Workspace
 from jobs.reading import Readers
 
@@ -77,8 +77,6 @@ def contents(path: Path) -> bytes | None:
 
 
 def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> None:
-    if not settings.publish.postgres:
-        return
     try:
         require_extra("postgres", "psycopg")
     except UserError as missing:
@@ -91,15 +89,20 @@ def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> No
     log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(tables))
 
 
-TARGETS: tuple[Target, ...] = (to_files, to_report, to_postgres)
-
-
 def publish(con: Connection, workspace: Workspace, settings: Settings) -> list[str]:
-    """Returns what went wrong: one refusal does not hold the others up."""
-    problems = []
-    for target in TARGETS:
-        try:
-            target(con, workspace, settings)
-        except NeedsAttention as refusal:
-            problems.append(str(refusal))
-    return problems
+    """Returns what went wrong: one refusal does not hold the others up. PostgreSQL works beside the files."""
+
+    def problems(on: Connection, *targets: Target) -> list[str]:
+        found = []
+        for target in targets:
+            try:
+                target(on, workspace, settings)
+            except NeedsAttention as refusal:
+                found.append(str(refusal))
+        return found
+
+    if not settings.publish.postgres:
+        return problems(con, to_files, to_report)
+    with con.cursor() as second, beside(con, lambda: problems(con, to_files, to_report)) as of_files:
+        of_server = problems(second, to_postgres)
+    return of_files.result() + of_server

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from threading import Lock
 
 from etl.files import remove_drafts, replacing
 from etl.publish.catalogue import catalogue
@@ -10,6 +11,8 @@ from etl.publish.owner import Owner
 from etl.settings import Publish
 from etl.store.warehouse import log_of
 from etl.workspace import Workspace
+
+ONE_WRITER = Lock()  # A folder and a schema are published at the same time.
 
 
 def list_path(workspace: Workspace) -> Path:
@@ -22,8 +25,9 @@ def targets(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def remember_target(workspace: Workspace, kind: str, name: str) -> None:
-    known = targets(workspace)
-    if name not in known[kind]:
+    with ONE_WRITER:
+        if name in (known := targets(workspace))[kind]:
+            return
         with replacing(list_path(workspace)) as draft:
             draft.write_text(json.dumps(known | {kind: [*known[kind], name]}, indent=1), encoding="utf-8")
 

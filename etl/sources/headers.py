@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +44,7 @@ def folded(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def plain(header: str) -> str:
     """`Patiënt-nr.` and `patient_nr` are the same header."""
     return re.sub(r"[^a-z0-9]", "", folded(header)) or header.strip()

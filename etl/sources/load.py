@@ -1,8 +1,7 @@
 """Bringing one source's changed files into the core tables, inside the caller's transaction."""
 
 import json
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,7 +30,7 @@ from etl.sources.volume import TABLES, Volume, columns_kept, rows_by_owner, volu
 from etl.store.erasure import erase_forgotten
 from etl.store.forgotten import read_forgotten
 from etl.store.pseudonyms import rename_in_reviews
-from etl.store.warehouse import Connection, get_meta, registered, scalar, set_meta, set_variables
+from etl.store.warehouse import Connection, beside, get_meta, registered, scalar, set_meta, set_variables
 from etl.workspace import Workspace
 
 HOW_CELLS_ARE_READ = {"language", "columns", "day_first", "m_is_female", "encoding", "time_zone"}
@@ -51,17 +50,12 @@ class Load:
     rows: dict[str, Volume] = field(default_factory=dict)  # Of each table that had a file changed or removed.
 
 
-def load_source(
-    con: Connection, workspace: Workspace, source: Source, on_change: Callable[[], object] = lambda: None
-) -> Load:
-    """Calls `on_change` once it knows that there is something to load."""
+def load_source(con: Connection, workspace: Workspace, source: Source) -> Load:
     with fetched_queries(workspace, source) as fetched:
-        return load_changes(con, workspace, source, fetched, on_change)
+        return load_changes(con, workspace, source, fetched)
 
 
-def load_changes(
-    con: Connection, workspace: Workspace, source: Source, fetched: dict[Path, str], on_change: Callable[[], object]
-) -> Load:
+def load_changes(con: Connection, workspace: Workspace, source: Source, fetched: dict[Path, str]) -> Load:
     set_variables(con, source=source.name, language=source.language)
     adapter = adapter_for(source)
     had_tables = scalar(con, "SELECT count(*) FROM loaded.letters WHERE source = ? AND file <> note_id", source.name)
@@ -84,7 +78,6 @@ def load_changes(
         )
     if not any(changes.values()) and last_signature == signature(source, inputs, documents.links(con)):
         return Load()
-    on_change()
     rows_before = {role: rows_by_owner(con, role) for role in changes if role != "letters" and changes[role].outdated}
     load_files(con, workspace, source, adapter, inputs, changes, documents)
     refuse_other_feed(con, workspace, source)
@@ -126,14 +119,9 @@ def load_files(
             refuse_unfinished(file.path)
     cores = scalar(con, "SELECT current_setting('threads')")  # As many as the night's memory allows.
     converter, texts_before = Converter(workspace, source, cores), document_texts(con)
-    with ThreadPoolExecutor(1) as beside:  # Unpacking a file takes one core, so two are unpacked at once.
-        tables_loaded = beside.submit(load_tables, con, workspace, source, adapter, changes)
-        try:
-            rows = read_letters(converter, adapter, inputs, letters)
-        except BaseException:
-            con.interrupt()  # Or the message would wait for the largest table.
-            raise
-        tables_loaded.result()
+    # Unpacking a file takes one core, so two are unpacked at once.
+    with beside(con, lambda: load_tables(con, workspace, source, adapter, changes)), closing(converter.writer):
+        rows = read_letters(converter, adapter, inputs, letters)
     if inputs.letters_are_documents:
         rename_in_reviews(workspace, source.name)
     else:

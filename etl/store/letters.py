@@ -5,6 +5,7 @@ the next run; text that no loaded row refers to is swept away later.
 """
 
 from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from hashlib import sha1
 from pathlib import Path
@@ -20,6 +21,8 @@ PART_BYTES = 20_000_000
 PART_LETTERS = 20_000
 ROW_GROUP_LETTERS = 250  # Small, so that the review page finds one letter at once.
 DEAD_SHARE = 0.25
+LOOSE_ACCENT = "[\u0300-\u036f]"
+ACCENT_BYTES = (b"\xcc", b"\xcd")  # In UTF-8 each begins with one of these, which are found much faster.
 INDEX_SCHEMA = {"language": pl.String, "text_hash": pl.String, "part": pl.String}
 
 Parts = dict[str, pl.Series]  # The hashes of some texts of each.
@@ -93,8 +96,8 @@ def with_hashes(letters: pl.DataFrame) -> pl.DataFrame:
     text = letters["text"].fill_null("")
     if text.str.contains("\r", literal=True).any():
         text = text.str.replace_all("\r\n?", "\n")
-    if text.str.contains("[\u0300-\u036f]").any():
-        text = text.str.normalize("NFC")
+    if any(text.cast(pl.Binary).bin.contains(byte).any() for byte in ACCENT_BYTES):
+        text = text.zip_with(~text.str.contains(LOOSE_ACCENT), text.str.normalize("NFC"))
     hashes = [sha1(letter).hexdigest()[:32] for letter in text.cast(pl.Binary)]
     return letters.with_columns(text=text, text_hash=pl.Series(hashes, dtype=pl.String))
 
@@ -106,6 +109,7 @@ class LetterWriter:
         self.workspace, self.language = workspace, language
         self.stored = set(letter_index(workspace).filter(language=language)["text_hash"])
         self.waiting = pl.DataFrame(schema={"text_hash": pl.String, "text": pl.String})
+        self.writing: Future[None] | None = None
 
     def holds(self, hashes: pl.Series) -> pl.Series:
         return pl.Series([text_hash in self.stored for text_hash in hashes], dtype=pl.Boolean)
@@ -116,12 +120,28 @@ class LetterWriter:
         self.stored.update(new["text_hash"])
         self.waiting = self.waiting.vstack(new)
         if self.waiting["text"].str.len_bytes().sum() > PART_BYTES // 2 or self.waiting.height >= PART_LETTERS:
-            self.flush()
+            self.begin_writing()
+
+    def begin_writing(self) -> None:
+        """A part is compressed while the next is parsed."""
+        self.close()
+        thread = ThreadPoolExecutor(1)
+        self.writing, self.waiting = thread.submit(self.write, self.waiting), self.waiting.clear()
+        thread.shutdown(wait=False)
+
+    def close(self) -> None:
+        """Waits for the part that is being written, so that none appears after a load has failed."""
+        writing, self.writing = self.writing, None
+        if writing:
+            writing.result()
+
+    def write(self, waiting: pl.DataFrame) -> None:
+        for letters in waiting.iter_slices(PART_LETTERS):
+            write_part(letters_path(self.workspace, f"{self.language}-{uuid4().hex[:16]}"), letters)
 
     def flush(self) -> None:
-        for letters in self.waiting.iter_slices(PART_LETTERS):
-            write_part(letters_path(self.workspace, f"{self.language}-{uuid4().hex[:16]}"), letters)
-        self.waiting = self.waiting.clear()
+        self.begin_writing()
+        self.close()
 
 
 def sweep(workspace: Workspace, index: pl.DataFrame, in_use: pl.DataFrame, dead_share: float = DEAD_SHARE) -> None:

@@ -1,10 +1,11 @@
 """The DuckDB file that holds the loaded rows and the mart."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import polars as pl
@@ -20,6 +21,7 @@ from etl.store.migration import migrate
 from etl.workspace import Workspace
 
 Connection = duckdb.DuckDBPyConnection
+Result = TypeVar("Result")
 
 FORMAT_VERSION = 2
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
@@ -171,3 +173,16 @@ def rewrite(workspace: Workspace, compute: Compute) -> None:
     with replacing(workspace.warehouse) as draft, connect(compute=compute) as con:
         con.execute(f"ATTACH {quoted(workspace.warehouse)} AS old; ATTACH {quoted(draft)} AS new")
         con.execute("COPY FROM DATABASE old TO new; CHECKPOINT old; DETACH old; DETACH new")
+
+
+@contextmanager
+def beside(con: Connection, work: Callable[[], Result]) -> Iterator[Future[Result]]:
+    """`work` has the connection, in a thread, until the block ends."""
+    with ThreadPoolExecutor(1) as thread:
+        done = thread.submit(work)
+        try:
+            yield done
+            done.result()
+        except BaseException:
+            con.interrupt()  # Or the message would wait for the largest table.
+            raise

@@ -2,12 +2,15 @@
 
 import json
 import os
+import sys
 import time
 
 import duckdb
 import polars as pl
 import pytest
 
+from etl.errors import UserError
+from expectations import validator_process
 from expectations.runner import run_checks
 from expectations.suites import LOADED, RESULTS
 from tests.support import by_stay, configure_export, letters, published, results, write_rows
@@ -128,3 +131,13 @@ def test_a_quiet_feed_is_reported_even_when_it_sends_the_same_file_again(afqi, h
     afqi("run", exit_code=3)
     write_rows(path, letters(4))
     afqi("run")
+
+
+def test_a_validator_that_dies_is_named_and_replaced(monkeypatch):
+    monkeypatch.delitem(sys.modules, "great_expectations", raising=False)
+    request = "ExpectColumnValuesToBeUnique", {"column": "key"}, pl.DataFrame({"key": [1, 2, 2]}).to_arrow()
+    validator_process.start_validator()
+    validator_process.running[0].kill()
+    with pytest.raises(UserError, match="Great Expectations stopped"):
+        validator_process.ask_validator(*request)
+    assert validator_process.ask_validator(*request) == {"success": False, "faulty_rows": 2, "first_faulty_row": 1}

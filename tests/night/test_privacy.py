@@ -22,6 +22,8 @@ import json, sys
 calls = []
 watched = ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto")
 sys.addaudithook(lambda event, arguments: event in watched and calls.append(event))
+from expectations.validator import batch_definition
+batch_definition()  # Or it would run in a process that is not watched.
 import cli
 codes = []
 for command in json.loads(sys.argv[2]):
