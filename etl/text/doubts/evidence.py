@@ -8,6 +8,7 @@ from etl.text.fields.notes import Notes, about, affirmed
 from etl.text.fields.points import computed_scores
 from etl.text.fields.values import recency
 
+NOT_ENDED = ("considered", "dropped", "earlier")
 SERIES = ("creatinine", "lvef", "weight_kg")
 
 af, anticoagulant, number = pl.col("af"), pl.col("anticoagulant"), pl.col("number")
@@ -25,13 +26,12 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
         (pl.col("af_conflict") | (af & pl.col("af_doubted")) | pl.col("taken_back"))
         .and_(~anticoagulant, pl.col("score_min").is_null())
         .alias("af_conflict"),
-        "score_conflict",
         "anticoagulant_conflict",
         score_differs=~pl.lit(computed_scores(fields)["computed_score"]).is_between("score_min", "score_max"),
-        af_implied=~af & pl.col("score_min").is_not_null(),
+        af_implied=~af
+        & (pl.col("score_min").is_not_null() | (anticoagulant & ~pl.col("other_anticoagulant_indication"))),
         diabetes_implied=pl.col("antidiabetic") & ~pl.col("diabetes"),
         mechanical_valve_unclear=pl.col("mechanical_valve") & ~anticoagulant & ~pl.col("died"),
-        antiplatelet_unclear=anticoagulant & pl.col("antiplatelet") & ~pl.col("vascular_disease"),
     )
 
 
@@ -41,12 +41,18 @@ def unclear_drugs(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     has = notes.having(
         undecided=oral & (status.is_in(["considered", "dropped"]) | on_list),
         refused=(oral | about("appendage_closure")) & (status == "refused"),
+        has_grounds=about("contraindication") & (pl.col("rule") != "stopped_after_a_bleed"),
+        prescribed=about("antiplatelet") & pl.col("dosed") & pl.col("late") & status.is_in(NOT_ENDED),
     )
     reason = pl.col("no_anticoagulant_reason")
     untreated = af & ~anticoagulant & ~pl.col("died")
     unexplained = reason.is_null() & pl.col("undecided")
+    unexplained |= (reason == "contraindication") & ~pl.col("has_grounds")
     return fields.hstack(has).select(
         anticoagulant_unclear=untreated & (unexplained | ((reason == "appendage_closure") & pl.col("refused"))),
+        antiplatelet_unclear=pl.when("antiplatelet")
+        .then(anticoagulant & ~pl.col("vascular_disease"))
+        .otherwise(pl.col("prescribed") & ~pl.col("died")),
     )
 
 

@@ -14,7 +14,6 @@ SENTENCES_ON = 2
 IMPLIED_SENTENCES_ON = 4
 VERDICT_SENTENCES_ON = 3
 ONWARDS = 3000  # Characters.
-FAR_FROM_THE_DRUG = ("weighed_against", "stopped_after_a_bleed")
 sentence = pl.col("sentence")
 
 
@@ -103,7 +102,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     reasons = reasons.remove((pl.col("presence") == "absent") & ~is_the_drugs.fill_null(False))
     reasons = reasons.with_columns(rule=rule).drop_nulls("rule").drop("drug_at")
     # A pause is no contraindication, and to call it one would flatter the hospital.
-    reasons = only_where(reasons, pl.col("rule").is_in(FAR_FROM_THE_DRUG), pause=sets_a_restart(lower, rules))
+    reasons = only_where(reasons, pl.col("rule") != "withheld_for", pause=sets_a_restart(lower, rules))
     reasons = reasons.remove("pause").drop("pause")
     return reasons.with_columns(presence=answer("present"), subject=answer("patient"))  # A risk is a reason too.
 

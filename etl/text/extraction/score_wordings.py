@@ -7,7 +7,8 @@ from etl.text.folding import AT_LEAST, AT_MOST, TICKED, cut, for_folded_text
 from etl.text.layout.lines import GAP
 from etl.text.rules import Rules, any_of
 
-OTHER_SCALES = "ds2|chads|bled|inr|nyha|ehra"  # A number past another scale's name is that scale's.
+# A number past another scale's name is that scale's.
+OTHER_SCALES = "ds2|chads|bled|inr|nyha|ehra|nihss|orbit|mmse|moca|rankin|pain"
 ITEMS = r"^[0-2]\)?[,;] [a-z /]+\(?[0-2](?:[,;.)]|$)"  # As in `hypertension 1, age 2`.
 OFF_THE_SCALE = for_folded_text(r"\d+[.,]\d+|\d\d+|\d ?%|\bt[yi]p[eo] [12]\b")  # As an age or a yearly risk is.
 LONGEST_FORM = 1200
@@ -49,14 +50,16 @@ def later_value(rules: Rules) -> pl.Expr:
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     verb = rf"(?:{words('score_links', 'scorer', 'changes', 'pauses')}|{rules.conjunctions})"
     same_subject = rf"(?:(?:[a-z]+[ ']){{0,7}}{verb}[ '])?"  # Not so in `4, bisoprolol now 5`.
+    closes = closing_a_value(rules)
     wordings = (
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
         rf"^[^\d.]*\d[a-z ]{{0,30}}, {words('changes')} {words('to')} (\d\b.*)",
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
-        rf"(?:{old}[,;]?|^[^\d.]*\d[a-z' ]{{0,40}}[,;]) {same_subject}{now},? {links}(\d\b.*)",
-        rf"^[^\d.]*\d[a-z', ]{{0,40}}[,;] (?:[a-z]+[ ']){{0,14}}{words('amended')},? {links}(\d\b.*)",
+        rf"{old}[,;]? {same_subject}{now},? {links}(\d\b.*)",
+        rf"^[^\d.]*\d[^.]*(?:[,;] |\b{verb}[ ']){words('now')},? {links}(\d{closes}.*)",
+        rf"^[^\d.]*\d[^.]*\b{words('amended')},? {links}(\d{closes}.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
@@ -66,10 +69,15 @@ def later_value(rules: Rules) -> pl.Expr:
 def value_in_next_sentence(rules: Rules) -> pl.Expr:
     """`We use the CHA2DS2-VASc. Yours is 3.` Any word that could name something else rules it out."""
     words, digit = rules.words, rf"(?:\d|{any_of(rules.counted('digits', 0))})"
-    closes = rf"(?: ?/ ?9| {words('points')}\b| ?[(:]|[,.;](?: |$)| ?$| {words('because')}\b)"
     leads = rf"(?:\? |\. (?:{words('score_links', 'scorer', 'now', 'amended')},?[ '])+)"
     rest = pl.col("window").str.replace(f"(?:{OTHER_SCALES}).*", "")
-    return rest.str.extract(for_folded_text(rf"^[^.?]*{leads}({digit}{closes}.*)"))
+    return rest.str.extract(for_folded_text(rf"^[^.?]*{leads}({digit}{closing_a_value(rules)}.*)"))
+
+
+def closing_a_value(rules: Rules) -> str:
+    """What follows a digit that counts nothing else."""
+    reason = f"(?:{rules.words('points', 'because')}|{rules.conjunctions})"
+    return rf"(?: ?/ ?9| {reason}\b| ?[(:]|[,.;](?: |$)| ?$)"
 
 
 def value_text(rules: Rules) -> pl.Expr:
@@ -90,7 +98,7 @@ def value_text(rules: Rules) -> pl.Expr:
     marked = sentence.str.extract(
         for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
     )
-    closing = sentence.str.extract(r"^(?: [a-z]+){1,4} ([0-9](?:\.? *$|, | \())")  # After any verb.
+    closing = sentence.str.extract(r"^\)?(?:[ '][a-z]+){1,7} ([0-9](?:\.? *$|, | \())")  # After any verb.
     counts = window.str.contains(for_folded_text(r"^, \d [a-z]+ [a-z]")) & ~window.str.contains(
         for_folded_text(rf"^, \d {rules.words('points')}\b")
     )

@@ -17,7 +17,7 @@ from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
-WINDOW, LEADING = 130, 60  # Characters after and before the name.
+WINDOW, LEADING = 170, 60  # Characters after and before the name.
 SENTENCES_ON = 3
 # As in `CHADS2VASC2: 4`.
 TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
@@ -68,16 +68,14 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         return pl.any_horizontal(pl.col(names).is_not_null())
 
     highest = pl.col("concept").cast(pl.String).replace_strict(HIGHEST, return_dtype=pl.Int32)
-    one_point = for_folded_text(rf"\b{rules.words('single')} ({rules.words('points')})")
-    leading = (
-        pl.col("leading")
-        .str.replace(one_point, "1 $1")
-        .str.extract(for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$"))
+    leading = pl.col("leading").str.extract(
+        for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
     )
     value = pl.coalesce(
         on_the_scale(rules),
         pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"))),
         leading.replace(digits).cast(pl.Int32),
+        pl.when(has_one_point(rules)).then(1),
     )
     low = pl.when(has("above")).then(value + 1).when(has("below", "at_most", "or_less")).then(0).otherwise(value)
     high = (
@@ -127,6 +125,14 @@ def on_the_scale(rules: Rules) -> pl.Expr:
     pattern = for_folded_text(rf"\b(\d) (?:{points} {on}(?:[ '][a-z]+){{0,5}}|{on}(?:[ '][a-z]+){{0,2}})[ ']$")
     has_its_own = pl.col("window").str.contains("^[ :=]*[0-9]")
     return pl.when(~has_its_own).then(pl.col("leading").str.extract(pattern)).cast(pl.Int32)
+
+
+def has_one_point(rules: Rules) -> pl.Expr:
+    """`A single point on the CHA2DS2-VASc`, or `her only CHA2DS2-VASc point`."""
+    single, point, leading = rules.words("single"), rules.words("points"), pl.col("leading")
+    before = leading.str.contains(for_folded_text(rf"\b{single} {point}(?:[ '][a-z]+){{1,3}}[ ']$"))
+    around = leading.str.contains(for_folded_text(rf"\b{single} $")) & pl.col("window").str.contains(f"^[ -]{point}")
+    return before | around
 
 
 def is_threshold(rules: Rules) -> pl.Expr:

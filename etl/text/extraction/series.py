@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, PAST, UNDATED, has, moments, says
-from etl.text.extraction.numbers import ARROW, LATER_ON, first, gap, join_ranges, lead, split_gaps, split_values, trail
+from etl.text.extraction.numbers import ARROW, first, gap, join_ranges, lead, split_gaps, split_values, trail
 from etl.text.extraction.ownership import own_values
 from etl.text.extraction.units import in_canonical_unit
 from etl.text.rules import Rules
@@ -52,7 +52,7 @@ def place_in_series(rules: Rules) -> pl.Expr:
     steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
     came_from = ~first & has(lead, rf"\b{words('from')} ?$")
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
-    aside &= ~(has(lead + trail, LATER_ON) & says(lead + trail, rules, "after_what", "changes"))
+    aside &= ~says(lead + trail, rules, "after_what")
     return pl.coalesce(
         pl.when(~first & steps_back).then(EARLIER).when(~first & (moment == PAST) & returns).then(LATEST),
         pl.when(aside & (moment == HISTORY)).then(PAST),
