@@ -12,7 +12,7 @@ from etl.text.extraction.score_wordings import (
     value_text,
 )
 from etl.text.folding import cut, for_folded_text
-from etl.text.frames import only_where, skipped_if_empty
+from etl.text.frames import changed_where, only_where, skipped_if_empty
 from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
 
@@ -23,6 +23,7 @@ SENTENCES_ON = 3
 TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r\n]*$|[,.;)](?:[^0-9]|$)|/9|[\r\n]))"
 # A date, the range of the scale, or an aside such as `(3.2% a year)`.
 NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|[(\[](?:0 ?- ?|max\.? ?|/)9[)\]]|\([0-9][0-9.,]+ ?[%a-z][^()]*\)"
+PLAIN_VALUE = r"^[ :=]*[0-9](?:[^=>]*$|[.;] )"  # Most are, and need no search.
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
@@ -58,7 +59,9 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     scores = scores.with_columns(later=pl.coalesce(value_in_next_sentence(rules), "later")).with_columns(
         pl.coalesce("later", "window").alias("window"), pl.col("placed_in_past") & pl.col("later").is_null()
     )
-    parts = scores.select(value_text(rules).str.extract_groups(stated_value(rules))).unnest("window")
+    is_plain = window.str.contains(PLAIN_VALUE)
+    texts = changed_where(scores, ~is_plain, window=value_text(rules).fill_null(""))
+    parts = texts.select(window.str.extract_groups(stated_value(rules))).unnest("window")
     digits = {word: str(number) for word, number in rules.counted("digits", 0).items()}
 
     def number(name: str) -> pl.Expr:
