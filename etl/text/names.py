@@ -71,6 +71,7 @@ WordList = Literal[
     "as_of_later", "stay_days", "despite", "may", "struck", "no_more", "once_it", "is_now", "alone", "from_now",
     "within", "was", "will_be", "never", "denials", "troubles", "no_condition", "at_first", "articles",
     "last_dose", "today", "against", "swallows", "was_paused", "missed", "tried", "attacks",
+    "except", "handed_back",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
     "when", "because", "other_treatments", "again", "in_its_place", "switched_to",

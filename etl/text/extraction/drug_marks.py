@@ -10,6 +10,7 @@ from etl.text.folding import RING, TICKED, UNTICKED, cut, for_folded_text
 from etl.text.rules import Rules
 
 STRUCK = r"~~[^~]*@[^~]*~~|@.*\d.*[a-z)]\x20{1,2}x ?$"  # As Markdown strikes text through, or by a last cross.
+NO_DOSE_LEFT = r"mg.*(?:> ?0 ?$|[ |]0-0-0(?:-0)?(?:$|[^-]))"
 # A cross is a tick beside empty marks, and takes a drug off beside other signs or none.
 NOT_CROSSED = rf"\n[-* ]*(?:[{TICKED}+=]|[a-z]{{4}}[^\n]*[0-9] ?mg)"
 EMPTY_MARK = rf"\n[-* ]*(?:o[ \t]|[{UNTICKED}{RING}])"
@@ -25,7 +26,7 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     struck = rf"(?:{word('heading_stopped', 'ending', 'struck')}|(?:\w+ )?{word('negators')} (?:\w+ )?{word('using')})"
     is_labelled = says(rf"^(?:[^:\d]*{struck}[^:\d]*:[a-z ,]*|\W*{struck}\W*)$", "lead")
     is_labelled &= ~says(word("heading_continued", "heading_new"), "lead")
-    cell = rf"(?:[;:|(\[>-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
+    cell = rf"(?:[;:|\t(\[>-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
     last_cell = says(rf"@.*{cell}(?:[\s.)\]|]*$| {word('stop_tails')} D)")
     last_cell &= ~says(rf"{word('other_treatments')} D")
     crossed = opens(r"^(?:[-*] )?x[ \t|]+$", lower)
@@ -46,6 +47,13 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Not on: a statin (myalgia), [aspirin]"),
         LineRule("crossed_out", "stopped", [taken & (word_number() <= 4), crossed | says(STRUCK)],
                  "en: ✗ [Aspirin] 75 mg\n✓ Ramipril 5 mg"),
+        LineRule("no_dose_left", "stopped", [taken & dosed, says(NO_DOSE_LEFT)], "en: [Aspirin] 75 mg 0-0-0"),
+        LineRule("excepted", "stopped",
+                 [taken & ~dosed, says(rf"{word('except')}[ '](?:{word('articles')}[ '])?@"),
+                  ~opens(word("denials", "negators", "ending"), lower) & ~says(word("changed", "goes_on"), "line")],
+                 "en: Her usual tablets, except [clopidogrel]."),
+        LineRule("handed_back", "stopped", [taken, says(word("handed_back"))],
+                 "en: She will hand her [Eliquis] back to the pharmacy."),
         LineRule("replaced", "stopped", [taken, says(r"@(?: [\d.,]+ ?mg)? ?[-=]*> ?D")], "en: [Aspirin] -> apixaban"),
     )
     # fmt: on

@@ -4,12 +4,13 @@ import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, LineRule, opens, says, words_in
 from etl.text.extraction.drug_uses import bare, beside, is_a_noun, is_kept, kind_of_drug
-from etl.text.extraction.drugs import dosed, listed, said, taken, whole_class
+from etl.text.extraction.drugs import dosed, listed, said, section, taken, whole_class
 from etl.text.names import WordList
 from etl.text.rules import Rules
 
 # To deny one of these leaves the drug as it is: `anticoagulation has not caused any bleeding`.
 UPSETS: tuple[WordList, ...] = ("troubles", "ending", "pause", "will_stop", "changed")
+IN_ANOTHERS_BRACKETS = r"mg[^()]*\((?:[a-z]+[ ']){2,}$"
 SUPPOSED = ("in_a_condition", "after_a_condition")
 
 rule = pl.col("rule")
@@ -22,6 +23,9 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     another = word("other_treatments", "drug_stems")
     anothers_verb = says(rf"@.*(?:mg|\().*{another}.*{word('ending', 'pause')}")
     anothers_verb &= ~says(rf"{word('ending', 'pause')}.*{another}|{rules.conjunctions} (?:\w+[ '])?{another}", "line")
+    anothers_verb |= (
+        dosed & says(r"mg[^\n]*\n[^\n]*D$") & ~says(word("ending", "pause", "stopped"))
+    )  # On the next line.
     is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
     is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
     untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}.*@")
@@ -49,7 +53,7 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [(rule == "consider") & dosed, says(rf"@.*{word('today')}"),
                   ~says(word("provided", "negators", "was"))],
                  "en: He qualifies for [apixaban] 5 mg BD from today."),
-        LineRule("no_condition", "active", [rule.is_in(SUPPOSED), opens(word("no_condition"), lower)],
+        LineRule("no_condition", "active", [rule.is_in(SUPPOSED), opens(rf"\b{rules.words('no_condition')}", lower)],
                  "nl: Als vervanger kozen wij [apixaban]."),
         LineRule("stop_advised_against", "active",
                  [(said == "stopped") & ~listed,
@@ -71,6 +75,9 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [taken & whole_class & ~dosed, opens(rf"(?:^|;)\W*{word('suppose')}[^;]*$", lower),
                   ~is_kept(rules)],
                  "en: Were AF to show, this is exchanged for a [DOAC]."),
+        LineRule("remark_on_another", "considered",
+                 [taken & ~dosed & (section == "discharge_drugs"), opens(IN_ANOTHERS_BRACKETS, lower), ~is_kept(rules)],
+                 "en: Discharge medications:\nOmeprazole 20 mg (was for [aspirin])"),
         LineRule("class_denied", "not_given",
                  [taken & kind_of_drug & ~dosed & rule.ne_missing("stop_is_unwise"),
                   says(rf"@(?:[ ']{small}){{0,3}} {negator}"), is_a_noun(rules, lower),

@@ -19,8 +19,8 @@ def has_a_verdict(rules: Rules) -> pl.Expr:
 
 def ends_later(rules: Rules) -> pl.Expr:
     stop, later = words_in(rules)("will_stop"), spans(rules).later
-    beside = says(rf"{stop}{NEAR}{later}|{later}[^;.]{{0,50}}{stop}") & ~says(rf"{stop} @ {rules.conjunctions} ")
-    return beside | says(rf"; ?{stop}{NEAR}{later}", "line")
+    trails = says(rf"{stop}{NEAR}{later}") & ~says(rf"{stop} @ {rules.conjunctions} ")
+    return trails | says(rf"{later}[^;.]{{0,50}}{stop}") | says(rf"; ?{stop}{NEAR}{later}", "line")
 
 
 def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
@@ -63,7 +63,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("as_at_home", "active",
                  [(said == "earlier") & (section == "discharge_drugs"), keeps_it],
                  "en: Discharge medications:\nContinue what she took ([Xarelto] 15 mg)"),
-        LineRule("stops_if", "active", [stopped, stops_if, ~says(restart)], "en: Stop [apixaban] if you bleed."),
+        LineRule("stops_if", "active", [stopped, stops_if, ~says(restart), ~opens(word("no_condition"), lower)],
+                 "en: Stop [apixaban] if you bleed."),
         LineRule("short_pause", "paused",
                  [stopped, says(word("pause")), says(an_end), ~(ago | open_ended | repeats | once_given)],
                  "en: Two doses of [warfarin] were held."),

@@ -44,7 +44,7 @@ LEAD_IN = rf"{SMALL}(?:B(?:[\s'-]+\w+){{1,4}}{SMALL})?"  # `because of the long 
 NO_OBJECT = rf"{SMALL}(?:$|[.,;)DTBJ]|: [a-zA-Z ]{{12}})"
 RESUMED = rf"(?:R|A{SMALL}U|U{SMALL}A)"
 UNUSED = rf"N{SMALL}[UR]"
-NOT_ENDED = rf"^[^N]*R|^{IN_SENTENCE}N{SMALL}E|N{SMALL}E{SMALL}\.|P\s+E[^.,;J]*N"
+NOT_ENDED = rf"^[^N]*R|^{IN_SENTENCE}N{SMALL}E|P\s+E[^.,;J]*N"
 NO_STOP_WEIGHED = ("takes", "restart", "is_taken", "chose", "on_it", "harmed_on", "therapy_with", "named_in_passing")
 
 RHYTHM_DRUGS = (*ANTIARRHYTHMICS, "beta_blocker", "rate_calcium_blocker", "digoxin")
@@ -65,7 +65,9 @@ def with_sequels(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     shape = pl.col("sequel") + pl.when(is_cut).then(pl.lit("Z")).otherwise(pl.lit(""))
     for words, symbol in SYMBOLS.items():
         shape = shape.str.replace_all(across_lines(word(words)), symbol)
-    has_a_verb = says(word("ending", "will_restart", "again", "negators"), "sequel")
+    using, again = word("using"), word("again")
+    verbs = rf"{word('ending', 'will_restart')}|{word('again', 'negators')}[^.,]*{using}|{using}[^.,]*{again}"
+    has_a_verb = says(verbs, "sequel")
     takes_over = taken & (value != value.shift()) & says(word("in_its_place")) & ~says(word("formerly"))
     takes_over &= (pl.col("note").diff() == 0) & (pl.col("start") == pl.col("next_drug").shift())
     is_replaced = takes_over.shift(-1) & (closes == pl.col("next_drug"))
