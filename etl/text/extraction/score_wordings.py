@@ -4,6 +4,7 @@ import polars as pl
 
 from etl.text.extraction.moments import says
 from etl.text.folding import AT_LEAST, AT_MOST, TICKED, cut, for_folded_text
+from etl.text.frames import changed_where
 from etl.text.layout.lines import GAP
 from etl.text.rules import Rules, any_of
 
@@ -18,8 +19,14 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     """Where items with their points follow a name, its `window` becomes their total."""
     end, form, total = pl.col("end"), pl.col("form"), rules.words("total")
     other_scale = (pl.col("note") == pl.col("note").shift(-1)) & (pl.col("concept") != pl.col("concept").shift(-1))
-    stop = pl.min_horizontal(end + LONGEST_FORM, pl.when(other_scale).then(pl.col("start").shift(-1)))
-    forms = scores.with_row_index("row").with_columns(form=cut(lower, end, stop))
+    shares = pl.col("window").str.contains(r"^[ \t|]+has.?bled[ \t|]*\r?\n")  # Two scales, a column each.
+    stop = pl.min_horizontal(end + LONGEST_FORM, pl.when(other_scale & ~shares).then(pl.col("start").shift(-1)))
+    first_column = form.str.replace_all(r"([0-9])[ \t|]+[0-9-][ \t|]*(\r?\n|$)", "$1$2")
+    forms = (
+        scores.with_row_index("row")
+        .with_columns(form=cut(lower, end, stop))
+        .pipe(changed_where, shares, form=first_column)
+    )
     forms = forms.filter(~pl.col("window").str.contains(r"^[^a-z\n]*(?:scores?[^a-z\n]*)?[0-9]"))
     answer = rf"[0-2]\)?|{rules.words('answer_yes')}|{rules.words('answer_no')}"
     item = rf"\b(?:{answer})[ |]*(?:{rules.words('points')} *)?[\r\n,;]| [0-2] [a-z]|\n\W*[0-2]\b|[\[(]x[\])]|{TICKED}"
@@ -36,8 +43,8 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
 
 
 def may_be_updated(rules: Rules) -> pl.Expr:
-    later, then = rules.words("now", "amended", "on_leaving", "changes", "it"), rules.words("in_the_past")
-    return pl.col("window").str.contains(for_folded_text(rf"\d {rules.words('to')} \d|\d.*\b{later}\b|\b{then}\b.*\d,"))
+    later, digit = rules.words("now", "amended", "on_leaving", "changes", "summing"), any_digit(rules)
+    return pl.col("window").str.contains(for_folded_text(rf"\d[^.]*\b\d\b|\b{digit}\b[^.]*\b{later}\b"))
 
 
 def later_value(rules: Rules) -> pl.Expr:
@@ -50,16 +57,18 @@ def later_value(rules: Rules) -> pl.Expr:
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
     verb = rf"(?:{words('score_links', 'scorer', 'changes', 'pauses')}|{rules.conjunctions})"
     same_subject = rf"(?:(?:[a-z]+[ ']){{0,7}}{verb}[ '])?"  # Not so in `4, bisoprolol now 5`.
-    closes = closing_a_value(rules)
+    digit, closes = any_digit(rules), closing_a_value(rules)
     wordings = (
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
         rf"^[^\d.]*\d[a-z ]{{0,30}}, {words('changes')} {words('to')} (\d\b.*)",
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
-        rf"^[^\d.]*\b{words('in_the_past')}\b[^\d.]*\d, {few}\b{words('score_leads')} (\d\b.*)",
+        rf"^[^\d.]*\b{then}\b[^\d.]*\d, {few}\b{words('score_leads')} (?:{words('after_what')} {few} )?(\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
         rf"{old}[,;]? {same_subject}{now},? {links}(\d\b.*)",
         rf"^[^\d.]*\d[^.]*(?:[,;] |\b{verb}[ ']){words('now')},? {links}(\d{closes}.*)",
-        rf"^[^\d.]*\d[^.]*\b{words('amended')},? {links}(\d{closes}.*)",
+        rf"^[^.]*\b{digit}\b[^.]*\b{words('amended', 'summing')},? {links}({digit}{closes}.*)",
+        rf"^[^.]*\d[^.]*, (\d) {words('summing')}\b",
+        rf"^[^\d.]*\d[^.]*; (?:{words('scorer')} )+{words('score_leads')} {links}(\d{closes}.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
@@ -68,10 +77,14 @@ def later_value(rules: Rules) -> pl.Expr:
 
 def value_in_next_sentence(rules: Rules) -> pl.Expr:
     """`We use the CHA2DS2-VASc. Yours is 3.` Any word that could name something else rules it out."""
-    words, digit = rules.words, rf"(?:\d|{any_of(rules.counted('digits', 0))})"
+    words, digit = rules.words, any_digit(rules)
     leads = rf"(?:\? |\. (?:{words('score_links', 'scorer', 'now', 'amended')},?[ '])+)"
     rest = pl.col("window").str.replace(f"(?:{OTHER_SCALES}).*", "")
     return rest.str.extract(for_folded_text(rf"^[^.?]*{leads}({digit}{closing_a_value(rules)}.*)"))
+
+
+def any_digit(rules: Rules) -> str:
+    return any_of([r"\d", *rules.counted("digits", 0)])
 
 
 def closing_a_value(rules: Rules) -> str:
@@ -98,7 +111,9 @@ def value_text(rules: Rules) -> pl.Expr:
     marked = sentence.str.extract(
         for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
     )
-    closing = sentence.str.extract(r"^\)?(?:[ '][a-z]+){1,7} ([0-9](?:\.? *$|, | \())")  # After any verb.
+    closing = sentence.str.extract(
+        for_folded_text(rf"^\)?(?:[ '][a-z]+){{1,7}} ({any_digit(rules)}(?:\.? *$|, | \())")
+    )  # After any verb.
     counts = window.str.contains(for_folded_text(r"^, \d [a-z]+ [a-z]")) & ~window.str.contains(
         for_folded_text(rf"^, \d {rules.words('points')}\b")
     )
@@ -124,7 +139,7 @@ def stated_value(rules: Rules) -> str:
         rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"
     )
     tails = (
-        rf"(?P<not_a_score>[.,]\d|(?:x|dd|e|de|ste|st|nd|rd|th)\d?\b|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
+        rf"(?P<not_a_score>[.,](?:[1-9]|0\d)|(?:x|dd|e|de|ste|st|nd|rd|th)\d?\b|\s*%|[/-]\d+[/-]\d|\s*{words('not_units')}\b)"
         rf"|\s*(?:-+>|=>|>)\s*(?P<new>\d)\b|(?:-|\s+{words('to')}\s+)(?P<upper>\d)\b"
         rf"|\s*(?:/\s*9\s*)?(?:(?P<or_more>\+(?:\s*[^\s\d]|\s*$)|{words('or_more')})|(?P<or_less>{words('or_less')}))"
     )

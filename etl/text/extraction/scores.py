@@ -4,6 +4,7 @@ import polars as pl
 
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.score_wordings import (
+    any_digit,
     form_totals,
     later_value,
     may_be_updated,
@@ -57,7 +58,8 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     )
     scores = only_where(scores, may_be_updated(rules), later=later_value(rules))
     scores = scores.with_columns(later=pl.coalesce(value_in_next_sentence(rules), "later")).with_columns(
-        pl.coalesce("later", "window").alias("window"), pl.col("placed_in_past") & pl.col("later").is_null()
+        pl.coalesce("later", "window").alias("window"),
+        pl.col("placed_in_past", "supposed", "general") & pl.col("later").is_null(),
     )
     is_plain = window.str.contains(PLAIN_VALUE)
     texts = changed_where(scores, ~is_plain, window=value_text(rules).fill_null(""))
@@ -78,7 +80,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         on_the_scale(rules),
         pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"))),
         leading.replace(digits).cast(pl.Int32),
-        pl.when(has_one_point(rules)).then(1),
+        points_around(rules).replace(digits).cast(pl.Int32),
     )
     low = pl.when(has("above")).then(value + 1).when(has("below", "at_most", "or_less")).then(0).otherwise(value)
     high = (
@@ -130,12 +132,15 @@ def on_the_scale(rules: Rules) -> pl.Expr:
     return pl.when(~has_its_own).then(pl.col("leading").str.extract(pattern)).cast(pl.Int32)
 
 
-def has_one_point(rules: Rules) -> pl.Expr:
-    """`A single point on the CHA2DS2-VASc`, or `her only CHA2DS2-VASc point`."""
-    single, point, leading = rules.words("single"), rules.words("points"), pl.col("leading")
-    before = leading.str.contains(for_folded_text(rf"\b{single} {point}(?:[ '][a-z]+){{1,3}}[ ']$"))
-    around = leading.str.contains(for_folded_text(rf"\b{single} $")) & pl.col("window").str.contains(f"^[ -]{point}")
-    return before | around
+def points_around(rules: Rules) -> pl.Expr:
+    """`Five CHA2DS2-VASc points`, or `a single point on the CHA2DS2-VASc`."""
+    point, count = rules.words("points"), rf"\b({any_digit(rules)})"
+    leading = pl.col("leading").str.replace(for_folded_text(rf"\b{rules.words('single')} ({point}\b|$)"), "1 $1")
+    before = leading.str.extract(
+        for_folded_text(rf"{count} {point} {rules.words('on_a_scale', 'from')}[ '][a-z ]{{0,4}}$")
+    )
+    around = pl.when(pl.col("window").str.contains(f"^[ -]{point}")).then(leading)
+    return pl.coalesce(around.str.extract(for_folded_text(f"{count} $")), before)
 
 
 def is_threshold(rules: Rules) -> pl.Expr:
