@@ -53,10 +53,9 @@ def with_rows_beneath(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.
     lines = beneath.str.extract(for_folded_text(rf"{heading}((?:{row}){{2,}})")).str.strip_chars().str.split("\n")
     timed = rf"\b{rules.words(*MOMENTS, 'after_what', 'day_number')}\d?\b|{DATE}|^\W*(?:19|20)\d\d\b"
     rows = heads.select("row", line=lines, unit=beneath.str.extract(for_folded_text(rf"^[^\n]*\(({UNIT})")))
-    rows = rows.explode("line").filter(has(pl.col("line"), timed)).group_by("row", "unit")
-    rows = rows.agg(top=pl.col("line").first(), bottom=pl.col("line").last(), count=pl.len()).filter(
-        pl.col("count") > 1
-    )
+    rows = rows.explode("line").filter(has(pl.col("line"), timed))
+    rows = rows.group_by("row", "unit").agg(top=pl.col("line").first(), bottom=pl.col("line").last(), count=pl.len())
+    rows = rows.filter(pl.col("count") > 1)
     falling = days_between(rows["top"].str.extract(DATE, 0), rows["bottom"].str.extract(DATE, 0)) < 0
     newest = pl.when(falling | says(top, rules, "on_leaving")).then(top).otherwise(bottom)
     cell = newest.str.extract(for_folded_text(rf"[ \t:|]({value})\s*$"))

@@ -60,8 +60,8 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
 
 def with_opening_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """A note without an age most often opens with it, in other words: `Thank you for seeing this joiner of 75 who`."""
-    notes = pl.int_range(lower.len(), dtype=pl.UInt32, eager=True).alias("note")
-    notes = notes.filter(~is_among(notes, ages.filter(subject="patient")["note"])).to_frame()
+    every = pl.int_range(lower.len(), dtype=pl.UInt32, eager=True).alias("note")
+    notes = every.filter(~is_among(every, ages.filter(subject="patient")["note"])).to_frame()
     leads = rf"(?:\b(?:of|van|de|{rules.words('now')}) (?:{rules.words('therefore')} )?|\b[mfvh] ?|[a-z\]], ?)"
     pattern = across_lines(rf"(?s)^(.*?{leads})([3-9]\d|10\d)(?:[,.)](?: |$)| ?([a-z]+)\b)")
     found = notes.with_columns(parts=cut(lower, pl.lit(0), pl.lit(OPENING)).str.extract_groups(pattern))
