@@ -8,7 +8,7 @@ import polars as pl
 from etl.text.extraction.dose_words import strengths_in_figures, symbols, times_a_day
 from etl.text.extraction.shared_frequencies import with_shared_frequencies
 from etl.text.folding import cut, for_folded_text
-from etl.text.frames import only_where, skipped_if_empty, spread
+from etl.text.frames import changed_where, only_where, skipped_if_empty, spread
 from etl.text.rules import Rules
 
 # Another number beside the name is another drug's, or no dose.
@@ -21,11 +21,13 @@ STRENGTHS = {
 TIMES_A_DAY = {"apixaban": 2, "dabigatran": 2, "edoxaban": 1, "rivaroxaban": 1}
 MOST_A_DAY = {"apixaban": 20, "dabigatran": 300, "edoxaban": 60, "rivaroxaban": 30}
 NUMBER = r"\d+(?:\.\d+)?"
+LEAD = 50  # Characters before a name.
+MAY_BE_A_DOSE = r"mg|ligram|^[^.\n]{0,40}[0-9]"
 COUNT = r"(?:0\.5|[012])"
 # A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
 OWN_LINE = (
     rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&+][ :('RO]*(?:[SFDMNEUGC]|{COUNT}[ -])"
-    rf"|\n {{3,}}[MNED]|[.\n][\s:(-]*(?:[SFGU]|{COUNT}(?: +[UFD]|-\d)))*"
+    rf"|\n {{3,}}[MNED]|[.\n][\s:(-]*(?:[SFGU]|[MNED][ G]*: *(?:S|{COUNT}\b)|{COUNT}(?: +[UFD]|-\d)))*"
 )
 LEADING = rf"(?:F\d[ DGRO]*|\b{COUNT} +U[ GR']*)?"  # `2 x 5 mg`, `two capsules of 150 mg`
 LINKED = rf"^[^S;+.\nX]*?[CROG,:][ GUO]*({LEADING}S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
@@ -33,7 +35,7 @@ FURTHER_ON = r"^[^SX]*?(?:G[ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE]
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
-REPEATED = r"(S[\d.]+[ GU]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
+REPEATED = r"(S[\d.]+[ GUD]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |]*){{3,}}|\b{COUNT} {{4,}}{COUNT}\b)"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
 NEXT_LABEL = r"\n *G +[MNE] *:"  # `Le soir :` opens the next drug's line.
@@ -41,22 +43,28 @@ NEXT_LABEL = r"\n *G +[MNE] *:"  # `Le soir :` opens the next drug's line.
 
 def with_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds `strength` and `daily_mg`, from the text that follows the name, or else from its `lead`."""
-    line = pl.col("line").str.strip_chars_end()
-    beyond = cut(lower, pl.col("end") + line.str.len_bytes(), pl.col("closes"))
-    texts = drugs.with_row_index("row").filter(pl.col("value").is_in(list(STRENGTHS)))
-    texts = texts.select(
-        "row",
-        "value",
-        lead=pl.col("lead").str.tail(40),
-        follows=line.str.replace(SECOND_CELL, "mg > $1").str.replace_many(dict.fromkeys("\r\n\t", " ")) + beyond,
-    )
-    texts = texts.with_columns(strengths_in_figures(pl.col("follows"), rules))
-    has_a_dose = pl.col("lead").str.contains("mg", literal=True)
-    texts = texts.filter(has_a_dose | pl.col("follows").str.contains("[0-9]")).with_columns(
-        pl.when(has_a_dose).then("lead").otherwise(pl.lit(""))
-    )
+    texts = drugs.select("note", "value", "lead", "line", "end", "closes").with_row_index("row")
+    texts = dose_texts(texts.filter(pl.col("value").is_in(list(STRENGTHS))), lower, rules)
     drugs = drugs.hstack(spread(read_doses(texts, rules), texts["row"], drugs.height))
     return with_shared_frequencies(drugs, lower, rules)
+
+
+@skipped_if_empty
+def dose_texts(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """As little text as will do, since each letter of it is read many times. It ends with a line that is complete."""
+    line, lead, has_a_dose = pl.col("line"), pl.col("lead"), pl.col("has_a_dose")
+    drugs = drugs.with_columns(line.str.strip_chars_end(), has_a_dose=lead.str.tail(LEAD).str.contains("mg|ligram"))
+    drugs = drugs.filter(has_a_dose | cut(lower, pl.col("end"), pl.col("closes")).str.contains(MAY_BE_A_DOSE))
+    often = rf"(?:\b|\d){rules.words('twice_daily', 'once', 'daily')}\b"
+    is_complete = line.str.contains(for_folded_text(rf"^[^.;]*?\d ?mg[^.;]*{often}|^ \d ?dd ?[\d.,]+ ?mg"))
+    beyond = cut(lower, pl.col("end") + line.str.len_bytes(), pl.when(~is_complete).then("closes"))
+    drugs = changed_where(drugs, line.str.contains(r"[|\t]|   "), line=line.str.replace(SECOND_CELL, "mg > $1"))
+    return drugs.select(
+        "row",
+        "value",
+        lead=strengths_in_figures(pl.when(has_a_dose).then(lead.str.tail(LEAD)).otherwise(pl.lit("")), rules),
+        follows=strengths_in_figures(line.str.replace_many(dict.fromkeys("\r\n\t", " ")) + beyond, rules),
+    )
 
 
 @skipped_if_empty
@@ -69,7 +77,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     lines = drugs.select("value", line=follows, lead=lead).with_columns(
         line=pl.coalesce(
             pl.when(own_line(line).str.contains("S")).then(line),
-            pl.col("lead").str.extract(r"((?:F[0-9][ D]*|D +)?S[0-9.]+[ 'RGUFD0-9]*)$") + line,  # `5 mg of apixaban`
+            pl.col("lead").str.extract(r"((?:F[0-9][ D]*|D[ R]+)?S[0-9.]+[ 'RGUFD0-9]*)$") + line,  # `5 mg of apixaban`
             line.str.extract(for_folded_text(LINKED)),
             line.str.extract(for_folded_text(FURTHER_ON)),
         )

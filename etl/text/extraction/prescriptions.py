@@ -13,6 +13,10 @@ from etl.text.names import WordList
 from etl.text.rules import Rules
 
 STEP_LABEL = 90  # Characters from `Until 3 May` to the drug in that step.
+USED = (
+    *("note", "sentence", "sentence_start", "start", "concept", "value", "status", "said", "weight", "late"),
+    *("strength", "daily_mg", "is_later"),
+)
 strength, daily_mg, start = pl.col("strength"), pl.col("daily_mg"), pl.col("start")
 active = pl.col("status") == "active"
 
@@ -21,7 +25,8 @@ def prescriptions(
     drugs: pl.DataFrame, named: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, rules: Rules
 ) -> pl.DataFrame:
     """A row for each `note` that names the anticoagulant it takes. `named` has every drug, whatever its use."""
-    found = beside_the_name(with_later_steps(drugs.filter(oral, subject="patient"), cased, rules))
+    own = drugs.lazy().filter(oral, subject="patient").select(USED).collect()
+    found = beside_the_name(with_later_steps(own, cased, rules))
     is_final = pl.col("is_listed") & daily_mg.is_not_null()
     unsettled = found.filter(pl.col("drug").is_in(list(TIMES_A_DAY)), ~is_final)
     found = found.join(stray_doses(unsettled, named, sentences, cased, rules), on="note", how="left")
@@ -31,7 +36,7 @@ def prescriptions(
 def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """Of two strengths, one that waits for a condition or for the end of the other `is_later`."""
     word = words_in(rules)
-    differs = strength.is_not_null() & (strength.drop_nulls().n_unique().over("note", "value") > 1)
+    differs = strength.is_not_null() & (strength.min() < strength.max()).over("note", "value")
 
     def leads(opening: pl.Expr, *lists: WordList) -> pl.Expr:
         return cut(cased, opening, start).str.to_lowercase().str.contains(across_lines(word(*lists)))

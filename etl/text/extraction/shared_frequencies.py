@@ -4,7 +4,7 @@ import polars as pl
 
 from etl.text.extraction.dose_words import symbols, times_a_day
 from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import only_where
+from etl.text.frames import only_where, skipped_if_empty
 from etl.text.rules import Rules
 
 LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
@@ -18,13 +18,18 @@ strength, start = pl.col("strength"), pl.col("start")
 
 def with_shared_frequencies(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Fills `daily_mg` from `Twice daily: ...` or `..., all once daily`, or as the sum under each meal or hour."""
+    rows = drugs.select((strength.is_not_null() & pl.col("daily_mg").is_null()).arg_true()).to_series()
+    lacking = drugs.select("note", "value", "strength", "start", "sentence_start", "sentence_end", "line")[rows]
+    return drugs.with_columns(drugs["daily_mg"].clone().scatter(rows, shared_doses(lacking, lower, rules).to_series()))
+
+
+@skipped_if_empty
+def shared_doses(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     sentence = cut(lower, pl.col("sentence_start"), pl.col("sentence_end")).str
     above = cut(lower, (start - LONGEST_LIST).clip(0), start).str
     each = rf"[,(] ?{rules.words('each_of_them')} "
-    is_an_item = ~pl.col("line").str.contains(r"\.\s*$")  # A story may have a time for a label too.
-    found = only_where(
-        drugs.select("note", "value", "strength", "daily_mg", "start", "sentence_start", "sentence_end", "line"),
-        strength.is_not_null() & pl.col("daily_mg").is_null(),
+    is_an_item = ~pl.col("line").str.contains(for_folded_text(r"\.\s*$"))  # A story may have a time for a label too.
+    found = drugs.with_columns(
         for_all=pl.coalesce(
             sentence.extract(across_lines(f"{each}([^,;]*)")), above.extract(for_folded_text(each + HEADING_ABOVE))
         ),
@@ -33,7 +38,9 @@ def with_shared_frequencies(drugs: pl.DataFrame, lower: pl.Series, rules: Rules)
     )
     # All in one column, as each call compiles every pattern anew.
     texts = pl.concat(found[name] for name in WORDINGS).to_frame("text")
-    texts = only_where(texts, pl.col("text").is_not_null(), text=symbols(pl.col("text"), rules))
+    often = rules.words("twice_daily", "once", "daily", "morning", "noon", "evening")
+    may_tell = pl.col("text").str.contains(across_lines(rf"\d|\b{often}\b"))
+    texts = only_where(texts, may_tell, text=symbols(pl.col("text"), rules))
     found = found.with_columns(
         texts["text"].slice(at * found.height, found.height).alias(name) for at, name in enumerate(WORDINGS)
     )
@@ -44,4 +51,4 @@ def with_shared_frequencies(drugs: pl.DataFrame, lower: pl.Series, rules: Rules)
     )
     at_each_time = (strength.filter(time_of_day.str.contains(time)).first().over("note", "value") for time in "MNE")
     total = pl.when(time_of_day.str.contains("[MNE]")).then(pl.sum_horizontal(at_each_time))
-    return drugs.with_columns(found.select(pl.coalesce("daily_mg", strength * times_a_day(shared), total)))
+    return found.select(daily_mg=pl.coalesce(strength * times_a_day(shared), total))

@@ -6,7 +6,7 @@ capital letters in the patterns are those of dose_words.py.
 
 import polars as pl
 
-from etl.text.extraction.dose_words import symbols, times_a_day
+from etl.text.extraction.dose_words import strengths_in_figures, symbols, times_a_day
 from etl.text.extraction.doses import NUMBER, TIMES_A_DAY, is_marketed
 from etl.text.extraction.drug_lines import says, words_in
 from etl.text.extraction.passages import NAME, OTHER_DRUG, passages, sentence, text, without_other_drugs
@@ -29,7 +29,7 @@ def stray_doses(
 ) -> pl.DataFrame:
     """`stray_mg` for each `note` whose last word on the dose is not beside the name."""
     found = passages(drugs.filter(is_among(drugs["note"], taken["note"])), sentences, cased)
-    found = found.join(taken, on="note", maintain_order="left")
+    found = found.join(taken, on="note", maintain_order="left").with_columns(strengths_in_figures(text, rules))
     doses = text.str.to_lowercase().str.count_matches(for_folded_text(f"{A_STRENGTH}|{rules.words('halved')}"))
     further = (sentence.cast(pl.Int64) - pl.col("dosed_in")).fill_null(1)
     found = found.with_columns(doses=doses)
