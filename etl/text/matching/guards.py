@@ -26,6 +26,8 @@ class Guard(NamedTuple):
         """The `row` of each `term` whose surroundings fit one of its patterns."""
         if found.is_empty():
             return found["row"].to_numpy()
+        # One term after the other is four times as fast: the regex engine keeps only so many of its states.
+        found = found[np.argsort(found["term"].cast(pl.UInt16).to_numpy(), kind="stable")]
         number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.size)])).gather("term")
         text = words_before(lower) + number if self.before else number + words_after(lower)
         return found.select(pl.col("row").filter(text.str.contains(self.pattern))).to_series().to_numpy()
