@@ -9,7 +9,7 @@ from etl.text.frames import spread
 from etl.text.rules import Rules
 
 REACH = 90  # Characters on each side of a mention, within its line.
-NAME_ENDS = r"^(?:(?:/[a-z]+){1,3}| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"  # As in `Stroke/TIA (2 points)`.
+NAME_ENDS = r"^(?:(?: ?/ ?[a-z]+(?:-[a-z]+| [a-z]{4,})?){1,3}| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"  # As in `Stroke/TIA (2 points)`.
 ITEM_ENDS = r" ?(?:$|[,;|/]|\.(?:$| [a-z]))|\s\s"
 FEWEST_ITEMS = 3
 

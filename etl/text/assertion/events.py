@@ -11,6 +11,8 @@ from etl.text.matching.cues import Cues
 NOT_DONE = ("planned", "declined")
 # `After discussion, hospice was declined`
 NOT_CALLED_OFF = after("declined_after", "planned_after") > pl.min_horizontal(after("clause", "comma", "and"), 4)
+# A valve is often named as the reason for another plan: `Book an INR test (metallic MVR)`.
+NO_VALVE_ASIDE = (pl.col("concept") != "mechanical_valve") | (before("planned") < before("open", "patient", "definite"))
 
 # fmt: off
 STATE = (
@@ -27,7 +29,7 @@ STATE = (
     Rule("was_performed", "active", trigger="done_after", after=6, stops=("clause", "planned_after"),
          example="en: The planned [LAA closure] was performed."),
     Rule("event_planned", "considered", trigger="planned", before=9, stops=("done", "taking", "using", "drug"),
-         when=INDEFINITE, example="en: Referred for [LAA closure]."),
+         when=INDEFINITE & NO_VALVE_ASIDE, example="en: Referred for [LAA closure]."),
     Rule("event_weighed", "considered", trigger="consider", before=7,
          stops=("clause", "comma", "done", "taking", "drug"), when=INDEFINITE,
          example="en: She is thinking about [LAA closure]."),

@@ -4,16 +4,21 @@ import polars as pl
 
 from etl.text.dates.events import times_of
 from etl.text.dates.phrases import YEAR
+from etl.text.extraction.moments import has
 from etl.text.folding import cut
 from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
-LETTERHEAD, COURSE_LENGTH = 60, 900  # Characters.
+LETTERHEAD, COURSE_LENGTH, BESIDE = 60, 900, 70  # Characters.
 OTHER_OPERATIONS = r"(?:lob|neumon|[ef]ag|phag|segment)ectom|(?-u:\b)(?:tav[ir]|t?evar|vats)(?-u:\b)"
-RECOVERY = r"post?[ -]?operat"  # In any of the languages, as in the heading `Postoperatief verloop`.
+# These serve all the languages.
+RECOVERY = r"post?[ -]?operat"  # As in the heading `Postoperatief verloop`.
+NEGATOR = r"\b(?:no[nt]?|never|without|free|geen|niet|nooit|zonder|pas|sans|aucune?|absence|sin|nunca)\b"
+KNOWN = r"(?:pre-?exist\w+|pre-?operat(?:ive|ie\w+|oire|ori[ao])|known|[gb]ekende?|bestaande?|connue|conocida|previa)"
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
 names_the_ward = (pl.col("concept") == "cardiac_surgery") & (section == "letterhead")
+is_told = (pl.col("time") == "current") & ~names_the_ward & value.ne_missing("ward") & (start > LETTERHEAD)
 
 
 def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
@@ -31,19 +36,34 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     operations = recent_operations(operations, af, lower, language)
     operated = operations.group_by("note").agg(
         operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
-        performed_to=pl.col("sentence_end").filter("performed").min(),
+        told_to=pl.col("sentence_end").filter(pl.col("performed") | is_told).min(),
     )
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
     is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
+    # `No further AF` lies in the past too, but says nothing of the time before the operation.
+    is_denial = pl.col("is_denial")
+    is_past &= ~is_denial | told_before | (section == "history")
     old = is_past | (told_before & ((section != "conclusion") | value.is_not_null()))
     # With no word such as `post-operative`, the letter must first name AF after it tells of the operation.
-    told_next = (start.min() >= pl.col("performed_to").first()).fill_null(False)
+    told_next = (start.min() >= pl.col("told_to").first()).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
-    af = af.join(operated, on="note").with_columns(in_recovery=in_between.str.contains(RECOVERY))
-    was_known = ((old & ~after_surgery) | value.is_in(LASTING_TYPES)).any()
+    af = af.join(operated, on="note").with_columns(
+        in_recovery=in_between.str.contains(RECOVERY),
+        is_denial=has(lead(lower), NEGATOR),
+        called_known=has(lead(lower), rf"\b{KNOWN} (?:[a-z]+ )?$") | has(tail(lower), rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b"),
+    )
+    was_known = ((old & ~after_surgery) | (pl.col("called_known") & ~is_denial) | value.is_in(LASTING_TYPES)).any()
     new = ~was_known & (after_surgery.any() | told_next | pl.col("in_recovery").any())
     return af.group_by("note").agg(new=new).filter("new")["note"]
+
+
+def lead(lower: pl.Series) -> pl.Expr:
+    return cut(lower, pl.max_horizontal("sentence_start", start - BESIDE), start)
+
+
+def tail(lower: pl.Series) -> pl.Expr:
+    return cut(lower, pl.col("end"), pl.min_horizontal("sentence_end", pl.col("end") + BESIDE))
 
 
 def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Series, language: str) -> pl.DataFrame:
@@ -66,12 +86,14 @@ def long_ago(operations: pl.DataFrame, lower: pl.Series, language: str) -> pl.Se
     """A letter dates its own operation by the day, and within its latest year or the last month of the one before."""
     years = lower.gather(operations["note"]).str.extract_all(rf"\b{YEAR}\b").cast(pl.List(pl.Int32)).list.max()
     year, day, month = pl.col("year"), pl.col("day"), pl.col("month")
+    ends_in_a_year = operations.select(has(tail(lower), rf"^[^,;:]* [ie]n {YEAR}\W*$")).to_series()
     years_back = (pl.lit(years) - year) % 100
     return (
         times_of(operations, lower, language)
         .select(
             pl.any_horizontal(
                 year.is_not_null() & day.is_null(),
+                pl.lit(ends_in_a_year),
                 years_back > (month == 12).cast(pl.Int32),
                 pl.col("least_ago").str.contains("y|[1-9][0-9]*mo"),
             ).fill_null(False)
