@@ -39,8 +39,8 @@ class Library:
 
     @cached_property
     def drug_classes(self) -> list[str]:
-        """With `anticoagulant`, which a letter may name without saying which kind."""
-        return ["anticoagulant", *dict.fromkeys(self.drugs.values())]
+        """With the two that a letter may name without saying which kind."""
+        return ["anticoagulant", "antiarrhythmic", *dict.fromkeys(self.drugs.values())]
 
     @cached_property
     def events(self) -> list[str]:

@@ -26,7 +26,7 @@ Role = Literal[
     "taking", "taking_after", "using", "stop", "stop_after", "restart", "restart_after", "refusal", "refusal_after",
     "consider", "consider_after", "avoid", "avoid_after", "allergy", "allergy_after", "earlier", "earlier_after",
     "switch", "stop_it", "and_stopped", "under", "needless", "needless_after", "chosen", "agreed_after",
-    "beside", "aside", "adverb", "rather", "prefers", "stop_all", "when_stopped", "both",
+    "beside", "aside", "adverb", "rather", "prefers", "stop_all", "when_stopped", "both", "lasting",
     "drug", "harm",  # Filled by mentions: any drug, and a bleed or a stroke.
     "new_clause",  # Filled by each `clause` that is no `adverb`.
     # Whether an operation or another event took place.
@@ -71,7 +71,9 @@ WordList = Literal[
     "as_of_later", "stay_days", "despite", "may", "struck", "no_more", "once_it", "is_now", "alone", "from_now",
     "within", "was", "will_be", "never", "denials", "troubles", "no_condition", "at_first", "articles",
     "last_dose", "today", "against", "swallows", "was_paused", "missed", "tried", "attacks",
-    "except", "handed_back",
+    "except", "handed_back", "likewise", "until_today", "soon",
+    # What the author thinks of a step.
+    "no_need", "unwise", "unwilling", "musing", "some_day", "agreeing", "for_long", "but", "halting", "will_give",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
     "when", "because", "other_treatments", "again", "in_its_place", "switched_to",

@@ -70,3 +70,10 @@ PROPOSED = (
     & missing(before("stop", "avoid", "condition", *NEGATIONS))
     & (onwards("agreed_after") < onwards("drug", "stop", "stop_after", "condition", *NEGATIONS))
 )
+# The Spanish `por` names a drug that is taken only after one that it replaces.
+A_MERE_PREPOSITION = (before("under") == before("switch")) & (
+    missing(before("stop", "stop_after", "drug")) | (before(*NEGATIONS) <= 5)
+)
+# `Sinthrome continues (she had alopecia with warfarin)`
+IN_A_REMARK = (before("open") < before("taking", "close", "comma", "and")) & (before("open") > 3)
+IS_LASTING = after("lasting") <= 2  # An adjective such as `chronic` leaves room for a verb.

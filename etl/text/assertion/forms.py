@@ -78,7 +78,8 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     def chosen(answer: str) -> pl.Expr:
         box_follows = has(after, rf"{question}(?:\w+\s*{EMPTY}[\s/,-]*)?\b{answer}\s*{FULL}")
         box_leads = has(after, rf"{question}(?:{EMPTY}\s*\w+(?:/\w+)?[\s/,-]*){{0,2}}{FULL}\s*{answer}")
-        return pl.when(has(after, rf"{question}\b(?:{yes}|{no})\s*{BOX}")).then(box_follows).otherwise(box_leads)
+        follows = has(after, rf"{question}\b(?:{yes}|{no})\s*{BOX}") & ~has(after, rf"{BOX}\s*{yes}\s*{BOX}\s*{no}")
+        return pl.when(follows).then(box_follows).otherwise(box_leads)
 
     box_last = has(after, rf"{BOX}[^a-z]*$") & (after.str.len_bytes() < REACH)
     box_first = has(before, rf"(?:^|:)[\s*|-]*{BOX}") | (has(before, BOX) & ~box_last)
@@ -94,6 +95,8 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
         .then((has(before, rf"{EMPTY}\s*$") & ~is_drug) | (in_an_empty_box & among_ticks))
         .otherwise(has(after, rf"^[^\[{BOXES},;.]{{0,30}}{EMPTY}") & among_ticks & ~chosen(yes))
     )
+    # A row of bare boxes in a table of drugs has been read by its header.
+    unticked &= ~(is_drug & pl.col("group").is_not_null() & has(after, rf"{BOX}[\s|]*{BOX}"))
     names = {"ticked_no": chosen(no), "ticked": ticked, "unticked": unticked}
     return pl.coalesce(pl.when(holds).then(pl.lit(name)) for name, holds in names.items()).alias("form")
 

@@ -94,14 +94,16 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
         all_ended=latest(ended & (concept == "anticoagulant")), last_end=last_place(oral & ended)
     )
     stopped, only_harmed = oral & reads_as("stopped"), ~anywhere(taken & ~harmed, DRUG)
+    no_antiarrhythmic = ended & (concept == "antiarrhythmic") & rule.is_in(["avoid", "refuses"]).not_()
     by_class = pl.max_horizontal(
         latest(ended & whole_class, CLASS),
+        pl.when((concept == "antiplatelet") & (value != "aspirin")).then(latest(ended & (value == "p2y12_inhibitor"))),
         pl.when(oral).then("all_ended"),
         pl.when(oral & ((value == "anticoagulant") | only_harmed)).then(latest(stopped, place="sentence_start")),
         # To stop warfarin says nothing of `a DOAC`.
         pl.when(oral & whole_class).then(latest(stopped, CLASS, place="sentence_start")),
         pl.when(oral & whole_class & ~anywhere(oral & votes & firm & ~harmed)).then(latest(oral & ended)),
-        pl.when(concept.is_in(ANTIARRHYTHMICS)).then("rhythm_stopped"),
+        pl.when(concept.is_in(ANTIARRHYTHMICS)).then(pl.max_horizontal("rhythm_stopped", latest(no_antiarrhythmic))),
         pl.when(oral | (concept == "antiplatelet")).then("thinners_stopped"),
         pl.when(concept == "antiplatelet").then(latest(oral & taken & pl.col("is_alone"))),
     )

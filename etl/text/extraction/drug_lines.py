@@ -7,7 +7,7 @@ import polars as pl
 
 from etl.text.assertion.distances import word_number
 from etl.text.extraction.dose_words import DATE
-from etl.text.extraction.drugs import said, section
+from etl.text.extraction.drugs import said, section, whole_class
 from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
@@ -109,11 +109,13 @@ not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
 is_a_remark = (pl.col("value") == "anticoagulant") & (word_number() > 3)  # `Clopidogrel - now anticoagulated`
 ends_a_schedule = pl.col("dosed") & (-pl.col("cue_at") - pl.col("last") > 3).fill_null(False)  # `100 mg 0-1-0`
 is_an_item = pl.col("group").is_not_null() & pl.col("dosed")
+# In a short note, the story may follow the allergies on their line.
+is_in_use = (said.is_in(["active", "described"]) & (pl.col("dosed") | whole_class)).fill_null(False)
 is_prescription = (section == "discharge_drugs") & (word_number() <= 2) & pl.col("dosed")
 # fmt: off
 BY_PLACE = (
     LineRule("someone_elses", "not_given", [pl.col("subject") == "other"], "en: Her son takes [warfarin]."),
-    LineRule("under_allergies", "allergy", [section == "allergies"], "en: Allergies: latex, [aspirin]"),
+    LineRule("under_allergies", "allergy", [section == "allergies", ~is_in_use], "en: Allergies: latex, [aspirin]"),
     LineRule("absent_drug", "not_given", [said.is_null() & ~ends_a_schedule, pl.col("presence") == "absent"],
              "en: [Warfarin]: none."),
     LineRule("printed_text", "considered", [section.is_in(["leaflet", "letterhead", "signature"]), ~is_an_item],

@@ -3,13 +3,17 @@
 import polars as pl
 
 from etl.text.assertion.distances import word_number
+from etl.text.assertion.forms import BOX, EMPTY, FULL
 from etl.text.extraction.drug_lines import REACH, LineRule, end, opens, says, start, words_in
 from etl.text.extraction.drug_stops import ends_later, has_a_verdict
+from etl.text.extraction.drug_uses import is_kept
 from etl.text.extraction.drugs import dosed, is_closing_item, listed, said, taken
-from etl.text.folding import RING, TICKED, UNTICKED, cut, for_folded_text
+from etl.text.folding import BOXES, RING, TICKED, UNTICKED, cut, for_folded_text
 from etl.text.rules import Rules
 
-STRUCK = r"~~[^~]*@[^~]*~~|@.*\d.*[a-z)]\x20{1,2}x ?$"  # As Markdown strikes text through, or by a last cross.
+LAST_CROSS = r"@.*\d.*[a-z)]\x20{1,2}x ?$"
+# As plain text shows that words are struck through.
+STROKES = {"~~": "~~", r"^\W*~": r"~\W*$", "<(?:s|del|strike)>": "</", r"^\W*--": r"--\W*$"}
 NO_DOSE_LEFT = r"mg.*(?:> ?0 ?$|[ |]0-0-0(?:-0)?(?:$|[^-]))"
 # A cross is a tick beside empty marks, and takes a drug off beside other signs or none.
 NOT_CROSSED = rf"\n[-* ]*(?:[{TICKED}+=]|[a-z]{{4}}[^\n]*[0-9] ?mg)"
@@ -31,8 +35,28 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     last_cell &= ~says(rf"{word('other_treatments')} D")
     crossed = opens(r"^(?:[-*] )?x[ \t|]+$", lower)
     crossed &= nearby.str.contains(NOT_CROSSED) & ~nearby.str.contains(EMPTY_MARK)
+    before = cut(lower, (start - REACH).clip(0), start).str.split("\n").list.last()
+    after = cut(lower, end, end + REACH).str.split_exact("\n", 1).struct[0]
+    strokes = (rf"{opening}(?:[a-z][^~<]*)?@[^~<]*{closing}" for opening, closing in STROKES.items())
+    is_struck = (before + "@" + after).str.contains(for_folded_text("|".join(strokes)))
+    has_a_choice = after.str.contains(for_folded_text(rf"{FULL}.*{EMPTY}|{EMPTY}.*{FULL}"))
+    verdict = word(
+        "heading_stopped", "heading_paused", "heading_continued", "heading_new", "heading_changed", "goes_on"
+    )
+
+    def ticked(label: str) -> pl.Expr:
+        """The labels stand before their boxes if the first one does."""
+        labels_lead = after.str.contains(for_folded_text(rf"^[^\[({BOXES}]*{verdict}\W*{BOX}"))
+        leading, following = (for_folded_text(each) for each in (rf"{label}\s*{FULL}", rf"{FULL}\s*{label}"))
+        return pl.when(labels_lead).then(after.str.contains(leading)).otherwise(after.str.contains(following))
+
     # fmt: off
     return (
+        LineRule("stop_is_ticked", "stopped", [listed | dosed, has_a_choice, ticked(word("heading_stopped"))],
+                 "en: [Aspirin] 75 mg ☐ continue ☒ discontinue"),
+        LineRule("use_is_ticked", "active",
+                 [listed | dosed, has_a_choice, ticked(word("heading_continued", "heading_new", "goes_on"))],
+                 "en: [Apixaban] 5 mg ☐ stopped ☒ continued"),
         LineRule("asked_and_denied", "not_given", [taken, answered_no, asks], "en: Taking an [antiplatelet]? No"),
         LineRule("struck_out", "stopped",
                  [taken, has_a_verdict(rules), own_verdict, ~ends_later(rules) | says(word("ago")),
@@ -45,8 +69,13 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [said.is_null() & ~dosed,
                   opens(rf"^\W*{word('negators')} {word('using', 'stop_tails')} ?:[^:;]*$", lower)],
                  "en: Not on: a statin (myalgia), [aspirin]"),
-        LineRule("crossed_out", "stopped", [taken & (word_number() <= 4), crossed | says(STRUCK)],
+        LineRule("crossed_out", "stopped", [taken & (word_number() <= 4), crossed | says(LAST_CROSS)],
                  "en: ✗ [Aspirin] 75 mg\n✓ Ramipril 5 mg"),
+        LineRule("struck_through", "stopped", [taken, cut(lower, (start - 40).clip(0), start).str.contains("~|<|--"),
+                 is_struck], "en: ~~Clopidogrel 75 mg and [aspirin] 75 mg~~"),
+        LineRule("taken_until_today", "stopped",
+                 [taken, says(rf"@[^,;]{{0,25}} {word('until_today')}"), ~is_kept(rules)],
+                 "en: [Apixaban] until today."),
         LineRule("no_dose_left", "stopped", [taken & dosed, says(NO_DOSE_LEFT)], "en: [Aspirin] 75 mg 0-0-0"),
         LineRule("excepted", "stopped",
                  [taken & ~dosed, says(rf"{word('except')}[ '](?:{word('articles')}[ '])?@"),

@@ -72,7 +72,8 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     # fmt: off
     return (
         LineRule("only_if", "considered",
-                 [taken & whole_class & ~dosed, opens(rf"(?:^|;)\W*{word('suppose')}[^;]*$", lower),
+                 [taken & (whole_class | (rule == "takes")) & ~dosed,
+                  opens(rf"(?:^|[;:])\W*{word('suppose')}[^;]*$", lower),
                   ~is_kept(rules)],
                  "en: Were AF to show, this is exchanged for a [DOAC]."),
         LineRule("remark_on_another", "considered",
@@ -83,6 +84,11 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                   says(rf"@(?:[ ']{small}){{0,3}} {negator}"), is_a_noun(rules, lower),
                   ~says(rf"@.*{negator}.*{word(*UPSETS)}")],
                  "en: He is young and [anticoagulation] is not called for."),
+        LineRule("stopped_likewise", "stopped",
+                 [bare, says(rf"{word('likewise')}[ ']?(?:{word('articles')}[ '])?@"),
+                  opens(rf"{word('ending', 'stopped', 'heading_stopped')}[^;:]*{word('likewise')}", lower),
+                  ~opens(word("negators", "using", "goes_on", "will_be", "provided"), lower)],
+                 "en: Digoxin was stopped in May, as was the [apixaban]."),
         LineRule("stopped_some_words_before", "stopped",
                  [bare & beside.is_null(), says(word("ending"), "lead"), says(stops, "lead"),
                   ~says(breaks_off, "lead")],

@@ -10,6 +10,7 @@ from etl.text.extraction.drug_marks import mark_rules
 from etl.text.extraction.drug_reaches import too_far, too_short
 from etl.text.extraction.drug_series import inherit_from_class, inherit_from_next
 from etl.text.extraction.drug_signs import with_distant_doses, with_neighbours, with_times
+from etl.text.extraction.drug_stances import stance_rules
 from etl.text.extraction.drug_stops import stop_rules
 from etl.text.extraction.drug_uses import is_a_noun, use_rules
 from etl.text.extraction.drugs import (
@@ -47,7 +48,7 @@ RECORD = (
 
 concept = pl.col("concept")
 # No field rests on the line of another drug, so only its cues are read.
-decides_a_field = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS, "antiplatelet"])
+decides_a_field = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS, "antiarrhythmic", "antiplatelet"])
 
 
 @skipped_if_empty
@@ -56,7 +57,9 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)
     drugs = decide(drugs.with_columns(value.fill_null(concept.cast(pl.String))), cues, said=STATUS)
     is_far = pl.col("first") - pl.col("cue_at") > 4
-    unticked = pl.col("rule").eq_missing("unticked")  # The empty box outweighs the words beside it.
+    # A box outweighs the words beside it.
+    unticked = (pl.col("rule") == "unticked") | ((pl.col("rule") == "ticked_no") & said.is_in(["active", "described"]))
+    unticked = unticked.fill_null(False)
     drugs = drugs.with_columns(pl.when(~unticked).then(pl.col("said", "said_rule", "said_cue")), is_far=is_far)
     drugs = drugs.with_columns(has_a_harm=pl.lit(is_among(drugs["note"], harms["note"])))
     drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
@@ -96,7 +99,7 @@ def line_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     low_dose = [pl.col("strength") == 2.5, value == "rivaroxaban"]
     vascular = LineRule("vascular_dose", "vascular_dose", low_dose, "en: [Rivaroxaban] 2.5 mg twice daily")
     kinds = (stop_rules, mark_rules, too_far, too_short, use_rules)
-    return vascular, *(rule for kind in kinds for rule in kind(rules, lower))
+    return vascular, *stance_rules(rules), *(rule for kind in kinds for rule in kind(rules, lower))
 
 
 def cues_for_drugs(cues: Cues, drugs: pl.DataFrame, harms: pl.DataFrame) -> Cues:

@@ -43,7 +43,7 @@ def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
     return drugs.with_columns(
         pl.when(is_paired & by_line.shift(-1))
         .then(verdict.shift(-1))
-        .when(is_second & (pl.col("rule").shift() == "stopped_some_words_before"))
+        .when(is_second & pl.col("rule").shift().is_in(["stopped_some_words_before", "stopped_likewise"]))
         .then(verdict.shift())
         .otherwise(verdict)
     )

@@ -37,7 +37,9 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     restarts &= ~follows(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}") & ~ago
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_ahead = says(rf"{word('within')} (?:\w+ )?{duration}") & ~says(word("was", "had_to"))
-    stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(rf"^\W*{word('suppose')}[^;]*$", lower)
+    stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(
+        rf"(?:^|:)\W*{word('suppose')}[^;]*$", lower
+    )
     keeps_it = opens(rf"^\W*(?:\w+ )?{word('goes_on')}", lower)
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     # `After two days` is not how long a pause lasts.
@@ -48,6 +50,9 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused", [stopped | (taken & has_a_verdict(rules)), restarts | waits],
                  "en: Do not restart [apixaban] until Friday."),
+        LineRule("restart_is_near", "paused",
+                 [pl.col("rule").is_in(["restart_if", "restarted_if"]), says(rf"{short}|{word('soon')}"), ~open_ended],
+                 "en: Restart [apixaban] in 48 hours if the wound is dry."),
         LineRule("stops_later", "active",
                  [stopped, says(stop), ends_later(rules), ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),

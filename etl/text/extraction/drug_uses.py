@@ -18,7 +18,7 @@ TWO_YEARS = r"@[ (,]+(?:[a-z]+ )?20[0-2]\d ?(?:-|[a-z]{1,5}) ?20[0-2]\d"
 beside = pl.col("beside")  # The class of the drug before it in its sentence.
 dose_follows = pl.col("dose_follows")
 bare = said.is_null() & ~listed
-kind_of_drug = value.is_in(["anticoagulant", "antiplatelet", "doac", "vka"]) & ~pl.col("is_named")
+kind_of_drug = value.is_in(["anticoagulant", "antiplatelet", "p2y12_inhibitor", "doac", "vka"]) & ~pl.col("is_named")
 # Letters leave out the dose of a vitamin K antagonist, and that of any drug in the history.
 is_undosed = pl.col("never_dosed") & (section != "history")
 lacks_its_dose = is_undosed & ~whole_class & (pl.col("concept") != "vka")
@@ -41,6 +41,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
     regular = says(
         rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D)|[a-z] {word('daily')} \d+ ?mg)"
+        rf"|@.*{word('then')}.*\b[12]00\b"
     )
     repeats = says(
         word("times", "every", "daily", "twice_daily", "morning", "noon", "evening", "then", "provided")
@@ -52,17 +53,20 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     in_its_clause = rf"{word('goes_on')}[^,]*@|@[^,]*(?:, {word('joiners')}[^,]*)?{word('goes_on')}"
     no_more = word("no_more")
     prescribes = says(rf"{word('heading_drugs', 'tablets', 'swallows')}|@ {word('alone')}|@ {word('until')}|{later}")
-    is_denied = says(rf"{word('negators')}.*@|@{NEAR}{word('negators')}")
+    is_denied = says(rf"{word('negators')}.*@|@{NEAR}{word('negators')}|{word('against')}")
     is_prescribed = ((goes_on | regular | prescribes) & ~is_denied) | dose_follows
+    is_prescribed |= says(rf"{word('onto')} (?:{word('articles')}[ '])?@") & opens(word("adding"), lower)
     # Where no anticoagulant is taken, an antiplatelet that is named at all is usually taken.
     is_the_only_cover = ~pl.col("names_an_oral") & (pl.col("concept") == "antiplatelet") & ~whole_class
-    is_the_only_cover &= ~says(word("negators", "denials", "was", "provided"))
+    is_the_only_cover &= ~says(word("negators", "denials", "was", "provided", "against"))
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # fmt: off
     return (
+        LineRule("may_be_a_beta_blocker", "considered", [taken & (value == "antiarrhythmic")],
+                 "en: She takes an [antiarrhythmic]."),
         LineRule("single_dose", "dropped",
-                 [taken & ~oral & ~listed & pl.col("rule").ne_missing("chose"), in_hospital,
+                 [taken & ~oral & ~listed & pl.col("rule").ne_missing("chose") & (value != "dofetilide"), in_hospital,
                   ~regular & ~goes_on & ~dose_stays],
                  "en: She converted after [flecainide] 150 mg IV."),
         LineRule("loading_dose", "dropped", [taken & ~oral & ~listed & dosed, says(LOADING_DOSE), ~repeats & ~goes_on],
@@ -76,7 +80,8 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                   says(rf"{word('at_first')}|@.*{word('until')} D"), ~goes_on & ~says(word("will_be"))],
                  "en: [Aspirin] 300 mg daily was the initial treatment. She now takes edoxaban."),
         LineRule("last_dose_taken", "stopped",
-                 [taken & ~oral, says(rf"{word('last_dose')}{NEAR}@"), says(word("today"))],
+                 [taken & ~oral, says(rf"{word('last_dose')}{NEAR}@|@.*{word('last_dose')} {word('days')}"),
+                  says(word("today"))],
                  "en: This morning's was her last tablet of [clopidogrel] 75 mg."),
         LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
                  "en: Apixaban for 3 months, then [aspirin]."),
@@ -92,11 +97,13 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [bare & ~oral & ~dosed, says(rf"@[^,;:]*{no_more}|{no_more}[^,;:]*@"), ~says(word("goes_on"))],
                  "en: [Amiodarone] is pointless now."),
         LineRule("named_in_passing", "considered",
-                 [bare & ~oral & ~dosed, in_prose, ~is_prescribed & ~is_the_only_cover],
+                 [bare & ~oral & ~dosed, in_prose | says(rf"@{NEAR}{word('negators')}|{word('against')}"),
+                  ~is_prescribed & ~is_the_only_cover],
                  "en: One of the things left is [sotalol]."),
         LineRule("never_prescribed", "considered",
                  [bare & lacks_its_dose & ~(oral & beside.eq_missing("vka")),
-                  says(r"(?:[a-z]+[ ']){3}@|@(?:,?[ '][a-z]+){5}"), ~(goes_on | says(r"\d"))],
+                  says(r"(?:[a-z]+[ ']){3}@|@(?:,?[ '][a-z]+){5}"),
+                  ~(goes_on | says(rf"\d|@ (?:\w+ )?{word('alone')}|{word('in_its_place')}"))],
                  "en: Ramipril 5 mg. We went through the list and struck the [Eliquis] from it."),
         LineRule("beneath_the_list", "considered",
                  [said.is_null() & (section == "discharge_drugs") & is_undosed, says(r"(?:[a-z]+[ '-]){4}@"),

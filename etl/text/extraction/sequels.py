@@ -80,7 +80,8 @@ def said_of_it(verb: str) -> pl.Expr:
     joined = rf"(?:\. +P {IN_SENTENCE})?[,;(JU]{LEAD_IN}{verb}"
     opening = rf"(?:[.;] (?:B{IN_SENTENCE}[\s,])?|(?:[.;]{IN_SENTENCE})?[WJ]){SMALL}"
     referred = rf"{opening}(?:P{LEAD_IN}{verb}|{verb}\s+P)"
-    return says(rf"^(?:{SMALL}{verb}|{IN_SENTENCE}(?:{joined}|{referred})){NO_OBJECT}", "shape")
+    past_an_aside = rf",\s*[JP][^.;Z]*,[^.,;ZJN]*{verb}"  # `, which he took for years, is with his consent stopped`
+    return says(rf"^(?:{SMALL}{verb}|{past_an_aside}|{IN_SENTENCE}(?:{joined}|{referred})){NO_OBJECT}", "shape")
 
 
 def said_later(verb: str) -> pl.Expr:
@@ -97,6 +98,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open = says(rf"{ahead}[^.]*{ending}|{ending}[^.]*(?:{unsure}|{months})", "sequel")
     still_open |= says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     still_open |= says(rf"{word('will_be')}[^.]*{ending}[^.]*{word('after_what')}", "sequel")
+    still_open |= says(rf"{months}[^.]* {rules.conjunctions} {word('will_stop')}", "sequel")
     still_open &= ~says(rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago')} {months}", "sequel")
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
     doubt = word("provided", "open_ended")
@@ -111,7 +113,8 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
         rf"@(?: [\d.,]+ ?mg)? {word('small_words')}"
     )
     dosed_anew = rf"[.;][^.;]*{word('will_be', 'from_now', 'deciding', 'will_restart')}[^.;]*"
-    dosed_anew += rf"{word('dose_leads', 'using', 'dose_to')} [\d.,]+ ?mg(?:$|[^/]|/ ?[^dl])"
+    a_dose = rf"{word('dose_leads', 'using', 'dose_to')} [\d.,]+ ?mg(?:$|[^/]|/ ?[^dl])"
+    dosed_anew += rf"(?:{a_dose}|{word('using')}{NEAR}{word('twice_daily', 'every')})"
     kept = rf"^[^.]*\. {word('pronouns')} (?:{word('small_words', 'using', 'may')} )*{word('goes_on')}"
     # fmt: off
     return (

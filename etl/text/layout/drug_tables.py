@@ -8,6 +8,7 @@ from etl.text.layout.headings import DRUG_LISTS
 from etl.text.layout.labels import GROUP, SECTION
 from etl.text.layout.lines import GAP, ROW
 from etl.text.layout.tables import DATE, LONGEST_ROW, cell_under, column_named, days_between, in_figures
+from etl.text.names import Group
 from etl.text.rules import Rules
 
 LONGEST_STAY = 120  # Days. Without a year, an end date that lies further back may as well lie ahead.
@@ -31,8 +32,8 @@ def cells(rows: pl.DataFrame, **columns: str) -> pl.DataFrame:
     return rows.with_columns(cell_under(header.str.find(each) + 1).alias(name) for name, each in columns.items())
 
 
-def with_stopped(sentences: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
-    return sentences.with_columns(sentences["group"].clone().scatter(rows, pl.Series(["stopped"], dtype=GROUP)))
+def with_group(sentences: pl.DataFrame, rows: pl.Series, group: Group) -> pl.DataFrame:
+    return sentences.with_columns(sentences["group"].clone().scatter(rows, pl.Series([group], dtype=GROUP)))
 
 
 def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
@@ -58,7 +59,7 @@ def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> t
     days = pl.lit(days_between(pairs["last"], pairs["first"]))
     ended = pairs.filter(days >= 0, has_years | (days <= LONGEST_STAY))["row"]
     undecided = ending.filter(~pl.col("row").is_in(ended.implode())).join(discharges, on="note", how="anti")
-    return with_stopped(sentences, ended.unique()), undecided["note"]
+    return with_group(sentences, ended.unique(), "stopped"), undecided["note"]
 
 
 def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -68,7 +69,9 @@ def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules
     goes_on = column_named(rf"(?:a )?{rules.words('heading_continued')}(?: [a-z']+){{0,3}} ?\??")
     arrival = for_folded_text(rf"\b{rules.words('heading_arrival')}{GAP}")
     has_both = header.str.contains(arrival) & header.str.contains(after)
-    asks = text.str.contains(goes_on) & ~text.str.contains(rf"[0-9\[{BOXES}]")
+    changed = column_named(rules.words("heading_changed", "goes_on"))
+    asks = text.str.contains(goes_on) | (text.str.contains(stop) & text.str.contains(changed))
+    asks &= ~text.str.contains(rf"[0-9\[{BOXES}]")
     rows = rows_under(sentences, (text.str.contains(arrival) & text.str.contains(after)) | asks, lower)
     if rows.is_empty():
         return sentences
@@ -77,4 +80,6 @@ def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules
     nothing |= pl.col("stop").str.contains(for_folded_text(rf"^\W*(?:[xv{TICKED}]|{rules.words('answer_yes')})\W*$"))
     nothing |= pl.col("goes_on").str.contains(for_folded_text(rf"^\W*(?:n|{rules.words('answer_no')})\b"))
     on_list = sentences["section"].clone().scatter(rows["row"], pl.Series(["discharge_drugs"], dtype=SECTION))
-    return with_stopped(sentences.with_columns(on_list), rows.filter(nothing)["row"])
+    choices = rows.filter(pl.col("stop").is_not_null(), pl.col("line").str.contains(rf"[{TICKED}]|\[ ?x"))
+    sentences = with_group(sentences.with_columns(on_list), choices["row"], "continued")
+    return with_group(sentences, rows.filter(nothing)["row"], "stopped")

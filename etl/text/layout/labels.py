@@ -66,8 +66,9 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     # `Not changed`, `do not stop` and `do not resume` hold the word of another group.
     either = rf"\b(?:{rules.words('heading_continued')}|({rules.words('heading_stopped')}))\b"
     rest = words.str.replace_all(for_folded_text(either), "$1")
+    timeless = rest.str.replace_all(for_folded_text(rf"\b{rules.words('heading_arrival')}\b"), "")  # `At start of`
     said: dict[str, pl.Expr] = {
-        group: rest != words if group == "continued" else has(among, rest) for group, among in GROUP_WORDS.items()
+        group: rest != words if group == "continued" else has(among, timeless) for group, among in GROUP_WORDS.items()
     }
     labels = labels.with_columns(of_drugs=has("heading_drugs"), composed=is_composed(words, rules), known=listed(words))
     # A remark in brackets says nothing of the list: `His drugs (changes in capitals):`.
