@@ -5,7 +5,6 @@ and the patient's; `none` means that the words are no mention. A note's fields f
 """
 
 import re
-from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -26,10 +25,14 @@ def cases_in(file):
 CASES = {name: line.replace("\\n", "\n") for file in FILES for name, line in cases_in(file).items()}
 
 
-@cache
 def reading(language):
     texts = {name: MARK.sub(r"\1", line.split(" => ")[0]) for name, line in CASES.items() if name[:2] == language}
     return read_notes(pl.DataFrame({"note_id": list(texts), "text": list(texts.values())}), load_rules(language))
+
+
+@pytest.fixture(scope="module")
+def readings():
+    return {language: reading(language) for language in {name[:2] for name in CASES}}
 
 
 def marks(line):
@@ -44,10 +47,10 @@ def labels(mention):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_case(name):
+def test_case(name, readings):
     line, _, fields = CASES[name].partition(" => ")
     assert fields or MARK.search(line), "The case expects nothing."
-    notes, mentions = (frame.filter(note_id=name).to_dicts() for frame in reading(name[:2]))
+    notes, mentions = (frame.filter(note_id=name).to_dicts() for frame in readings[name[:2]])
     for start, end, wanted in marks(line):
         if wanted == {"none"}:
             assert not [mention for mention in mentions if mention["start"] < end and start < mention["end"]], line
