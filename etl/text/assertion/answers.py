@@ -9,8 +9,10 @@ from etl.text.frames import spread
 from etl.text.rules import Rules
 
 REACH = 90  # Characters on each side of a mention, within its line.
-NAME_ENDS = r"^(?:(?: ?/ ?[a-z]+(?:-[a-z]+| [a-z]{4,})?){1,3}| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"  # As in `Stroke/TIA (2 points)`.
+# As in `Stroke/TIA (2 points)`.
+NAME_ENDS = r"^(?:(?: ?/ ?[a-z]+(?:-[a-z]+| [a-z]{4,})?){1,3}| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"
 ITEM_ENDS = r" ?(?:$|[,;|/]|\.(?:$| [a-z]))|\s\s"
+NUMBER_SIGN = r"^ n  \d"  # `n° 25`, once folded.
 FEWEST_ITEMS = 3
 
 before, after = pl.col("before"), pl.col("after")
@@ -28,6 +30,7 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
         before=cut(lower, (start - REACH).clip(0), start), after=cut(lower, end, end + REACH)
     )
     marked = after.str.contains(for_folded_text(rf"{NAME_ENDS}(?: ?[:=?(]| ?(?:{yes}|{no})\W| ?(?:{yes}|{no})$)"))
+    marked |= has(after, rf"^[a-z ,/()-]*: ?{words('answer_no')}\b")
     asked = asked.filter(marked | before.str.tail(3).str.contains(r"[)\]0] ?$"))
     asked = asked.with_columns(before.str.extract(r"[^\n]*$", 0), after.str.extract(r"^[^\n]*", 0))
 
@@ -43,8 +46,13 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
     said_yes, said_no = (follows(each, r"[ ,;.|]|$") for each in (yes, no))
     in_a_form = ((said_yes | said_no).sum() >= FEWEST_ITEMS) & said_yes.any() & said_no.any()
     in_a_form = in_a_form.over("sentence")
+    # One answer for a line of names, as in `Stroke, TIA: no`; or one that the next question follows at once.
+    closes_line = has(before, r"^\W*(?:[a-z][a-z ,/(-]*)?$") & has(after, rf"^[a-z ,/()-]*: ?{words('answer_no')}\W*$")
+    next_is_asked = has(after, rf"{NAME_ENDS} ?: ?{words('answer_no')} [a-z][a-z /]*: ?(?:{yes}|{no})\b")
     denied = (
-        follows(no_in_words, ITEM_ENDS)
+        (follows(no_in_words, ITEM_ENDS) & ~has(after, NUMBER_SIGN))
+        | closes_line
+        | next_is_asked
         | (in_a_form & said_no)
         | has(after, rf"{NAME_ENDS} ?: {words('answer_unknown')}(?:\W*$|\. )")
     )

@@ -70,3 +70,8 @@ def in_one_clause(role: str) -> pl.Expr:
 
 def opens_clause(role: str) -> pl.Expr:
     return (word_number(before(role)) <= 3) | (before("clause") == before(role) + 1)
+
+
+def valve_aside(role: str) -> pl.Expr:
+    """A valve is often named as the reason for another plan: `Target INR 3 (metallic MVR)`."""
+    return (pl.col("concept") == "mechanical_valve") & (before("open", "patient", "definite") < before(role))

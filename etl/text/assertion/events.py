@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.assertion.conditions import INDEFINITE
+from etl.text.assertion.conditions import INDEFINITE, valve_aside
 from etl.text.assertion.distances import after, before
 from etl.text.assertion.scopes import Rule, answer, decide
 from etl.text.frames import skipped_if_empty
@@ -11,8 +11,6 @@ from etl.text.matching.cues import Cues
 NOT_DONE = ("planned", "declined")
 # `After discussion, hospice was declined`
 NOT_CALLED_OFF = after("declined_after", "planned_after") > pl.min_horizontal(after("clause", "comma", "and"), 4)
-# A valve is often named as the reason for another plan: `Book an INR test (metallic MVR)`.
-NO_VALVE_ASIDE = (pl.col("concept") != "mechanical_valve") | (before("planned") < before("open", "patient", "definite"))
 
 # fmt: off
 STATE = (
@@ -29,7 +27,7 @@ STATE = (
     Rule("was_performed", "active", trigger="done_after", after=6, stops=("clause", "planned_after"),
          example="en: The planned [LAA closure] was performed."),
     Rule("event_planned", "considered", trigger="planned", before=9, stops=("done", "taking", "using", "drug"),
-         when=INDEFINITE & NO_VALVE_ASIDE, example="en: Referred for [LAA closure]."),
+         when=INDEFINITE & ~valve_aside("planned"), example="en: Referred for [LAA closure]."),
     Rule("event_weighed", "considered", trigger="consider", before=7,
          stops=("clause", "comma", "done", "taking", "drug"), when=INDEFINITE,
          example="en: She is thinking about [LAA closure]."),

@@ -29,6 +29,7 @@ from etl.text.assertion.conditions import (
     in_one_clause,
     reaches,
     unlinked,
+    valve_aside,
 )
 from etl.text.assertion.distances import after, before, missing, next_sentence, onwards
 from etl.text.assertion.scopes import Rule
@@ -79,7 +80,7 @@ PRESENCE = (
     Rule("denied_bare_item", "absent", trigger="negation_opening", before=16, stops=(*BREAKS, *LINKS),
          when=BARE_ITEM, example="en: No fever, [AF], syncope."),
     Rule("aim_or_risk", "hypothetical", trigger="purpose", before=16, stops=BREAKS,
-         when=reaches("purpose"), example="en: At risk of [stroke]."),
+         when=reaches("purpose") & ~valve_aside("purpose"), example="en: At risk of [stroke]."),
     Rule("second_risk", "hypothetical", trigger="purpose", before=16, stops=(*BREAKS, *LINKS),
          when=before("and") == 1, example="en: The risk of falls and [stroke] worries her."),
     Rule("risk_in_a_list", "hypothetical", trigger="purpose", before=40, stops=(*BREAKS, *LINKS),

@@ -13,12 +13,19 @@ LETTERHEAD, COURSE_LENGTH, BESIDE = 60, 900, 70  # Characters.
 OTHER_OPERATIONS = r"(?:lob|neumon|[ef]ag|phag|segment)ectom|(?-u:\b)(?:tav[ir]|t?evar|vats)(?-u:\b)"
 # These serve all the languages.
 RECOVERY = r"post?[ -]?operat"  # As in the heading `Postoperatief verloop`.
+DAY_AFTER = rf"{RECOVERY}|\b(?:pod|dpo|day|dag|dia|j|d) ?[#+]? ?\d"
+BEFORE_SURGERY = (
+    r"\b(?:before|prior to|predat\w+|voor|voorafgaand aan|avant|antes de|previ[ao] a) (?:the |de |[ls]a |son |l')?"
+    r"(?:surgery|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
+    r"|\b(?:for (?:many )?years|sinds jaren|al jaren|de longue date|desde hace anos)"
+)
 NEGATOR = r"\b(?:no[nt]?|never|without|free|geen|niet|nooit|zonder|pas|sans|aucune?|absence|sin|nunca)\b"
 KNOWN = r"(?:pre-?exist\w+|pre-?operat(?:ive|ie\w+|oire|ori[ao])|known|[gb]ekende?|bestaande?|connue|conocida|previa)"
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
 names_the_ward = (pl.col("concept") == "cardiac_surgery") & (section == "letterhead")
-is_told = (pl.col("time") == "current") & ~names_the_ward & value.ne_missing("ward") & (start > LETTERHEAD)
+is_told = (pl.col("time") == "current") & ~names_the_ward & value.ne_missing("ward")
+is_told &= (start > LETTERHEAD) | pl.col("is_dated")
 
 
 def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
@@ -34,6 +41,7 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     told = at_work.any().over("note") & ~pl.col("performed").any().over("note")
     operations = operations.with_columns(pl.col("performed") | at_work | (told & (start > LETTERHEAD)))
     operations = recent_operations(operations, af, lower, language)
+    operations = operations.with_columns(is_dated=has(lead(lower), DAY_AFTER))
     operated = operations.group_by("note").agg(
         operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
         told_to=pl.col("sentence_end").filter(pl.col("performed") | is_told).min(),
@@ -48,12 +56,15 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     # With no word such as `post-operative`, the letter must first name AF after it tells of the operation.
     told_next = (start.min() >= pl.col("told_to").first()).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
+    around = lead(lower) + tail(lower)
     af = af.join(operated, on="note").with_columns(
         in_recovery=in_between.str.contains(RECOVERY),
         is_denial=has(lead(lower), NEGATOR),
+        dated_before=has(around, BEFORE_SURGERY) & ~has(around, NEGATOR),
         called_known=has(lead(lower), rf"\b{KNOWN} (?:[a-z]+ )?$") | has(tail(lower), rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b"),
     )
-    was_known = ((old & ~after_surgery) | (pl.col("called_known") & ~is_denial) | value.is_in(LASTING_TYPES)).any()
+    is_known = (pl.col("called_known") & ~is_denial) | pl.col("dated_before")
+    was_known = ((old & ~after_surgery) | is_known | value.is_in(LASTING_TYPES)).any()
     new = ~was_known & (after_surgery.any() | told_next | pl.col("in_recovery").any())
     return af.group_by("note").agg(new=new).filter("new")["note"]
 
