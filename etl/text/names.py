@@ -76,5 +76,5 @@ WordList = Literal[
     "no_need", "unwise", "unwilling", "musing", "some_day", "agreeing", "for_long", "but", "halting", "will_give",
     # What is said of a drug further on.
     "ending", "using", "negators", "small_words", "pronouns", "joiners", "subjects",
-    "when", "because", "other_treatments", "again", "in_its_place", "switched_to",
+    "when", "because", "other_treatments", "again", "had", "in_its_place", "switched_to",
 ]  # fmt: skip

@@ -32,7 +32,8 @@ AMID_A_LIST &= missing(after(*OUTCOMES))
 # In `stop Clexane and from tonight Pradaxa`, what follows the `and` is a new thought.
 PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
 # `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
-NEXT_DRUGS_VERB = (after("stop_after") == after("and") + 1) & (after("drug") - after("stop_after")).is_between(1, 4)
+NEXT_DRUGS_VERB = (after("stop_after") - after("and", "patient")).is_between(1, 2)
+NEXT_DRUGS_VERB &= (after("drug") - after("stop_after")).is_between(1, 4)
 STOP_IS_NEEDLESS = (before("stop") < before("needless")) & (before("needless") == before("avoid"))
 STOP_DENIED = after("stop_after") - after(*NEGATIONS) == 1
 STOP_DENIED |= (after("stop_after") - after("not_after")).is_between(1, 3)
@@ -45,7 +46,7 @@ NEXT_DRUGS_VERB |= (
 # `Check the blood count and, if he bleeds, change to edoxaban`
 SECOND_THOUGHT = (before("and") - before("condition")).is_between(1, 2) & (before("switch") <= 2)
 UNCONDITIONAL = (before("condition") > 16) & (after("condition") > 24)
-ANOTHER_RESTARTS = (onwards("restart_after") - onwards("drug")).is_between(1, 4) & (
+ANOTHER_RESTARTS = (onwards("restart_after") > onwards("drug")) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
 )
 ANOTHER_RESTARTS |= missing(after("drug")) & (onwards("drug") < onwards("restart_after"))

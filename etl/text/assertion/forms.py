@@ -95,6 +95,7 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
         .then((has(before, rf"{EMPTY}\s*$") & ~is_drug) | (in_an_empty_box & among_ticks))
         .otherwise(has(after, rf"^[^\[{BOXES},;.]{{0,30}}{EMPTY}") & among_ticks & ~chosen(yes))
     )
+    unticked &= ~(is_drug & ~box_first & has(after, rf"^{WORDS}{{0,30}}: *{EMPTY} ?[a-z].*{FULL}"))  # A choice follows.
     # A row of bare boxes in a table of drugs has been read by its header.
     unticked &= ~(is_drug & pl.col("group").is_not_null() & has(after, rf"{BOX}[\s|]*{BOX}"))
     names = {"ticked_no": chosen(no), "ticked": ticked, "unticked": unticked}

@@ -49,6 +49,10 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [rule.is_in(["stop", *SUPPOSED]) & (pl.col("concept") == "vka") & beside.eq_missing("heparin"),
                   says(word("once_it", "provided"), "lead")],
                  "en: We stopped the heparin once the [warfarin] was therapeutic."),
+        LineRule("once_the_inr_falls", "active",
+                 [rule.is_in(["before_a_condition", *SUPPOSED]) & (pl.col("concept") == "doac"),
+                  says(rf"{word('once_it')}{NEAR}inr\b")],
+                 "nl: Start [Xarelto] zodra de INR onder 2 is."),
         LineRule("decided_now", "active",
                  [(rule == "consider") & dosed, says(rf"@.*{word('today')}"),
                   ~says(word("provided", "negators", "was"))],
@@ -69,8 +73,18 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     an_aside = word("when", "ago", "because", "stop_tails", "small_words", "amounts", "digits")
     stops = rf"(?:^\W*|{word('subjects')} )(?:{small} )*{word('ending')},? {an_aside}.*{word('articles')}[ ']$"
     breaks_off = word("negators", "joiners", "using", "was", "other_treatments", "drug_stems", "provided") + "|[:;(]"
+    article, stop = rf"(?:{word('articles')}[ '])?", word("ending", "heading_stopped")
+    item = rf"(?:[\w'-]+ ){{0,5}}[\w'-]+(?: \([^()]*\))?(?:,| {rules.conjunctions}|,? {word('likewise')}) "
+    heads_a_series = opens(
+        rf"(?:^|[;:,]|{word('subjects')} )\W*(?:{small}[ '])*{stop} (?:{small} )*(?:{item})*{article}$", lower
+    )
+    ends_an_item = says(rf"@(?:\s*$|[.,;]| \(| {rules.conjunctions} )")
+    goes_elsewhere = opens(rf"{stop}.*{word('using', 'goes_on', 'dose_to', 'because')}|{negator}{NEAR}{stop}", lower)
     # fmt: off
     return (
+        LineRule("in_a_stopped_series", "stopped",
+                 [said.is_null() & ~dosed, opens(stop, lower), heads_a_series, ends_an_item & ~goes_elsewhere],
+                 "en: We ceased her statin, the metformin (for diabetes) and [Xarelto]."),
         LineRule("only_if", "considered",
                  [taken & (whole_class | (rule == "takes")) & ~dosed,
                   opens(rf"(?:^|[;:])\W*{word('suppose')}[^;]*$", lower),
@@ -86,8 +100,8 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: He is young and [anticoagulation] is not called for."),
         LineRule("stopped_likewise", "stopped",
                  [bare, says(rf"{word('likewise')}[ ']?(?:{word('articles')}[ '])?@"),
-                  opens(rf"{word('ending', 'stopped', 'heading_stopped')}[^;:]*{word('likewise')}", lower),
-                  ~opens(word("negators", "using", "goes_on", "will_be", "provided"), lower)],
+                  opens(rf"{stop}[^;:]*{word('likewise')}", lower),
+                  ~opens(rf"{word('using', 'goes_on', 'will_be', 'provided')}|{negator}{NEAR}{stop}", lower)],
                  "en: Digoxin was stopped in May, as was the [apixaban]."),
         LineRule("stopped_some_words_before", "stopped",
                  [bare & beside.is_null(), says(word("ending"), "lead"), says(stops, "lead"),

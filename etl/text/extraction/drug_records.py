@@ -25,7 +25,7 @@ from etl.text.extraction.drugs import (
     whole_class,
 )
 from etl.text.extraction.sequels import sequel_rules, with_sequels
-from etl.text.frames import is_among, skipped_if_empty
+from etl.text.frames import is_among, only_where, skipped_if_empty
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 
@@ -84,6 +84,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
         .pipe(inherit_from_next)
         .pipe(with_times, lower, rules)
     )
+    lines = only_where(lines, value == "antiplatelet", is_treated=~is_a_noun(rules, lower))
     drugs = pl.concat([lines, drugs.remove(decides_a_field)], how="diagonal")
     return drugs.with_columns(
         weight=weight(),
@@ -91,6 +92,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
         firm=said.is_not_null()
         | (listed & ~whole_class)
         | dosed
+        | pl.col("is_treated").fill_null(False)
         | (pl.col("is_item") | pl.col("dose_follows") | (pl.col("strength") > 0)).fill_null(False),
     ).select(*given, *RECORD)
 

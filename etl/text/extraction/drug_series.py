@@ -24,6 +24,7 @@ def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     joined = (follows & ~dosed).fill_null(False)
     first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
     shared = first.is_in(["harmed", "earlier", "considered"]) | (said.is_null() & (first == "allergy"))
+    shared &= (first == "harmed") | (gap <= 3)
     shared |= (first == "refused") & (pl.col("value").shift() == "anticoagulant")
     shared |= said.is_null() & (pl.col("rule").shift() == "stop") & (pl.col("rule").shift(-1) == "stop_list")
     return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))

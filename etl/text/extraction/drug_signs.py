@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.distances import word_number
-from etl.text.extraction.drug_lines import says, words_in
+from etl.text.extraction.drug_lines import says, spans, words_in
 from etl.text.extraction.drug_series import inherit_along_list
 from etl.text.extraction.drugs import (
     dosed,
@@ -71,8 +71,9 @@ def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     from_now = sentence.contains(across_lines(word("from_now")))
     from_now &= ~sentence.contains(across_lines(word("then", "until", "after_what")))
     opening = cut(lower, (sentence_start - 12).clip(0), start).str  # `Then` may have a line of its own.
+    is_a_course = oral & dosed & says(rf"{word('goes_on')}.*{spans(rules).long}") & ~says(word("was", "ago"))
     lines = lines.with_columns(
-        at_discharge=says(word("at_discharge")),
+        at_discharge=says(word("at_discharge")) | is_a_course,
         is_item=~whole_class
         & (word_number() == 1)
         & ~says(rf"^(?:(?: [a-z]+){{5}}| {word('small_words')} [a-z]+,)", "line"),

@@ -32,12 +32,14 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
     against_a_stop |= says(rf"{stop}{object_follows} (?:{WORD}){{0,3}}{word('no_need', 'unwise')}")
     against_a_stop |= says(rf"@ (?:{WORD})?{word('no_need')} (?:{word('may')} )*{word('stopped')}")
     is_an_idea = opened_by(word("musing"), stop) | says(rf"{stop}{object_follows} {word('some_day')}")
+    is_an_idea |= says(rf"{word('musing')}[ '](?:{WORD}){{0,2}}@ (?:{WORD}){{1,3}}{word('stopped')}")
     is_an_idea &= ~says(word("agreeing", "had_to", "today"))
     # fmt: off
     return (
-        LineRule("stop_is_dismissed", "active", [holds_back, says(rf"{stop}|{word('stopped')}"), against_a_stop],
+        LineRule("stop_is_dismissed", "active",
+                 [holds_back, says(word("no_need", "unwise", "unwilling")), against_a_stop],
                  "en: It is unwise to interrupt [apixaban]."),
-        LineRule("stop_is_an_idea", "active", [said == "stopped", says(stop), is_an_idea],
+        LineRule("stop_is_an_idea", "active", [said == "stopped", says(word("musing", "some_day")), is_an_idea],
                  "en: The aim is to stop [amiodarone]."),
         LineRule("giving_is_needless", "needless", [is_given, says(give), opened_by(word("no_need"), give)],
                  "en: There is no justification for continuing [anticoagulation]."),

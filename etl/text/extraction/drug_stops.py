@@ -31,10 +31,11 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         return cut(lower, end, pl.col("closes")).str.contains(across_lines(pattern))
 
     ago, open_ended = says(word("ago")), says(word("open_ended"))
-    an_end = rf"{short}|{word('until')} (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
+    an_end = rf"{short}|{word('until')}:? (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     proviso = word("open_ended", "provided")
     restarts = follows(rf"{restart}{NEAR}(?:{date}|{short})|(?:{date}|{short}){NEAR}{restart}")
     restarts &= ~follows(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}") & ~ago
+    restarts |= follows(rf"{restart}{NEAR}(?:{short}|{word('soon')})") & ~follows(word("open_ended")) & ~ago
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_ahead = says(rf"{word('within')} (?:\w+ )?{duration}") & ~says(word("was", "had_to"))
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(
@@ -54,7 +55,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [pl.col("rule").is_in(["restart_if", "restarted_if"]), says(rf"{short}|{word('soon')}"), ~open_ended],
                  "en: Restart [apixaban] in 48 hours if the wound is dry."),
         LineRule("stops_later", "active",
-                 [stopped, says(stop), ends_later(rules), ~(ago | open_ended | says(word("had_to")))],
+                 [stopped | (said == "earlier"), says(stop), ends_later(rules),
+                  ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),
         LineRule("stops_in_a_while", "active", [stopped, stops_ahead, says(word("will_be")), ~ago & ~open_ended],
                  "nl: Over zes weken wordt de [Cordarone] gestaakt."),

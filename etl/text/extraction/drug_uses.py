@@ -6,7 +6,7 @@ dose is no prescription.
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import NEAR, LineRule, end, opens, says, spans, start, words_in
+from etl.text.extraction.drug_lines import NEAR, REACH, LineRule, end, opens, says, spans, start, words_in
 from etl.text.extraction.drugs import dosed, listed, oral, said, section, taken, value, whole_class
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
@@ -60,6 +60,14 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     is_the_only_cover = ~pl.col("names_an_oral") & (pl.col("concept") == "antiplatelet") & ~whole_class
     is_the_only_cover &= ~says(word("negators", "denials", "was", "provided", "against"))
     after_a_course = says(rf"{long}[^@]{{0,20}}{word('then')}[^,.]{{0,40}}@")
+    above = cut(lower, (start - REACH).clip(0), start).str
+    after_a_course |= (
+        (pl.col("concept") == "antiplatelet")
+        & ~says(word("was"))
+        & above.contains(
+            across_lines(rf"{long}[^.]*mg[^.]*\. {word('then')}[^.]*$|mg[^.]*{long}[^.]*\. {word('then')}[^.]*$")
+        )
+    )
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # fmt: off
     return (
@@ -118,7 +126,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered",
                  [bare & kind_of_drug, is_a_noun(rules, lower), ~(goes_on & says(in_its_clause)),
-                  in_prose | is_undosed],
+                  in_prose | is_undosed | says(r"(?:[a-z]+[ ']){3}@")],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )
     # fmt: on

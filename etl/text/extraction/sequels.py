@@ -101,6 +101,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= says(rf"{months}[^.]* {rules.conjunctions} {word('will_stop')}", "sequel")
     still_open &= ~says(rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago')} {months}", "sequel")
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
+    still_open |= (rule == "restart") & says(rf"{word('had')}{NEAR}{ending}", "sequel")
     doubt = word("provided", "open_ended")
     resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}{NO_OBJECT}", "shape")
     resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
@@ -141,7 +142,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                  "en: The [aspirin] prescribed for her sore left knee is discontinued."),
         LineRule("left_off_further_on", "stopped",
                  [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R"),
-                  ~says(rf"{unsure}|{months}", "sequel")],
+                  ~says(rf"{word('provided', 'suppose', 'other_treatments')}|{word('negators')}.*{unsure}", "sequel")],
                  "en: He bought [aspirin], and I told him not to start."),
     )
     # fmt: on
