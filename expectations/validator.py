@@ -7,12 +7,15 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import pyarrow as pa
 
 # Only the position of one failing row is asked for: the full format copies the values.
 RESULT_FORMAT = {"result_format": "SUMMARY", "partial_unexpected_count": 1}
+SLOW_AND_UNUSED = ("scipy.stats", "altair")  # Great Expectations imports them for checks that we do not make.
 
 
 @cache
@@ -47,9 +50,25 @@ def validate(expectation: str, arguments: Mapping[str, Any], table: pa.Table) ->
     }
 
 
+def import_when_used(name: str) -> None:
+    stand_in = sys.modules[name] = ModuleType(name)
+
+    def from_the_real_one(attribute: str) -> Any:
+        if attribute.startswith("__"):  # Python asks for these of every module.
+            raise AttributeError(attribute)
+        if sys.modules.get(name) is stand_in:
+            del sys.modules[name]
+        return getattr(import_module(name), attribute)
+
+    vars(stand_in)["__getattr__"] = from_the_real_one
+
+
 def serve() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr  # What a library prints is no answer.
     gc.disable()  # Imports make many objects and no garbage.
+    for name in SLOW_AND_UNUSED:
+        import_when_used(name)
+    sys.modules["sqlalchemy"] = None  # type: ignore[assignment]  # It does without, as without the `database` extra.
     batch_definition()
     gc.freeze()
     gc.enable()
