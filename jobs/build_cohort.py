@@ -7,6 +7,7 @@ from etl.settings import DEFAULTS_BY_NAME, PATH_SETTINGS, load_settings, parse_s
 from etl.workspace import Workspace
 from jobs.account import account
 from jobs.night import Options, night
+from jobs.publishing import tidy
 
 
 def build_cohort(
@@ -24,6 +25,7 @@ def build_cohort(
             workspace, name, given, without=PATH_SETTINGS if options.replace and "input" in given else ()
         )
         settings = parse_settings(workspace, text)
-        with night(workspace, settings, "build-cohort", options) as (con, _, run):
+        with night(workspace, settings, "build-cohort", options) as (con, readers, run):
+            tidy(con, readers)
             save_settings(workspace, text)  # Only now: a mistyped path must not break the next night.
             return account(con, name, run)

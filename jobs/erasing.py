@@ -4,12 +4,15 @@ Each step can be repeated. The warehouse notes last that it is done, by keeping 
 """
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import polars as pl
 
 from etl.files import remove_drafts
 from etl.fingerprint import fingerprint
 from etl.mart.letters_in_use import texts_in_use
+from etl.progress import log
 from etl.publish.earlier import clear_earlier_folders
 from etl.settings import Settings
 from etl.sources.queries import remove_fetched
@@ -25,16 +28,39 @@ from models.seen import key_older_models
 ERASED = "erased"
 
 
-def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
-    """For a job that holds the lock, before it opens the warehouse. Returns what it has to tell."""
+@contextmanager
+def open_erased_warehouse(workspace: Workspace, settings: Settings) -> Iterator[Connection]:
+    """For a job that holds the lock. An erasure replaces the file, so only then is it opened twice."""
+    remove_leftovers(workspace)
+    with open_warehouse(workspace, settings.compute) as con:
+        if is_erased(con, workspace):
+            erase_reviews(con, workspace, read_forgotten(workspace))
+            yield con
+            return
+    for notice in finish_erasures(workspace, settings):
+        log.warning("%s", notice)
+    with open_warehouse(workspace, settings.compute) as con:
+        yield con
+
+
+def is_erased(con: Connection, workspace: Workspace) -> bool:
+    copy = get_meta(con, ERASED) or ""
+    return read_forgotten(workspace, copy).text == copy
+
+
+def remove_leftovers(workspace: Workspace) -> None:
+    """What a killed job or an older afqi left, and an erasure would not reach."""
     remove_drafts(workspace.home, of=workspace.warehouse.name)
     remove_drafts(workspace.snapshot)
     remove_fetched(workspace)
     key_older_models(workspace)
+
+
+def finish_erasures(workspace: Workspace, settings: Settings) -> list[str]:
+    """For a job that holds the lock, and has not opened the warehouse. Returns what it has to tell."""
+    remove_leftovers(workspace)
     with open_warehouse(workspace, settings.compute) as con:
-        copy = get_meta(con, ERASED) or ""
-        if read_forgotten(workspace, copy).text == copy:
-            erase_reviews(con, workspace, read_forgotten(workspace))
+        if is_erased(con, workspace):
             return []
         with transaction(con):
             for (source,) in con.execute("SELECT source FROM state.sources").fetchall():

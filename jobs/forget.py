@@ -15,7 +15,7 @@ from etl.store.warehouse import open_warehouse
 from etl.workspace import Workspace
 from jobs.erasing import finish_erasures
 from jobs.night import Options, night
-from jobs.publishing import publish
+from jobs.publishing import publish_night
 from models.nightly import trained_on
 
 
@@ -35,8 +35,8 @@ def forget(workspace: Workspace, source: str, given: str, in_advance: bool) -> I
             )
         add_forgotten(workspace, source, {"patient_id": [patient_id], "stay_id": stays or []})
         told = finish_erasures(workspace, settings)
-        with night(workspace, settings, "forget", Options(accept_volume=True, load=())) as (con, _, _):
-            problems = publish(con, workspace, settings)
+        with night(workspace, settings, "forget", Options(accept_volume=True, load=())) as (con, readers, _):
+            problems = publish_night(con, readers)
     erased = len(stays or [])
     yield f"Erased {erased} stay{'s' * (erased != 1)} of this patient from {source}. Later loads leave the patient out."
     yield from told

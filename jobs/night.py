@@ -31,8 +31,8 @@ from etl.workspace import Workspace
 from expectations.freshness import check_freshness
 from expectations.nightly import check_loaded, check_results
 from expectations.validator_process import start_validator
-from jobs.erasing import finish_erasures
-from jobs.publishing import publish, tidy
+from jobs.erasing import open_erased_warehouse
+from jobs.publishing import publish_night
 from jobs.reading import Readers
 from jobs.summary import headline_table, leave_status
 from models.nightly import in_use
@@ -56,9 +56,9 @@ class Preview:
 
 def run_night(workspace: Workspace, options: Options) -> Iterator[str]:
     """Yields what to print, which comes before any NeedsAttention."""
-    with workspace.locked(), night(workspace, None, "run", options) as (con, settings, run):
+    with workspace.locked(), night(workspace, None, "run", options) as (con, readers, run):
         problems = [str(check) for check in run.checks if check.failed and check.table_name == "feed"]
-        problems += publish(con, workspace, settings)
+        problems += publish_night(con, readers)
         yield headline_table(con)
         if problems:
             raise NeedsAttention("\n".join(problems))
@@ -67,8 +67,8 @@ def run_night(workspace: Workspace, options: Options) -> Iterator[str]:
 @contextmanager
 def night(
     workspace: Workspace, given: Settings | None, command: str, options: Options
-) -> Iterator[tuple[Connection, Settings, Run]]:
-    """Bring the warehouse up to date, all or nothing, and hand it over. The caller holds the workspace's lock."""
+) -> Iterator[tuple[Connection, Readers, Run]]:
+    """Bring the warehouse up to date, all or nothing, and hand it over to `tidy`. The caller holds the lock."""
     update_status(workspace, state="running", since=history.now(), problem=None)
     try:
         start_validator()
@@ -77,9 +77,7 @@ def night(
             raise UserError(
                 f"{workspace.settings_file}: no source is configured. Add one with `afqi build-cohort --source ...`."
             )
-        for notice in finish_erasures(workspace, settings):
-            log.warning("%s", notice)
-        with open_warehouse(workspace, settings.compute) as con:
+        with open_erased_warehouse(workspace, settings) as con:
             run = history.start_run(con, command, list(settings.sources))
             try:
                 readers = Readers.of(workspace, settings, in_use(workspace))
@@ -93,11 +91,7 @@ def night(
                     leave_status(con, workspace, settings, run)
                 raise
             leave_status(con, workspace, settings, run)
-            try:
-                tidy(con, readers)
-            except PermissionError as refusal:  # Windows, while the review page reads. The next run tries again.
-                log.warning("the review page keeps its older data: %s", safe_message(refusal))
-            yield con, settings, run
+            yield con, readers, run
     except BaseException as error:
         with suppress(OSError):
             state = "needs_attention" if isinstance(error, NeedsAttention) else "failed"
@@ -214,7 +208,7 @@ def enforce(run: Run, results: list[CheckResult]) -> None:
 
 
 def preview(workspace: Workspace, *on_trial: Promotion) -> Preview:
-    """The results as they would be with these promotions. Changes nothing but the cache."""
+    """The results as they would be with these promotions: the last night's, if they stand. Changes only the cache."""
     settings = load_settings(workspace)
     readers = Readers.of(workspace, settings, in_use(workspace, *on_trial))
     with (
@@ -222,8 +216,11 @@ def preview(workspace: Workspace, *on_trial: Promotion) -> Preview:
         open_warehouse(workspace, settings.compute) as con,
         transaction(con, keep=False),
     ):
-        mart, own = Runner(con), readers.own_indicators
-        prepare(mart, settings, 0, given_to_the_mart(readers, Audits(workspace).items()), own)
-        mart.give(**readers.read(con, "core.notes")[0])
-        build_mart(mart, own)
-        return Preview(con.table("mart.headlines").pl(), con.sql("SELECT source, stay_id FROM af_stays").pl())
+        built_from = get_meta(con, "mart_inputs"), get_meta(con, "reviews")
+        if built_from != (inputs_version(readers), Reviews(workspace).version()):
+            mart, own = Runner(con), readers.own_indicators
+            prepare(mart, settings, 0, given_to_the_mart(readers, Audits(workspace).items()), own)
+            mart.give(**readers.read(con, "core.notes")[0])
+            build_mart(mart, ["headlines"], own)
+        af_stays = con.sql("SELECT source, stay_id FROM mart.stay_summary WHERE af").pl()
+        return Preview(con.table("mart.headlines").pl(), af_stays)

@@ -29,12 +29,14 @@ def tidy(con: Connection, readers: Readers) -> None:
     workspace, version = readers.workspace, get_meta(con, "mart_version") or ""
     if get_meta(con, "snapshot") == version and Snapshot(workspace).is_whole:
         return
-    write_snapshot(con, workspace, readers.rule_versions)
-    index = readers.index
-    drop_other_files(
-        workspace, [*readers.caches.all, *map(readers.prediction_cache, readers.models)], index["part"].unique()
-    )
-    sweep(workspace, index, texts_in_use(con))
+    caches = [*readers.caches.all, *map(readers.prediction_cache, readers.models)]
+    try:
+        write_snapshot(con, workspace, readers.rule_versions)
+        drop_other_files(workspace, caches, readers.index["part"].unique())
+        sweep(workspace, readers.index, texts_in_use(con))
+    except PermissionError as refusal:  # Windows, while the review page reads. The next run tries again.
+        log.warning("the review page keeps its older data: %s", safe_message(refusal))
+        return
     set_meta(con, "note_files", files_version(workspace))
     set_meta(con, "snapshot", version)
 
@@ -89,8 +91,14 @@ def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> No
     log.info("published to PostgreSQL: %d of %d tables had changed", len(loaded), len(tables))
 
 
-def publish(con: Connection, workspace: Workspace, settings: Settings) -> list[str]:
+def publish_night(con: Connection, readers: Readers) -> list[str]:
+    """The published files copy the snapshot's, but PostgreSQL need not wait for it."""
+    return publish(con, readers.workspace, readers.settings, lambda on, *_: tidy(on, readers))
+
+
+def publish(con: Connection, workspace: Workspace, settings: Settings, *before_files: Target) -> list[str]:
     """Returns what went wrong: one refusal does not hold the others up. PostgreSQL works beside the files."""
+    here = *before_files, to_files, to_report
 
     def problems(on: Connection, *targets: Target) -> list[str]:
         found = []
@@ -102,7 +110,7 @@ def publish(con: Connection, workspace: Workspace, settings: Settings) -> list[s
         return found
 
     if not settings.publish.postgres:
-        return problems(con, to_files, to_report)
-    with con.cursor() as second, beside(con, lambda: problems(con, to_files, to_report)) as of_files:
+        return problems(con, *here)
+    with con.cursor() as second, beside(con, lambda: problems(con, *here)) as of_files:
         of_server = problems(second, to_postgres)
     return of_files.result() + of_server

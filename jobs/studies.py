@@ -1,7 +1,7 @@
 """What studies share: they read the last night's warehouse, add tables to its mart, and publish them."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import uuid4
 
@@ -10,9 +10,9 @@ import polars as pl
 from etl.errors import NeedsAttention, UserError
 from etl.mart.build import mart_tables
 from etl.settings import Settings, load_settings
-from etl.store.warehouse import Connection, open_warehouse, registered, scalar, set_meta, transaction
+from etl.store.warehouse import Connection, registered, scalar, set_meta, transaction
 from etl.workspace import Workspace
-from jobs.erasing import finish_erasures
+from jobs.erasing import open_erased_warehouse
 from jobs.publishing import publish
 
 
@@ -62,9 +62,7 @@ def open_study(workspace: Workspace) -> Iterator[Study]:
     if not workspace.warehouse.exists():
         raise nothing_loaded
     settings = load_settings(workspace)
-    with workspace.locked(), ExitStack() as opened:
-        finish_erasures(workspace, settings)
-        con = opened.enter_context(open_warehouse(workspace, settings.compute))
+    with workspace.locked(), open_erased_warehouse(workspace, settings) as con:
         run_id = scalar(con, "SELECT max(run_id) FROM state.runs WHERE status = 'done'")
         if run_id is None:
             raise nothing_loaded

@@ -44,11 +44,11 @@ def prepare(
     night.give(**inputs, list_indicators=indicator_list(own))
 
 
-def build_mart(night: Runner, own: Sequence[OwnIndicator] = ()) -> None:
-    """The published tables of all patients, with no account of what changed. After `prepare`, and the readings."""
+def build_mart(night: Runner, targets: Sequence[str], own: Sequence[OwnIndicator] = ()) -> None:
+    """These tables for all patients, with no account of what changed. After `prepare`, and the readings."""
     night.slices = slices_needed(night)
     night.give(own_answers=own_answers(night, own))
-    night.build(*(name for name in kept("private", "published") if name != "stay_inputs"))
+    night.build(*targets)
 
 
 def slices_needed(night: Runner) -> int:

@@ -161,11 +161,13 @@ def quoted(path: Path) -> str:
 
 
 def write_parquet(con: Connection, table: str, path: Path) -> None:
-    """Of the mart. A dictionary of ids takes long to make, and saves little."""
+    """Of the mart. A dictionary of ids takes long to make, and saves little. Rows of stays have no order to keep."""
     rows = f"FROM mart.{table}"
-    if "run_id" not in con.sql(rows).columns:  # By which a reader of several files knows that they are of one night.
+    columns = con.sql(rows).columns
+    if "run_id" not in columns:  # By which a reader of several files knows that they are of one night.
         rows = f"SELECT *, ({LAST_RUN}) AS run_id {rows}"
-    con.execute(f"COPY ({rows}) TO {quoted(path)} (FORMAT parquet, DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false)")
+    options = f"DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false, PRESERVE_ORDER {'stay_id' not in columns}"
+    con.execute(f"COPY ({rows}) TO {quoted(path)} (FORMAT parquet, {options})")
 
 
 def rewrite(workspace: Workspace, compute: Compute) -> None:

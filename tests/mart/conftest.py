@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import sql
-from etl.mart.build import build_mart, concept_lists, prepare
+from etl.mart.build import build_mart, concept_lists, kept, prepare
 from etl.mart.letters import letter_findings
 from etl.mart.runner import Runner
 from etl.settings import Settings
@@ -100,7 +100,7 @@ def mart():
         }
         night = Runner(con)
         prepare(night, Settings(sources={"s": {"input": ".", "language": "nl"}}, cohort=cohort_settings), 1, inputs, ())
-        build_mart(night)
+        build_mart(night, [name for name in kept("private", "published") if name != "stay_inputs"])
         return con
 
     return build

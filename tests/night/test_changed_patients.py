@@ -1,6 +1,7 @@
 """A night rebuilds only the patients whose inputs changed, and leaves every table as a whole rebuild would."""
 
 import shutil
+from unittest.mock import patch
 
 import duckdb
 import pytest
@@ -11,6 +12,7 @@ from etl.store.reviews import Decision, Reviews
 from etl.store.snapshot import Snapshot
 from etl.validation.sampling import draw_audit
 from etl.workspace import Workspace
+from jobs.night import preview
 from tests.support import configure_export, every_table, published, write_rows
 
 TREATED = "Opname voor VKF. CHA2DS2-VASc 3. Start apixaban 2x5 mg."
@@ -121,6 +123,15 @@ def test_what_is_true_of_a_whole_source_reaches_every_patient(hospital):
 
     hospital.add("labs", "3", date="2020-03-01")  # The first in any stay: elsewhere, it was not measured.
     assert hospital.night() == set()
+
+
+def test_a_preview_builds_nothing_while_the_last_night_stands(hospital):
+    hospital.night()
+    with patch("jobs.night.build_mart", side_effect=AssertionError):
+        assert preview(hospital.workspace).af_stays.height == 40
+    Reviews(hospital.workspace).decide(Decision("jessa", "1", "1", "af", "false", hospital.seen("1"), "coder"))
+    now = preview(hospital.workspace)
+    assert now.af_stays.height == now.headlines.filter(indicator="score_documented")["denominator"].item() == 39
 
 
 def test_lost_and_damaged_files_are_made_again(hospital):
