@@ -32,8 +32,7 @@ NO_FIELD_NEEDS = (
     *("hypertrophic_cardiomyopathy", "cardiac_amyloidosis", "coronary_event", "ablation", "echocardiogram"),
     *("smoking", "alcohol", "alcohol_excess", "obesity", "exercise", "blood_pressure"),
     *("calcium_blocker", "ace_inhibitor", "arb", "arni", "diuretic", "aldosterone_antagonist", "nitrate", "statin"),
-    *("other_lipid_lowering", "glp1_agonist", "sglt2_inhibitor", "thyroid_hormone", "digoxin", "beta_blocker"),
-    "rate_calcium_blocker",
+    *("other_lipid_lowering", "glp1_agonist", "sglt2_inhibitor", "thyroid_hormone"),
 )
 TESTS_IN_FIELDS = ("lvef", "la_size", "creatinine", "egfr", "hba1c", "weight_kg")
 ON_PRESENCE = ("ignore", "negation", "negation_list", "answer_no_after", "doubt", "doubt_after", "doubt_far_after")

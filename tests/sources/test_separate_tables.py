@@ -121,7 +121,7 @@ DRUGS = {
     ("ELIQUIS5MG", "2 x 5 mg"): [("apixaban", 10)],
     ("B01AF01", "20"): [("rivaroxaban", 20)],
     ("A10AE04", ""): [("insulin", None)],
-    ("B01AA02", "volgens INR"): [("vka", None)],
+    ("B01AA01", "volgens INR"): [("vka", None)],
     ("B01AF51", "5"): [("aspirin", None), ("rivaroxaban", None)],
     ("C07AA07", "160"): [("sotalol", 160)],
     ("perindopril/amlodipine", ""): [("amlodipine", None), ("perindopril", None)],
