@@ -83,7 +83,8 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     # fmt: off
     return (
         LineRule("in_a_stopped_series", "stopped",
-                 [said.is_null() & ~dosed, opens(stop, lower), heads_a_series, ends_an_item & ~goes_elsewhere],
+                 [said.is_null() & ~dosed, opens(stop, lower), heads_a_series,
+                  (ends_an_item | says(rf"{stop} (?:{small} )*{article}@")) & ~goes_elsewhere],
                  "en: We ceased her statin, the metformin (for diabetes) and [Xarelto]."),
         LineRule("only_if", "considered",
                  [taken & (whole_class | (rule == "takes")) & ~dosed,

@@ -13,20 +13,21 @@ from etl.text.rules import Rules
 
 SAID_OF_BOTH = (
     *("single_dose", "named_in_passing", "until_anticoagulated"),
-    *("ended_further_on", "left_off_further_on", "ended_past_an_aside"),
+    *("ended_further_on", "left_off_further_on", "ended_past_an_aside", "subject_is_ended", "stopped_past_an_aside"),
 )
 
 
 def inherit_along_list(drugs: pl.DataFrame) -> pl.DataFrame:
     """What is said of the first serves all: `has tried sotalol, flecainide`, `bleeds on warfarin and on apixaban`."""
     gap = pl.col("first") - pl.col("last").shift()
-    follows = (said.is_null() & (gap <= 2)) | (said.eq_missing("described") & (gap <= 5))
+    follows = (said.is_null() & (gap <= 4)) | (said.eq_missing("described") & (gap <= 5))
     joined = (follows & ~dosed).fill_null(False)
     first = pl.when(~joined).then(said.fill_null(answer("active"))).forward_fill()
     shared = first.is_in(["harmed", "earlier", "considered"]) | (said.is_null() & (first == "allergy"))
-    shared &= (first == "harmed") | (gap <= 3)
+    shared &= (first == "harmed") | said.is_null() | (gap <= 3)
     shared |= (first == "refused") & (pl.col("value").shift() == "anticoagulant")
     shared |= said.is_null() & (pl.col("rule").shift() == "stop") & (pl.col("rule").shift(-1) == "stop_list")
+    shared |= said.is_null() & (pl.col("rule").shift() == "avoid_list")
     return drugs.with_columns(said=pl.when(joined & shared).then(first).otherwise(said))
 
 

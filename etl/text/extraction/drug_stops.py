@@ -20,11 +20,13 @@ def has_a_verdict(rules: Rules) -> pl.Expr:
 def ends_later(rules: Rules) -> pl.Expr:
     stop, later = words_in(rules)("will_stop"), spans(rules).later
     trails = says(rf"{stop}{NEAR}{later}") & ~says(rf"{stop} @ {rules.conjunctions} ")
-    return trails | says(rf"{later}[^;.]{{0,50}}{stop}") | says(rf"; ?{stop}{NEAR}{later}", "line")
+    # In `apixaban for two months, and stop the aspirin`, the time is the other drug's.
+    is_anothers = pl.col("beside").is_not_null() & says(rf"{later},? {rules.conjunctions} (?:\w\w )?{stop}.*@")
+    return trails | (says(rf"{later}[^;.]{{0,50}}{stop}") & ~is_anothers) | says(rf"; ?{stop}{NEAR}{later}", "line")
 
 
 def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
-    word, (duration, short, _, date, _) = words_in(rules), spans(rules)
+    word, (duration, short, long, date, _) = words_in(rules), spans(rules)
     stop, restart, provided = word("will_stop"), word("will_restart"), word("provided")
 
     def follows(pattern: str) -> pl.Expr:
@@ -41,6 +43,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(
         rf"(?:^|:)\W*{word('suppose')}[^;]*$", lower
     )
+    rest = cut(lower, end, pl.col("sentence_end")).str
+    switches_ahead = rest.contains(across_lines(rf"^[^;,]* {word('within')} {long}")) & ~says(word("was", "had_to"))
     keeps_it = opens(rf"^\W*(?:\w+ )?{word('goes_on')}", lower)
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     # `After two days` is not how long a pause lasts.
@@ -58,8 +62,13 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [stopped | (said == "earlier"), says(stop), ends_later(rules),
                   ~(ago | open_ended | says(word("had_to")))],
                  "en: Stop [amiodarone] in 3 months."),
-        LineRule("stops_in_a_while", "active", [stopped, stops_ahead, says(word("will_be")), ~ago & ~open_ended],
+        LineRule("stops_in_a_while", "active", [stopped, says(word("will_be")), stops_ahead | switches_ahead,
+                 ~ago & ~open_ended],
                  "nl: Over zes weken wordt de [Cordarone] gestaakt."),
+        LineRule("takes_over_later", "considered",
+                 [taken & pl.col("beside").is_not_null(), says(rf"@ {word('within')} {long}"), switches_ahead,
+                  opens(rf"{word('will_be')}{NEAR}{word('ending')}", lower)],
+                 "en: Warfarin will be replaced with [apixaban] after three months."),
         LineRule("stops_in_time", "active", [stopped, opens(rf"^\W*{word('as_of_later')}[^.]{{0,30}}{stop}", lower)],
                  "en: From June: stop [clopidogrel]."),
         LineRule("new_strength", "active", [stopped, says(rf"@.*{word('changed')} {word('dose_to')} [\d.,x ]+mg[^D]*$")

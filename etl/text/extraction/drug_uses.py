@@ -64,9 +64,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     after_a_course |= (
         (pl.col("concept") == "antiplatelet")
         & ~says(word("was"))
-        & above.contains(
-            across_lines(rf"{long}[^.]*mg[^.]*\. {word('then')}[^.]*$|mg[^.]*{long}[^.]*\. {word('then')}[^.]*$")
-        )
+        & above.contains(across_lines(rf"(?:{long}[^.]*mg|mg[^.]*{long})[^.]*[.,] {word('then')}[^.;]*$"))
     )
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # fmt: off
@@ -93,6 +91,11 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: This morning's was her last tablet of [clopidogrel] 75 mg."),
         LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
                  "en: Apixaban for 3 months, then [aspirin]."),
+        LineRule("starts_in_weeks", "considered",
+                 [taken & ~oral & ~listed, says(word("will_be")), says(rf"{word('within')}[ ']{long}"),
+                  says(rf"{word('will_be')}{NEAR}{word('heading_new', 'using')}"),
+                  ~says(word("will_stop", "ending", "goes_on"))],
+                 "en: [Amiodarone] will be started in three weeks."),
         LineRule("finished_course", "earlier", [taken & ((section == "history") | (is_undosed & ~listed)),
                  after_a_year, ~goes_on,
                  says(rf"@{NEAR}{duration}|{duration}{NEAR}@")], "en: PMH: 2011 DVT. [Warfarin] for 6 months."),

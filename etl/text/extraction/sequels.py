@@ -45,7 +45,18 @@ NO_OBJECT = rf"{SMALL}(?:$|[.,;)DTBJ]|: [a-zA-Z ]{{12}})"
 RESUMED = rf"(?:R|A{SMALL}U|U{SMALL}A)"
 UNUSED = rf"N{SMALL}[UR]"
 NOT_ENDED = rf"^[^N]*R|^{IN_SENTENCE}N{SMALL}E|P\s+E[^.,;J]*N"
-NO_STOP_WEIGHED = ("takes", "restart", "is_taken", "chose", "on_it", "harmed_on", "therapy_with", "named_in_passing")
+ENDS_IN_SENTENCE = rf"^[^.;Z]*E{NO_OBJECT}"
+NO_STOP_WEIGHED = (
+    "single_dose",
+    "takes",
+    "restart",
+    "is_taken",
+    "chose",
+    "on_it",
+    "harmed_on",
+    "therapy_with",
+    "named_in_passing",
+)
 
 RHYTHM_DRUGS = (*ANTIARRHYTHMICS, "beta_blocker", "rate_calcium_blocker", "digoxin")
 
@@ -103,16 +114,19 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
     still_open |= (rule == "restart") & says(rf"{word('had')}{NEAR}{ending}", "sequel")
     doubt = word("provided", "open_ended")
-    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}{NO_OBJECT}", "shape")
+    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}[\d.,]+ ?mg)", "shape")
+    resumes &= ~says(rf"{word('unwise', 'heading_stopped')}[ '](?:{word('articles')}[ '])?{restart}", "sequel")
     resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
     is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}"))
     is_subject = said.is_null() | rule.is_in(NO_STOP_WEIGHED).fill_null(False)
     switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
     switched &= ~says(rf"{word('provided', 'suppose', 'will_be', 'negators', 'then', 'months')}", "sequel")
     # `The aspirin that was given on the ward is stopped`, but not `the aspirin was given, and the drip is stopped`.
-    has_an_aside = says(rf"(?:{word('articles')}|{rules.conjunctions})[ ']@") & ~says(
-        rf"@(?: [\d.,]+ ?mg)? {word('small_words')}"
-    )
+    has_an_aside = says(rf"(?:{word('articles')}|{rules.conjunctions})[ ']@")
+    has_an_aside &= ~says(rf"@(?: [\d.,]+ ?mg)? {word('small_words')}")
+    article = rf"{word('articles')}[ ']"
+    is_the_topic = says(rf"(?:^|:)\W*(?:{article})?(?:\w+ {rules.conjunctions} (?:{article})?)?@")
+    is_the_topic &= ~says(rf"@.*(?:{word('but')} {article}[a-z]{{3}}.*{ending}|{word('goes_on', 'drug_stems')})")
     dosed_anew = rf"[.;][^.;]*{word('will_be', 'from_now', 'deciding', 'will_restart')}[^.;]*"
     a_dose = rf"{word('dose_leads', 'using', 'dose_to')} [\d.,]+ ?mg(?:$|[^/]|/ ?[^dl])"
     dosed_anew += rf"(?:{a_dose}|{word('using')}{NEAR}{word('twice_daily', 'every')})"
@@ -136,10 +150,14 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
         LineRule("ended_further_on", "stopped",
                  [is_subject, said_of_it("E") | said_later("E"), ~says(NOT_ENDED, "shape"), ~still_open],
                  "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
+        LineRule("subject_is_ended", "stopped",
+                 [(is_subject | (rule == "never_prescribed")) & ~dosed, says(ENDS_IN_SENTENCE, "shape"), is_the_topic,
+                  ~says(rf"{NOT_ENDED}|N[^.,;J]*E", "shape"), ~says(word("will_be", "provided")) & ~still_open],
+                 "en: The [aspirin] he bought himself is of no use to him and he was happy to stop it."),
         LineRule("ended_past_an_aside", "stopped",
                  [rule == "is_taken", has_an_aside, says(rf"^[^,;:.(JZN]*E{NO_OBJECT}", "shape"),
                   ~says(rf"{word('will_be', 'provided', 'months')}")],
-                 "en: The [aspirin] prescribed for her sore left knee is discontinued."),
+                 "en: The [aspirin] 75 mg prescribed for her sore left knee is discontinued."),
         LineRule("left_off_further_on", "stopped",
                  [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R"),
                   ~says(rf"{word('provided', 'suppose', 'other_treatments')}|{word('negators')}.*{unsure}", "sequel")],
