@@ -27,6 +27,8 @@ PLAINLY_SAID = ~IN_A_DENIAL & (before("condition", "purpose", "doubt_near", "dou
 # A bracket ends a list that it opened, as in `the risks (pain, bleeding)`, and not one in `pain (5%), stroke`.
 IN_THE_SAME_LIST = (before("purpose_list") <= before("close")) | (before("open") < before("purpose_list"))
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
+# An aside with a date tells of something that happened: `aspirin without indication (stent in 2012)`.
+NOT_AFFIRMED &= (before(*NEGATIONS) < before("open")) | (after("past_after") > 2)
 # Where a letter weighs risks, a stroke is the one to come, unless it has a time or an owner.
 FEARED = (pl.col("concept") == "stroke") & (before("past", "definite") > 3) & (after("past_after") > 3)
 # `She eats if helped and weighs 60 kg`

@@ -43,12 +43,11 @@ def doubt_unsupported(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) ->
 
 def in_passing(rules: Rules) -> pl.Expr:
     words = rules.words
-    sought = has(before, rf"\b{words('seeking')}(?:[ (']+[a-z-]+){{0,3}}[ (']+$") & ~has(
-        before, rf"\b{words('owned')} $"
-    )
+    sought = has(before, rf"\b{words('seeking')}(?:[ (']+[a-z-]+){{0,3}}[ (']+$")
     sought &= ~has(before, rf"\b{words('seeking')} [a-z ]+ {words('showing')} (?:[a-z]+ )?$")
     dismissed = has(after, rf"^[^;(]*\b{words('dismissing')}\b") | ((pl.col("concept") == "af") & has(after, NOUGHT))
     # Most letters about AF speak of the stroke that may come.
     feared = (pl.col("concept") == "stroke") & has(before + " " + after, rf"\b{words('foreboding')}\b")
     befallen = has(before, rf"\b{words('befallen')} (?:[a-z'-]+ ){{0,2}}$|\([^)]*$|^$")
-    return sought | dismissed | (feared & ~befallen)
+    owned = has(before, rf"\b{words('owned')} $")
+    return ((sought | dismissed) & ~owned) | (feared & ~befallen)

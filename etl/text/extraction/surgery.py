@@ -13,14 +13,17 @@ LETTERHEAD, COURSE_LENGTH, BESIDE = 60, 900, 70  # Characters.
 OTHER_OPERATIONS = r"(?:lob|neumon|[ef]ag|phag|segment)ectom|(?-u:\b)(?:tav[ir]|t?evar|vats)(?-u:\b)"
 # These serve all the languages.
 RECOVERY = r"post?[ -]?operat"  # As in the heading `Postoperatief verloop`.
-DAY_AFTER = rf"{RECOVERY}|\b(?:pod|dpo|day|dag|dia|j|d) ?[#+]? ?\d"
+DAY_AFTER = rf"{RECOVERY}|\b(?:after|following|na|apres|tras) (?:[a-z]+[ '])?$|\b(?:pod|dpo|day|dag|dia|j|d) ?[#+]? ?\d"
 BEFORE_SURGERY = (
     r"\b(?:before|prior to|predat\w+|voor|voorafgaand aan|avant|antes de|previ[ao] a) (?:the |de |[ls]a |son |l')?"
     r"(?:surgery|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
-    r"|\b(?:for (?:many )?years|sinds jaren|al jaren|de longue date|desde hace anos)"
+    r"|\b(?:(?:for|sinds|al|depuis|desde hace) (?:\w+ ){0,2}(?:years|jaar|jaren|ans|annees|anos)\b|de longue date)"
 )
+OF = r"(?:(?:with|met|pour|por|de|la|une|una|een) ){0,3}(?:[a-z]+ )?"
 NEGATOR = r"\b(?:no[nt]?|never|without|free|geen|niet|nooit|zonder|pas|sans|aucune?|absence|sin|nunca)\b"
-KNOWN = r"(?:pre-?exist\w+|pre-?operat(?:ive|ie\w+|oire|ori[ao])|known|[gb]ekende?|bestaande?|connue|conocida|previa)"
+KNOWN = (
+    r"(?:pre-?exist\w+|pre-?operat(?:ive|ie\w+|oire|ori[ao])|known|[gb]ekende?|bestaande?|connue?|conocid[ao]|previa)"
+)
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
 names_the_ward = (pl.col("concept") == "cardiac_surgery") & (section == "letterhead")
@@ -44,7 +47,7 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     operations = operations.with_columns(is_dated=has(lead(lower), DAY_AFTER))
     operated = operations.group_by("note").agg(
         operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
-        told_to=pl.col("sentence_end").filter(pl.col("performed") | is_told).min(),
+        told_to=pl.when("is_dated").then("end").otherwise("sentence_end").filter(pl.col("performed") | is_told).min(),
     )
     told_before = start < pl.col("operated_at")
     after_surgery = surgical & ((section != "history") | ~told_before)
@@ -61,7 +64,7 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
         in_recovery=in_between.str.contains(RECOVERY),
         is_denial=has(lead(lower), NEGATOR),
         dated_before=has(around, BEFORE_SURGERY) & ~has(around, NEGATOR),
-        called_known=has(lead(lower), rf"\b{KNOWN} (?:[a-z]+ )?$") | has(tail(lower), rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b"),
+        called_known=has(lead(lower), rf"\b{KNOWN} {OF}$") | has(tail(lower), rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b"),
     )
     is_known = (pl.col("called_known") & ~is_denial) | pl.col("dated_before")
     was_known = ((old & ~after_surgery) | is_known | value.is_in(LASTING_TYPES)).any()
