@@ -104,6 +104,14 @@ class Source(Section):
             raise ValueError("no such time zone; write it as in Europe/Brussels")
         return zone
 
+    @field_validator("groups")
+    @classmethod
+    def new_dimensions(cls, groups: list[str]) -> list[str]:
+        """Under one name, a stay would count twice."""
+        if taken := sorted({"all", "department", "sex", "age_band"}.intersection(groups)):
+            raise ValueError(f"the indicators are already split by {taken[0]}; leave it out, or rename the column")
+        return groups
+
     def named_columns(self, role: str) -> dict[str, str]:
         tables: dict[Any, Any] = {"letters": self.columns, **self.table_columns}
         return tables.get(role, {})

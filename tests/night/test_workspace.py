@@ -44,6 +44,7 @@ def test_the_template_shows_every_setting_with_its_default():
         ("[sources.'a/b']\ninput = 'a.csv'", "no name for a source"),
         ('[sources.jessa]\ninput = "D:\\data"', "single quotes"),
         ("[sources.jessa]\ninput = 'gone'", "no such file or folder"),
+        ("[sources.jessa]\ninput = 'a.csv'\ngroups = ['department']", "already split by department"),
     ],
 )
 def test_a_bad_setting_is_named(afqi, home, text, cause):
