@@ -1,6 +1,7 @@
 """What follows a committed night. Each step remembers which mart it last served, so a failed one catches up."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -10,7 +11,7 @@ from etl.mart.build import published_tables
 from etl.mart.letters_in_use import texts_in_use
 from etl.progress import log
 from etl.publish.earlier import remember_target
-from etl.publish.files import KEPT, publish_files
+from etl.publish.files import KEPT, Ready, publish_files
 from etl.publish.owner import Owner
 from etl.settings import ReportLanguage, Settings
 from etl.store.cache import drop_other_files, files_version
@@ -24,26 +25,30 @@ from jobs.reading import Readers
 Target = Callable[[Connection, Workspace, Settings], None]
 
 
-def tidy(con: Connection, readers: Readers) -> None:
-    """Leave the snapshot, and then remove what only the old one needed."""
+def tidy(con: Connection, readers: Readers) -> dict[str, Path]:
+    """Leave the snapshot, and then remove what only the old one needed.
+
+    Returns the files that it wrote. Older ones may have been damaged, or restored from a backup.
+    """
     workspace, version = readers.workspace, get_meta(con, "mart_version") or ""
     if get_meta(con, "snapshot") == version and Snapshot(workspace).is_whole:
-        return
+        return {}
     caches = [*readers.caches.all, *map(readers.prediction_cache, readers.models)]
     try:
-        write_snapshot(con, workspace, readers.rule_versions)
+        written = write_snapshot(con, workspace, readers.rule_versions)
         drop_other_files(workspace, caches, readers.index["part"].unique())
         sweep(workspace, readers.index, texts_in_use(con))
     except PermissionError as refusal:  # Windows, while the review page reads. The next run tries again.
         log.warning("the review page keeps its older data: %s", safe_message(refusal))
-        return
+        return {}
     set_meta(con, "note_files", files_version(workspace))
     set_meta(con, "snapshot", version)
+    return written
 
 
-def to_files(con: Connection, workspace: Workspace, settings: Settings) -> None:
+def to_files(con: Connection, workspace: Workspace, settings: Settings, ready: Ready) -> None:
     version = fingerprint(get_meta(con, "mart_version"), settings.publish)
-    publish_files(con, workspace, settings.publish, published_tables(con), version)
+    publish_files(con, workspace, settings.publish, published_tables(con), version, ready)
     log.info("published to %s", settings.publish.folder)
 
 
@@ -92,13 +97,16 @@ def to_postgres(con: Connection, workspace: Workspace, settings: Settings) -> No
 
 
 def publish_night(con: Connection, readers: Readers) -> list[str]:
-    """The published files copy the snapshot's, but PostgreSQL need not wait for it."""
-    return publish(con, readers.workspace, readers.settings, lambda on, *_: tidy(on, readers))
+    """The snapshot is written meanwhile, and its files are copied."""
+    problems = publish(con, readers.workspace, readers.settings, partial(tidy, readers=readers))
+    if problems:  # Perhaps before it came to that.
+        tidy(con, readers)
+    return problems
 
 
-def publish(con: Connection, workspace: Workspace, settings: Settings, *before_files: Target) -> list[str]:
+def publish(con: Connection, workspace: Workspace, settings: Settings, ready: Ready = lambda _: {}) -> list[str]:
     """Returns what went wrong: one refusal does not hold the others up. PostgreSQL works beside the files."""
-    here = *before_files, to_files, to_report
+    here = partial(to_files, ready=ready), to_report
 
     def problems(on: Connection, *targets: Target) -> list[str]:
         found = []

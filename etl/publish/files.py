@@ -1,7 +1,7 @@
 """The mart as Parquet files and one DuckDB file, each replaced atomically."""
 
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
@@ -20,16 +20,19 @@ from etl.publish.owner import Owner, refuse_other_owner
 from etl.settings import Publish
 from etl.store.history import HISTORY_TABLES
 from etl.store.rebuilds import last_build
-from etl.store.snapshot import fresh_files
-from etl.store.warehouse import Connection, log_of, write_parquet
+from etl.store.warehouse import Connection, beside, log_of, write_parquet
 from etl.workspace import Workspace
 
 KEPT = "The results are kept, and the next run publishes them."
 FILE_MODES = {"owner": 0o600, "group": 0o640, "everyone": 0o644}
 FOLDER_MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
 
+Ready = Callable[[Connection], Mapping[str, Path]]  # Writes some tables as Parquet elsewhere, and gives their files.
 
-def publish_files(con: Connection, workspace: Workspace, settings: Publish, tables: list[str], version: str) -> None:
+
+def publish_files(
+    con: Connection, workspace: Workspace, settings: Publish, tables: list[str], version: str, ready: Ready
+) -> None:
     """Where the folder has this version of the mart, only the history is written."""
     folder, mode = settings.folder, FILE_MODES[settings.readable_by]
     try:
@@ -41,7 +44,6 @@ def publish_files(con: Connection, workspace: Workspace, settings: Publish, tabl
         write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables}), stamp=""), mode)
         is_ours = claim.stamp == stamp_of(folder) != ""
         keeps_database = up_to_date or (is_ours and {*claim.tables} <= {*tables} and can_catch_up(con, claim.build))
-        ready = fresh_files(con, workspace)
         write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, ready, mode, keeps_database)
         stamp = stamp_of(folder) if is_ours or not keeps_database else ""
         for table in set(claim.tables) - set(tables):  # No longer published: its patients must not linger.
@@ -82,20 +84,21 @@ def first_run_in(folder: Path) -> datetime | None:
 
 
 def write_tables(
-    con: Connection, folder: Path, tables: Collection[str], ready: Mapping[str, Path], mode: int, keeps_database: bool
+    con: Connection, folder: Path, tables: Collection[str], ready: Ready, mode: int, keeps_database: bool
 ) -> None:
     """All is written before anything is replaced, so a full disk leaves last night whole."""
     with ExitStack() as replacements:  # Unwinds in reverse: the database, likeliest to be held open, goes first.
         drafts = {table: replacements.enter_context(replacing(folder / f"{table}.parquet")) for table in tables}
         database = replacements.enter_context(replacing(folder / DATABASE))
-        for table, draft in drafts.items():
-            if table in ready:
-                shutil.copyfile(ready[table], draft)
-            else:
-                write_parquet(con, table, draft)
         if keeps_database:
             shutil.copyfile(folder / DATABASE, database)
-        write_database(con, database, tables, keeps_database)
+        with con.cursor() as second, beside(con, lambda: write_database(con, database, tables, keeps_database)):
+            written = ready(second)
+            for table, draft in drafts.items():
+                if table in written:
+                    shutil.copyfile(written[table], draft)
+                else:
+                    write_parquet(second, table, draft)
         for draft in (database, *drafts.values()):
             draft.chmod(mode)
         log_of(folder / DATABASE).unlink(missing_ok=True)  # A BI tool's log belongs to the old file.

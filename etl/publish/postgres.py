@@ -115,4 +115,4 @@ def replace_rows(con: Connection, server: Cursor, schema: str, shape: Shape, res
     copy_rows(con, server, table, shape)
     if reshape:
         add_key(server, table, shape)  # After the rows, as an index is built much faster than it is filled.
-    server.execute(SQL("ANALYZE {}").format(table))
+        server.execute(SQL("ANALYZE {}").format(table))  # Later nights' rows are much alike, and left to autovacuum.

@@ -11,7 +11,7 @@ from etl.files import replacing
 from etl.store.cache import rows_of
 from etl.store.letters import by_part, language_of, read_part
 from etl.store.readings import ReadingCaches
-from etl.store.warehouse import Connection, scalar, set_variables, write_parquet
+from etl.store.warehouse import Connection, write_parquet
 from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
@@ -27,22 +27,18 @@ STAY = ["source", "stay_id"]
 SILENCE = {"score": "none", "no_anticoagulant_reason": "none", "af_type": "unspecified"}
 
 
-def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[str, str]) -> None:
-    for table in TABLES:
-        with replacing(workspace.snapshot / f"{table}.parquet") as draft:
+def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[str, str]) -> dict[str, Path]:
+    """Returns each table's file."""
+    files = {table: workspace.snapshot / f"{table}.parquet" for table in TABLES}
+    for table, path in files.items():
+        with replacing(path) as draft:
             write_parquet(con, table, draft)
     for older in workspace.snapshot.glob("*.parquet"):
         if older.stem not in TABLES:
             older.unlink()
     with replacing(workspace.snapshot / "rule_versions.json") as draft:
         draft.write_text(json.dumps(rule_versions), encoding="utf-8")
-    set_variables(con, wrote_snapshot=True)
-
-
-def fresh_files(con: Connection, workspace: Workspace) -> dict[str, Path]:
-    """By table, if this connection wrote them. Older ones may have been damaged, or restored from a backup."""
-    is_fresh = scalar(con, "SELECT getvariable('wrote_snapshot')")
-    return {table: workspace.snapshot / f"{table}.parquet" for table in TABLES} if is_fresh else {}
+    return files
 
 
 @dataclass(frozen=True)
