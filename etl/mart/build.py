@@ -19,7 +19,7 @@ from etl.settings import Settings
 from etl.store.rebuilds import LOG
 from etl.store.warehouse import Connection, scalar, set_variables
 
-BYTES_A_STAY = 110_000  # With this much for each stay in a slice, 330,000 stays ran in 2 GB.
+BYTES_A_FINDING = 800  # Of a slice's timeline. A quarter of it was enough, on two cores.
 
 
 def kept(*ways: str) -> list[str]:
@@ -53,9 +53,9 @@ def build_mart(night: Runner, targets: Sequence[str], own: Sequence[OwnIndicator
 
 def slices_needed(night: Runner) -> int:
     """Lists cannot go to disk, so AF patients' are gathered in slices. Each scans all findings, so fewer is faster."""
-    night.build("af_patients")
-    stays = scalar(night.con, "SELECT count(*) FROM candidates SEMI JOIN af_patients USING (source, patient_id)")
-    return 1 + stays * BYTES_A_STAY // in_bytes(scalar(night.con, "SELECT current_setting('memory_limit')"))
+    night.build("timeline")
+    needed = BYTES_A_FINDING * scalar(night.con, "SELECT count(*) FROM timeline")
+    return 1 + needed // in_bytes(scalar(night.con, "SELECT current_setting('memory_limit')"))
 
 
 @cache

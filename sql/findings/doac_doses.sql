@@ -2,10 +2,13 @@
 -- unknown, it may apply. The dose is too high above any `give` rule that applies, and too low when no rule can give
 -- it. Clearance is Cockcroft-Gault's, in whole mL/min.
 -- inputs: care, sources, list_doac_labels
--- columns: case_id, clearance, dose_verdict
+-- columns: source, patient_id, stay_id, clearance, dose_verdict
 WITH cases AS (
     SELECT
-        *,
+        source, patient_id, stay_id, row_number() OVER () AS case_id, label, anticoagulant_drug, daily_mg, age,
+        weight_kg, creatinine, recent_coronary_event, has,
+        'venous_thromboembolism' IN own AND 'venous_thromboembolism' IN has
+        AND 'past_venous_thromboembolism' NOT IN has AS has_other_indication,
         round((140 - age) * weight_kg / (72 * nullif(creatinine, 0)) * CASE sex WHEN 'F' THEN 0.85 WHEN 'M' THEN 1 END)
             AS clearance
     FROM care
@@ -37,10 +40,9 @@ judged AS (
 )
 
 SELECT
-    case_id, clearance,
+    source, patient_id, stay_id, clearance,
     CASE
-        WHEN 'venous_thromboembolism' IN list_intersect(own, has) AND 'past_venous_thromboembolism' NOT IN has
-            THEN 'other_indication'
+        WHEN has_other_indication THEN 'other_indication'
         WHEN too_high IS NULL THEN 'drug_unknown'
         WHEN daily_mg IS NULL THEN 'dose_unknown'
         WHEN too_high = 1 THEN 'dose_too_high'

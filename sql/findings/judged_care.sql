@@ -14,4 +14,7 @@ SELECT
         CASE WHEN anticoagulant AND antiplatelet AND NOT recent_coronary_event THEN 'needless_antiplatelet' END
     ], LAMBDA gap: gap IS NOT NULL AND discharge_exclusion IS NULL) AS gaps
 FROM care
-LEFT JOIN doac_doses USING (case_id)
+LEFT JOIN doac_doses AS doses_judged
+    ON
+        care.source = doses_judged.source AND care.patient_id IS NOT DISTINCT FROM doses_judged.patient_id
+        AND care.stay_id IS NOT DISTINCT FROM doses_judged.stay_id

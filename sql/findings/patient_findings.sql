@@ -76,6 +76,7 @@ overall AS (
 
 records AS (
     SELECT source, patient_id, max(died_on) AS died_on FROM core.stays
+    WHERE died_on IS NOT NULL
     GROUP BY source, patient_id
 )
 

@@ -1,5 +1,5 @@
 -- The sources that deliver their stays' creatinine results, so that a missing one was not measured.
--- inputs: coded_events
+-- inputs: stay_events
 -- columns: source
-SELECT DISTINCT source FROM coded_events
+SELECT DISTINCT source FROM stay_events
 WHERE kind = 'lab' AND code = 'creatinine' AND stay_id IS NOT NULL

@@ -1,9 +1,9 @@
 -- How far each source's data reach. Coding lags, so it counts only in months that are at least half coded. A date in
 -- the future is a slip of the keyboard. With shifted dates there are only estimated years.
--- inputs: core.stays, sources, coded_events
+-- inputs: core.stays, sources, stay_events
 -- columns: source, data_through, coded_through, last_coded_year
 WITH coded AS (
-    SELECT DISTINCT source, stay_id, true AS is_coded FROM coded_events
+    SELECT DISTINCT source, stay_id, true AS is_coded FROM stay_events
     WHERE kind = 'diagnosis' AND icd_version IS NOT NULL
 ),
 

@@ -1,19 +1,20 @@
 -- Counts that never overlap, so a BI tool can sum them. Stays without a true date are not here.
--- inputs: qi_stays, af_stays
+-- inputs: qi_proportions, af_stays
 -- columns: source, indicator, month, department, cardiology, numerator, denominator, excluded, undetermined
 -- kept: published
+WITH departments AS (
+    SELECT
+        source,
+        date_trunc('month', discharge_date)::DATE AS month,
+        coalesce(department, 'unknown') AS dimension_value,
+        bool_or(cardiology) AS cardiology
+    FROM af_stays
+    GROUP BY ALL
+)
+
 SELECT
-    source,
-    indicator,
-    date_trunc('month', discharge_date)::DATE AS month,
-    coalesce(department, 'unknown') AS department,
-    bool_or(cardiology) AS cardiology,
-    count(*) FILTER (met) AS numerator,
-    count(met) AS denominator,
-    count(exclusion) AS excluded,
-    count(*) FILTER (undetermined) AS undetermined
-FROM qi_stays
-INNER JOIN af_stays USING (source, stay_id)
-WHERE discharge_date IS NOT NULL
-GROUP BY ALL
+    source, indicator, month, dimension_value AS department, cardiology, numerator, denominator, excluded, undetermined
+FROM qi_proportions
+INNER JOIN departments USING (source, dimension_value)
+WHERE population = 'all' AND period_type = 'month' AND dimension = 'department' AND period = strftime(month, '%Y-%m')
 ORDER BY ALL

@@ -70,7 +70,7 @@ PATIENTS = {
 
 @pytest.fixture(scope="module")
 def con(mart):
-    with patch("etl.mart.build.BYTES_A_STAY", 10**8):
+    with patch("etl.mart.build.BYTES_A_FINDING", 10**7):
         return build(mart)
 
 

@@ -47,7 +47,7 @@ def test_a_step_that_makes_other_columns_is_refused():
         ("findings/af_stays", "-- A remark.", False),
         ("studies/onsets", "LIMIT 1", False),
         ("findings/coding_audit", "LIMIT 1", False),
-        ("inputs/coded_events", "LIMIT 1", True),
+        ("inputs/stay_events", "LIMIT 1", True),
     ],
 )
 def test_the_rule_version_follows_the_indicators_meaning(tmp_path, monkeypatch, file, addition, changes):
