@@ -35,16 +35,18 @@ def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
     labs = labs.with_columns(until=pl.min_horizontal(sentence_end + REACH, until))
     labs = only_where(labs, is_last, following=cut(lower, sentence_end, pl.col("until")))
     sequel = pl.coalesce(sequel, f"{LATER_ON} " + loose.str.extract(for_folded_text(rest), 0))
-    labs = only_where(labs, following.str.contains("[0-9]"), sequel=window.str.strip_chars_end(". ") + ", " + sequel)
+    has_a_value = following.str.contains("[0-9]") & ((pl.col("concept") != "lvef") | following.str.contains("%"))
+    labs = only_where(labs, has_a_value, sequel=window.str.strip_chars_end(". ") + ", " + sequel)
     return labs.with_columns(window=pl.coalesce("sequel", window)).drop("sequel", "following", "until")
 
 
 def with_rows_beneath(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Under a name that heads a row for each day, the newest row's value."""
     end, top, bottom = pl.col("end"), pl.col("top"), pl.col("bottom")
-    heading = r"^[a-z :]{0,20}(?:\([^()\n]*\))?[ :]*\r?\n"
+    heading = r"^[a-z :]{0,20}(?:\d [a-z:]+)?(?:\([^()\n]*\))?[ :]*\r?\n"
     value = rf"{NUMBER}(?: ?(?:{UNIT}))?"
-    row = rf"[^\n]{{1,40}}[ \t:|]{value} *(?:\r?\n|$)"
+    in_other_units = r"(?: \([0-9][^()\n]*\))?"
+    row = rf"[^\n]{{1,40}}[ \t:|]{value}{in_other_units} *(?:\r?\n|$)"
     beneath = cut(lower, end, end + REACH)
     heads = labs.with_row_index("row").filter(pl.col("concept").is_in(VALUES))
     heads = heads.filter(cut(lower, end, end + REACH // 4).str.contains(for_folded_text(heading)))
@@ -54,10 +56,13 @@ def with_rows_beneath(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.
     timed = rf"\b{rules.words(*MOMENTS, 'after_what', 'day_number')}\d?\b|{DATE}|^\W*(?:19|20)\d\d\b"
     rows = heads.select("row", line=lines, unit=beneath.str.extract(for_folded_text(rf"^[^\n]*\(({UNIT})")))
     rows = rows.explode("line").filter(has(pl.col("line"), timed))
-    rows = rows.group_by("row", "unit").agg(top=pl.col("line").first(), bottom=pl.col("line").last(), count=pl.len())
+    line = pl.col("line")
+    rows = rows.group_by("row", "unit").agg(
+        top=line.first(), second=line.head(2).last(), bottom=line.last(), count=pl.len()
+    )
     rows = rows.filter(pl.col("count") > 1)
-    falling = days_between(rows["top"].str.extract(DATE, 0), rows["bottom"].str.extract(DATE, 0)) < 0
+    falling = days_between(rows["top"].str.extract(DATE, 0), rows["second"].str.extract(DATE, 0)) < 0
     newest = pl.when(falling | says(top, rules, "on_leaving")).then(top).otherwise(bottom)
-    cell = newest.str.extract(for_folded_text(rf"[ \t:|]({value})\s*$"))
+    cell = newest.str.extract(for_folded_text(rf"[ \t:|]({value}){in_other_units}\s*$"))
     cells = rows.select(pl.format(" {} {}", cell, pl.col("unit").fill_null(""))).to_series()
     return labs.with_columns(labs["window"].clone().scatter(rows["row"], cells))

@@ -27,7 +27,9 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
     digits = {whole(word): str(digit) for word, digit in rules.counted("digits", 0).items() if 0 < digit < 4}
     steps = {
         rf"\.{{3,}}|mg ?/ ?d?l\b|{UNTICKED_CHOICE}|{TICKED}|\[x\]": " ",
+        r"\b([01])\.([01])\.([01])\b": "$1-$2-$3",
         r"(\d)[,'](\d)": "$1.$2",
+        r"\b(5|\d{2,3})x([12])\b": "$1 x$2",
         rf"(\d+(?:\.\d+)?)(?: ?|-){MILLIGRAMS}(\b|\d|x)": " S$1 $2",
         rf"S2 (?:5\b|{rules.conjunctions} {words('half')})": "S2.5 ",  # `2 mg 5`
         rf"\b{words('formerly')}[ :]+(?:\d ?{words('times')} ?)? ?S[\d.]+[^,;)\n.]*": " ",
@@ -52,9 +54,9 @@ def symbols(text: pl.Expr, rules: Rules) -> pl.Expr:
         ): " E ",
         rf"\b{words('formerly')} (?:[a-zG']{{1,5}} ){{0,3}}[MNE]\b": " ",  # `Mornings instead of evenings`
         r"[MNE][ :=]*[0-]([,;)\n]|\.\s|\.?$)": " G $1",  # `Lunch 0`
-        rf"(?:/ ?|\b){words('daily')}\b": " D ",
+        rf"(?:/ ?|\b){words('daily')}\b|/ ?d\b": " D ",
         rf"(\d|\b){words('tablets')}\b\.?": "$1 U ",
-        r"\b\d{2,3} +U": " G ",  # The size of the pack
+        r"\b\d{2,3} +U|# ?\d{2,3}\b": " G ",  # The size of the pack
         r"D[ G]*: *([12])\b": " F$1 ",  # `Doses a day: 2`
         rf"{whole(words('changed'))}|-*>": " C ",
         whole(words("then")): " X ",

@@ -35,7 +35,7 @@ FURTHER_ON = r"^[^SX]*?(?:G[ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE]
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
-REPEATED = r"(S[\d.]+[ GUD]*)\([^()]*[SU][^()]*\)"  # `10 mg (2 tablets)`
+REPEATED = r"(S[\d.]+[ GUD]*)\((?:[^()]*S[^()]*|[^()DFMNE]*U[^()DFMNE]*)\)"  # `10 mg (2 tablets)`
 SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |]*){{3,}}|\b{COUNT} {{4,}}{COUNT}\b)"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
 NEXT_LABEL = r"\n *G +[MNE] *:"  # `Le soir :` opens the next drug's line.
@@ -72,7 +72,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     texts = pl.concat([drugs["follows"], drugs["lead"]]).to_frame("text")
     texts = only_where(texts, pl.col("text") != "", text=symbols(pl.col("text"), rules)).fill_null("")
     follows, lead = texts["text"].head(drugs.height), texts["text"].tail(drugs.height)
-    line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GU]|F\d)*)(2\.5|5|\d{2,3})( |[,;:)|\n]|\. |\.?$)")
+    line, bare = pl.col("line"), for_folded_text(r"^((?:[ :(|,GUR]|F\d)*)(2\.5|5|\d{2,3})( |[,;:)|\n]|\. |\.?$)")
     follows = follows.str.replace(bare, "$1 S$2 $3").str.replace("K", " C").str.replace(NEXT_LABEL, "X")
     lines = drugs.select("value", line=follows, lead=lead).with_columns(
         line=pl.coalesce(

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, HISTORY, LEAVING, YEAR, has, moments_before, says
+from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, YEAR, has, moments_before, says
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where
 from etl.text.layout.tables import DATE, days_between
@@ -22,10 +22,11 @@ leading, moment, bounded = pl.col("leading"), pl.col("moment"), pl.col("sign").i
 def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """The values that were measured, with their `moment`, and an `order` from their year, or their day."""
     start, end, is_asked = pl.col("start"), pl.col("end"), pl.col("concept").is_in(VALUES) | bounded
-    others, found = found.filter(~is_asked).select("row", "number", "sign", "lowest", "moment"), found.filter(is_asked)
+    others = found.filter(~is_asked).select("row", "number", "sign", "lowest", "moment", is_first="first")
+    found = found.filter(is_asked).with_columns(is_first="first")
     before = cut(lower, (start - LEADING).clip(pl.col("sentence_start")), end)
     found = found.with_columns(leading=before.str.replace_all(YEARS, f" {YEAR}"))
-    in_doubt = says(leading, rules, "targets") | bounded | (pl.col("concept") == "weight_kg")
+    in_doubt = says(leading, rules, "targets", "if") | bounded | (pl.col("concept") == "weight_kg")
     found = only_where(found, in_doubt, unreal=is_unreal(rules)).filter(pl.col("unreal").ne_missing(True))
     heading = pl.lit(sentences["moment"]).gather("sentence")
     by_heading = pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER)
@@ -56,8 +57,11 @@ def is_unreal(rules: Rules) -> pl.Expr:
     words = rules.words
     name = rf"(?:[ :(]+[a-z']+){{0,3}}[ :(]*(?:{AMOUNT})?$"
     bounds = words("above", "below", "at_least", "at_most")
-    aimed_at = has(leading, rf"\b{words('targets')}\b{name}") & ~has(leading, rf"[0-9]{name}")
+    aimed_at = has(leading, rf"\b{words('targets')}\b{name}") & ~has(
+        leading.str.replace(f"{AMOUNT}$", ""), rf"[0-9]{name}"
+    )
     aimed_at &= ~says(leading, rules, "showing")  # Without its accent, Spanish `objetivó` is an aim.
+    aimed_at |= has(leading, rf"\b{words('if')}(?:[ '][a-z]+){{1,3}}$") & (moment < LATEST).fill_null(True)
     difference = has(leading, rf"\b{words('differences')}\b(?: [a-z]+){{0,3}} {AMOUNT}$")
     difference &= ~has(leading, rf"\b{words('to')} {AMOUNT}$")
     supposed = says(leading, rules, "supposing", "targets") | pl.col("section").is_in(["plan", "instructions"])

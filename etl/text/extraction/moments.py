@@ -26,7 +26,8 @@ def moments(texts: pl.Series, rules: Rules) -> pl.Series:
     text = pl.col("text")
     frame = texts.to_frame("text").with_columns(dated=text.str.contains(YEAR, literal=True))
     said = [pl.when(says(text, rules, words)).then(moment) for words, moment in MOMENTS.items()]
-    moment = pl.coalesce(*said[:2], pl.when("dated").then(HISTORY), *said[2:])
+    not_long_ago = pl.when(says(text, rules, "last_month")).then(HISTORY)  # So it may be newer than a dated value.
+    moment = pl.coalesce(said[0], not_long_ago, said[1], pl.when("dated").then(HISTORY), *said[2:])
     timed = text.str.contains(with_common_openings(across_lines(rf"\b{rules.words(*MOMENTS)}\b")))
     return only_where(frame, timed | pl.col("dated"), moment=moment)["moment"]
 

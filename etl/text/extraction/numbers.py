@@ -40,7 +40,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     windows = changed_where(windows, has(text, SLASHED), window=text.str.replace_all("/([0-9])", " | $1"))
     text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
-    text = text.str.replace(" mg ([0-9])", " magnesium $1")  # Before a number, it is no unit.
+    text = text.str.replace(" mg[ -]([0-9])", " magnesium $1")  # Before a number, it is no unit.
     text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
     text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
     return windows.with_columns(text.str.replace_all(for_folded_text(rf"\b{months}\b"), YEAR))
@@ -86,7 +86,8 @@ def links(rules: Rules) -> str:
 def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The words between two numbers: a `trail` of the first up to a pause, and from there a `lead` of the second."""
     after, words = pl.col("after"), rules.words
-    pause = rf"^((?:[^,;(>]|\([^()]*\))*?)(?:[,;>]|{ARROW}|\([^)]*$|\b(?:{rules.conjunctions}|{words('pauses')})\b)"
+    pauses = rf"[,;>]|{ARROW}|[(\[][^)\]]*$|\b(?:{rules.conjunctions}|{words('pauses')})\b"
+    pause = rf"^((?:[^,;(>]|\([^()]*\))*?)(?:{pauses})"
     values = values.with_columns(
         trail=after.str.extract(for_folded_text(pause)).fill_null(pl.when(pl.col("last") | (after == "")).then(after))
     )
@@ -130,7 +131,7 @@ def join_ranges(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     a_step = (
         (pl.col("test") == "lvef")
         & (amount - before == 5)
-        & has(gap, rf"^ (?:{rules.words('to')}|{rules.conjunctions}) $")
+        & has(gap, rf"^ (?:{rules.words('to')}|{rules.conjunctions})(?: el| un)? $")
     )
     spans = has(gap, rf"^ {rules.words('to')} $") & ~has(lead.shift(), rf"\b{rules.words('from')} ?$")
     joins = (~first & ~changes & (a_step | spans) & amount.is_between(before, 2 * before)).fill_null(False)

@@ -34,8 +34,10 @@ def own_values(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 
 def without_aside(rules: Rules) -> pl.Expr:
-    """`Her creatinine, taken last week, was`."""
-    return lead.str.replace(across_lines(rf",[^,]*, ({rules.words('value_leads')})\b"), " $1")
+    """`Her creatinine, taken last week, was`, or `LVEF (biplane, with contrast):`."""
+    return lead.str.replace(r"\([^()]*,[^()]*\)", "").str.replace(
+        across_lines(rf",[^,]*, ({rules.words('value_leads')})\b"), " $1"
+    )
 
 
 def is_near(rules: Rules) -> pl.Expr:
@@ -80,7 +82,7 @@ def comes_back(rules: Rules) -> pl.Expr:
     leads = words("value_leads", "value_links", "to", "changes", "imaging", *MOMENTS)
     unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions}|{LATER_ON}|{DAY})) *$")
     listed = has(lead, rf"^\W*(?:{rules.conjunctions} )?$") & ~has(trail, "[a-z]")  # `210, 160 and 97`
-    listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it"))
+    listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it", "durations"))
     timed |= in_own_unit & says(lead, rules, "changes")
     fits = listed | (unnamed & pl.col("after_earlier")) | ((unnamed | in_own_unit) & (changed | timed))
     fits |= has(gap, rf"(?:[,;]|\b{rules.conjunctions}|^ ?){links(rules)}\b{words('arrives')} $")

@@ -9,16 +9,18 @@ from etl.text.frames import is_among, only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
 
-OLDEST = 120
+ADULT, OLDEST = 18, 120
+SCORE_LIMITS = (65.0, 74.0, 75.0)  # Among a score's items, these name a band of ages.
 WINDOW, OPENING = 60, 250  # Characters.
+AGE_IN_A_SCORE = "(?s)(?:vasc|chads).*(?:aged?|leeftijd|edad)$"
 YEARS = "years?|jaar|ans|anos"
 UNITS = (
     "[cmk]?[gmlu]|x|cc?|h|kilo.*|lbs?|pounds|min.*|p[eo]r.*|procent|pack.*|pak.*|paquet.*"
-    "|[lb]pm|slagen|beats|bat.*|lat.*|th|st|nd|e"
+    "|[lb]pm|slagen|beats|bat.*|lat.*|th|st|nd|e|et"
 )
 AFTER_WORDS = " ?(?:[a-z]+ ?){1,3}$"  # What is left of the term: `year old`.
 UNANSWERED = ("unticked", "ticked_no", "nought", "answered_no")  # The rules for a form's row that does not apply.
-TITLE = r"^[A-Z][a-z]*(?:\.? +[A-Z\[_]|\)|\., )|^MRS\.? [A-Z]|^MR\. [A-Z\[]"
+TITLE = r"^[A-Z][a-z]*(?:[. ]? [A-Z\[_]|\)|\., )|^MRS\.? [A-Z]|^MR\. [A-Z\[][A-Z]"
 NAME_AND_AGE = (
     r"^\.? [^.,(0-9\n]{1,40}(?:, | \()(?:aged? )?[1-9][0-9](?:[,)]| ?[ayj])"  # So this title is the patient's.
 )
@@ -49,6 +51,10 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     years = pl.when(value == "months").then(in_digits // 12).otherwise(pl.coalesce(in_digits, "spelled"))
     unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
     unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | is_unanswered
+    is_a_limit = in_digits.is_in(SCORE_LIMITS) | (in_digits < ADULT)
+    unlikely |= (is_a_limit & leading.str.contains(AGE_IN_A_SCORE)).fill_null(False)
+    kin = rules.words("kinswomen", "kinsmen")
+    unlikely |= leading.str.contains(across_lines(rf"\b{kin}(?:,| \()? ?(?:de |van |of |aged )?\d+ ?[a-z]*$"))
     return (
         ages.filter(~unlikely)
         .with_columns(number=years)
@@ -67,7 +73,9 @@ def with_opening_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.
     found = notes.with_columns(parts=cut(lower, pl.lit(0), pl.lit(OPENING)).str.extract_groups(pattern))
     lead, digits, tail = (pl.col("parts").struct[at] for at in range(3))
     other = rf"\b{rules.words('other_measures', 'kinswomen', 'kinsmen', 'not_an_age')}\b[^.\n]{{0,20}}$"
-    has_unit = tail.str.contains(f"^(?:{rules.words('not_units')}|{UNITS})$") & ~tail.str.contains(f"^(?:{YEARS})$")
+    has_unit = tail.str.contains(f"^(?:{rules.words('not_units', 'to')}|{UNITS})$") & ~tail.str.contains(
+        f"^(?:{YEARS})$"
+    )
     start = lead.str.len_bytes().cast(pl.Int32)
     end = start + digits.str.len_bytes().cast(pl.Int32)
     found = found.filter(~lead.str.contains(for_folded_text(other)), ~has_unit.fill_null(False)).select(
@@ -94,7 +102,7 @@ def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, 
     stated = stated.with_columns(word=cut(cased, start, end + 1).str.to_lowercase())
     stated = stated.with_columns(title=pl.col("word").str.contains(rf"^{rules.words('titles')}(?:[^a-z]|$)"))
     is_title = pl.col("title") & ((end - start > 1) | pl.col("word").str.ends_with("."))
-    as_written = cut(cased, start, end + 3).str.contains(TITLE)
+    as_written = cut(cased, start, end + 4).str.contains(TITLE)
     stated = stated.filter(~is_title | as_written)
     is_title &= ~cut(cased, end, end + WINDOW).str.contains(NAME_AND_AGE)
     nouns, titles = stated.filter(~is_title), stated.filter(is_title)

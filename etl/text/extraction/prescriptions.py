@@ -30,7 +30,10 @@ def prescriptions(
     is_final = pl.col("is_listed") & daily_mg.is_not_null()
     unsettled = found.filter(pl.col("drug").is_in(list(TIMES_A_DAY)), ~is_final)
     found = found.join(stray_doses(unsettled, named, sentences, cased, rules), on="note", how="left")
-    return found.select("note", anticoagulant_drug="drug", anticoagulant_daily_mg=pl.coalesce("stray_mg", daily_mg))
+    # A new strength keeps the old frequency, if that is the drug's usual one.
+    as_before = pl.when(pl.col("times") == pl.col("drug").replace_strict(TIMES_A_DAY, default=None)).then("times")
+    dose = pl.coalesce("stray_mg", daily_mg, strength * as_before)
+    return found.select("note", anticoagulant_drug="drug", anticoagulant_daily_mg=dose)
 
 
 def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -72,7 +75,7 @@ def beside_the_name(drugs: pl.DataFrame) -> pl.DataFrame:
             drug=value.last(),
             strength=strength.drop_nulls().last(),
             daily_mg=daily_mg.filter(strength == strength.drop_nulls().last()).drop_nulls().last(),
-            times=(daily_mg / strength).drop_nulls().last(),
+            times=(daily_mg / strength).filter(value == value.last()).drop_nulls().last(),
             dosed_in=pl.col("sentence").filter(has_strength).max(),
             is_listed=on_list.filter(has_strength).last().fill_null(False),
         )

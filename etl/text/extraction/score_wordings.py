@@ -51,7 +51,7 @@ def later_value(rules: Rules) -> pl.Expr:
     """The second value in `from 3 to 5`, `3 in 2019, now 5` and `3 on admission and 5 at discharge`."""
     words = rules.words
     others = for_folded_text(rf"(?:{OTHER_SCALES}|[,;] (?:[a-z]+ )?(?:hb|{words('other_measures')})\b[a-z ]*\d).*")
-    window = pl.col("window").str.replace(others, "")
+    window = pl.col("window").str.replace(others, "").str.replace(value_to_come(rules), "$1")
     then, now = words("in_the_past", "earlier_on"), words("now", "amended", "on_leaving")
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
@@ -61,18 +61,28 @@ def later_value(rules: Rules) -> pl.Expr:
     wordings = (
         rf"^[^\d.]*\d ?[,;] [^\d.]{{0,50}}\b{words('changes')}\b{few}\b{words('to')} (\d\b.*)",
         rf"^[^\d.]*\d[a-z ]{{0,30}}, {words('changes')} {words('to')} (\d\b.*)",
-        rf"^[^\d.]*\d ?[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
+        rf"^[^\d.]*\d[a-z ]{{0,30}}[,;] [^\d.]{{0,40}}\b{words('it')} {words('score_leads')} (\d\b.*)",
         rf"^[^\d.]*\b{then}\b[^\d.]*\d, {few}\b{words('score_leads')} (?:{words('after_what')} {few} )?(\d\b.*)",
         rf"^[^\d.]*\b{words('from')} \d {words('to')} (\d.*)",
+        rf"{old}(?:[,;]|,? {rules.conjunctions}) {words('after_what')} {few},? (\d(?:\.(?: .*)?)?)$",
         rf"{old}[,;]? {same_subject}{now},? {links}(\d\b.*)",
-        rf"^[^\d.]*\d[^.]*(?:[,;] |\b{verb}[ ']){words('now')},? {links}(\d{closes}.*)",
+        rf"^[^\d.]*\d[^.]*(?:[,;] |\b{verb}[ ']){words('now')},? (?:{words('scorer')} )?{links}(\d{closes}.*)",
         rf"^[^.]*\b{digit}\b[^.]*\b{words('amended', 'summing')},? {links}({digit}{closes}.*)",
         rf"^[^.]*\d[^.]*, (\d) {words('summing')}\b",
+        rf"^[^\d.]*\d ?[,;] {words('with', 'after_what')} {few}\b{words('now')} {links}(\d{closes}.*)",
         rf"^[^\d.]*\d[^.]*; (?:{words('scorer')} )+{words('score_leads')} {links}(\d{closes}.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
     return pl.when(~later.str.contains(for_folded_text(rf"^\d {words('not_units')}\b"))).then(later)
+
+
+def value_to_come(rules: Rules) -> str:
+    """A clause with a score that does not hold yet: `, falling to 2 once he drinks less`."""
+    words, few = rules.words, "[a-z' ]*"
+    foreseen = rf"{few}\b{words('will')} {few}\d\b"
+    awaited = rf"{few}\b{words('to')} \d {words('supposing')}\b"
+    return for_folded_text(rf"(\d[^.]*?)[,;(](?:{foreseen}|{awaited}).*")
 
 
 def value_in_next_sentence(rules: Rules) -> pl.Expr:
@@ -106,7 +116,9 @@ def value_text(rules: Rules) -> pl.Expr:
     summed = sentence.str.extract(for_folded_text(rf"^[^\d=]*, {rules.words('summing')} (\d\W*)$"))
     leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
     later = sentence.str.extract(
-        for_folded_text(rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*)")
+        for_folded_text(
+            rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*|{any_digit(rules)}\.? *$)"
+        )
     )
     marked = sentence.str.extract(
         for_folded_text(rf"^\D*?((?:[<>{AT_LEAST}{AT_MOST}]=?\s*\d|\d ?/ ?9|\d {rules.words('points')})\b.*)")
@@ -133,7 +145,7 @@ def stated_value(rules: Rules) -> str:
     words = rules.words
     digit = rf"(?:\d+|{any_of(rules.counted('digits', 0))}\b)"
     # Brackets before the value hold its breakdown, as in `CHA2DS2-VASc (age 2, hypertension 1) = 3`.
-    links = rf"(?:[ \t:=()\[~*|'\x22-]|,[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
+    links = rf"(?:[ \t:=()\[~*|'\x22-]|,[ ]|/[ ]|\.\.+|{words('score_links')}\b|\([a-z][^()]*\))*?"
     signs = (
         rf"(?P<at_least>>\s*/?\s*=|=>|{AT_LEAST}|{words('at_least')})|(?P<at_most><\s*/?\s*=|{AT_MOST}|{words('at_most')})"
         rf"|(?P<above>>|{words('above')})|(?P<below><|{words('below')})"

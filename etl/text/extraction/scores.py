@@ -3,6 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
+from etl.text.extraction.number_words import number_words
 from etl.text.extraction.score_wordings import (
     any_digit,
     form_totals,
@@ -64,7 +65,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     is_plain = window.str.contains(PLAIN_VALUE)
     texts = changed_where(scores, ~is_plain, window=value_text(rules).fill_null(""))
     parts = texts.select(window.str.extract_groups(stated_value(rules))).unnest("window")
-    digits = {word: str(number) for word, number in rules.counted("digits", 0).items()}
+    digits = {word: str(number) for word, number in number_words(rules).items() if number <= HIGHEST["score"]}
 
     def number(name: str) -> pl.Expr:
         return pl.col(name).replace(digits).cast(pl.Int32, strict=False)

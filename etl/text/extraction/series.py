@@ -31,7 +31,7 @@ def is_measured(rules: Rules) -> pl.Expr:
     """Not a reference range, a threshold, an aim or a difference."""
     bounded, is_range = pl.col("sign").is_not_null(), pl.col("upper").is_not_null()
     plain = (~bounded & ~is_range & pl.col("number").is_not_null()).any().over("row")
-    bare = ~has(lead, f"[a-z]|{ARROW}")
+    bare = ~has(lead, f"[a-z]|{ARROW}") | (has(lead, r"[(\[] ?[a-z.]{1,12}[ :=<>]*$") & pl.col("moment").is_null())
     reference = (bounded | is_range) & bare & plain & (~first | (pl.col("test") != "lvef"))
     return ~pl.any_horizontal(
         reference,
@@ -50,9 +50,14 @@ def place_in_series(rules: Rules) -> pl.Expr:
     returns = says(lead, rules, "changes") & (says(lead, rules, "to") | ~says(lead, rules, "from"))
     returns |= has(lead, rf"^ ?{words('to')}\b") & says(lead.shift(), rules, "from")  # `from 310 to his usual 130`
     steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
+    looks_back = says(lead + trail, rules, "days_ago") & (
+        pl.col("bracketed") | says(lead.shift() + trail.shift(), rules, "now")
+    )
+    steps_back |= looks_back.fill_null(False)  # `1.4 (1.8 yesterday)`
     came_from = ~first & has(lead, rf"\b{words('from')} ?$")
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
-    aside &= ~says(lead + trail, rules, "after_what")
+    aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
+    aside &= ~says(lead + trail, rules, "after_what") & ~has(lead, rf"\b{words('changes')}\b[a-z ]*\($")
     return pl.coalesce(
         pl.when(~first & steps_back).then(EARLIER).when(~first & (moment == PAST) & returns).then(LATEST),
         pl.when(aside & (moment == HISTORY)).then(PAST),

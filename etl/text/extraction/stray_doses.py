@@ -18,9 +18,12 @@ A_STRENGTH = r"(?:2[.,]5|5|15|20|30|60|75|110|150) ?(?:mg|milli)"
 LAST_DOSE = r"((?:(?:F\d|D|\b2 +U)[ DUGRO']*)*S[^S]*)$"
 OLD_DOSE = r"(S[^S]*)R[ FD0-9]+S[^S]*$"  # `to 15 mg from 20 mg`
 HALVES = {5.0: 2.5, 60.0: 30.0}  # Of any other strength, `halved` says why it is as low as it is.
+DOUBLES = {half: whole for whole, half in HALVES.items()}
 
 line, strength, times = pl.col("line"), pl.col("new_strength"), pl.col("new_times")
-old_strength, unknown = pl.col("strength"), pl.col("daily_mg").is_null()
+old_strength, usual = pl.col("strength"), pl.col("drug").replace_strict(TIMES_A_DAY)
+unknown = pl.col("daily_mg").is_null()
+in_doubt = unknown | (pl.col("daily_mg") < old_strength * usual)  # Too few doses are often named to be put right.
 
 
 @skipped_if_empty
@@ -30,11 +33,13 @@ def stray_doses(
     """`stray_mg` for each `note` whose last word on the dose is not beside the name."""
     found = passages(drugs.filter(is_among(drugs["note"], taken["note"])), sentences, cased)
     found = found.join(taken, on="note", maintain_order="left").with_columns(strengths_in_figures(text, rules))
-    doses = text.str.to_lowercase().str.count_matches(for_folded_text(f"{A_STRENGTH}|{rules.words('halved')}"))
+    doses = text.str.to_lowercase().str.count_matches(
+        for_folded_text(f"{A_STRENGTH}|{rules.words('halved', 'doubled')}")
+    )
     further = (sentence.cast(pl.Int64) - pl.col("dosed_in")).fill_null(1)
     found = found.with_columns(doses=doses)
     found = found.with_columns(is_later=(further >= 0) & (pl.col("doses") > (further == 0).cast(pl.UInt32)))
-    wanted = pl.col("is_later") | (unknown & (old_strength.is_not_null() | (pl.col("doses") > 0).any().over("note")))
+    wanted = pl.col("is_later") | (in_doubt & (old_strength.is_not_null() | (pl.col("doses") > 0).any().over("note")))
     found = found.with_columns(wanted=wanted).filter(pl.col("wanted").cum_max(reverse=True).over("passage"))
     return last_dose(without_other_drugs(found, rules).filter("wanted"), rules)
 
@@ -43,16 +48,16 @@ def stray_doses(
 def last_dose(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """A new strength keeps the old frequency, and a frequency alone goes with the strength that was given before."""
     found = with_stated_doses(passages, rules)
-    usual = pl.col("drug").replace_strict(TIMES_A_DAY)
     fills_in = unknown & (strength == old_strength).fill_null(True)
     replaces = pl.col("is_later") & pl.col("is_decided") & old_strength.is_not_null()
     is_a_dose = is_marketed(pl.col("drug"), strength) & (times == usual).fill_null(True) & (fills_in | replaces)
-    is_a_frequency = unknown & strength.is_null() & (times == usual) & pl.col("of_taking")
+    corrects = in_doubt & (line.str.contains("^ *C[ O]*F") | (pl.col("of_taking") & pl.col("is_decided")))
+    is_a_frequency = strength.is_null() & (times == usual) & ((unknown & pl.col("of_taking")) | corrects)
     last = pl.coalesce(strength.drop_nulls().last(), old_strength.first())
     is_new = last != old_strength.first()
     often = pl.coalesce(times.drop_nulls().last(), pl.when(is_new).then(pl.col("times").first()))
     doses = found.filter(is_a_dose | is_a_frequency).group_by("note")
-    return doses.agg(stray_mg=pl.when(is_new | unknown.first()).then(last * often))
+    return doses.agg(stray_mg=pl.when(is_new | in_doubt.first()).then(last * often))
 
 
 def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -60,10 +65,13 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     word, is_alone = words_in(rules), ~text.str.ends_with(OTHER_DRUG)
     rather_than = rf"{word('negators')} (?:[a-z']+ ){{0,2}}|{word('formerly')} (?:[a-z]{{2,3}} )?"
     instead = rf"(?:{rather_than})(?:\d ?(?:x|dd) ?)?[\d.,]+ ?mg[^,;:]*"
-    stated = text.str.replace_all(across_lines(rf"{instead}|(?s){word('another_time')}.*"), " ")
-    found = passages.with_columns(text=stated).with_columns(line=symbols(text, rules).str.replace(OLD_DOSE, "$1"))
+    stated = text.str.replace_all(across_lines(rf"{instead}|(?s){word('another_time')}.*?(?:{word('however')}|$)"), " ")
+    waits = says(rf"(?:mg|milli)[^,;:]*{word('if')}", "text")  # `Reduce it to 2.5 mg if she loses weight`
+    found = passages.with_columns(text=stated, waits=waits).with_columns(
+        line=symbols(text, rules).str.replace(OLD_DOSE, "$1")
+    )
     clause = text.str.replace_all(across_lines(rf"[,;:] |\b{rules.conjunctions}\b"), ";").str.extract(
-        for_folded_text(rf"(?s)^(?:.*;)?([^;]*(?:{A_STRENGTH}|{rules.words('halved')})[^;]*)")
+        for_folded_text(rf"(?s)^(?:.*;)?([^;]*(?:{A_STRENGTH}|{rules.words('halved', 'doubled')})[^;]*)")
     )
     found = found.with_columns(
         clause=clause,
@@ -74,8 +82,10 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     two_a_day = dose.str.contains("^(?:2 +U[^F]*|[^F]* 2 +(?:U +)?)D[^F]*$")
     decides = line.str.contains("[CK]") | says(word("taking_it", "deciding", "at_discharge", "from_now"), "text")
     halved = pl.when(says(word("halved"), "text") & is_alone).then(old_strength.replace_strict(HALVES, default=None))
+    is_doubled = says(word("doubled"), "text") & is_alone & (line.str.contains(NAME) | says(word("taking_it"), "text"))
+    doubled = pl.when(is_doubled).then(old_strength.replace_strict(DOUBLES, default=None))
     return found.with_columns(
-        new_strength=pl.coalesce(dose.str.extract(for_folded_text(f"S({NUMBER})")).cast(pl.Float64), halved),
+        new_strength=pl.coalesce(dose.str.extract(for_folded_text(f"S({NUMBER})")).cast(pl.Float64), halved, doubled),
         new_times=pl.coalesce(pl.when(two_a_day).then(2), times_a_day(dose), pl.when(only_one).then(times_a_day(line))),
-        is_decided=decides & ~says(word("negators", "not_chosen"), "clause"),
+        is_decided=decides & ~pl.col("waits") & ~says(word("negators", "not_chosen"), "clause"),
     )

@@ -9,10 +9,11 @@ SAME_UNITS = {
     "micromoles/l": "umol/l",
     "mg%": "mg/dl",
     **dict.fromkeys(("kgs", "kilo", "kilos", "kilogram", "kilograms", "kilogramos", "kilogrammes"), "kg"),
-    **dict.fromkeys(("lbs", "pounds"), "lb"),
+    **dict.fromkeys(("lbs", "pounds", "libras"), "lb"),
 }
 UNIT = (
     r"(?:mg ?)?%|percent\b|[a-z]*\s?/\s?(?:[dmu]?l|mol|min|m\w*|kg|g|h|d)\b|[cm]m[23]?\b|kgs?\b|kilo\w*|lbs?\b|pounds\b"
+    r"|libras\b"
 )
 HEAVIEST_BARE_KG = 120  # In English, a greater weight without a unit is in pounds.
 

@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.continuations import with_rows_beneath, with_sequels
 from etl.text.extraction.leading_words import DAILY, in_context
+from etl.text.extraction.moments import LATEST, PAST
 from etl.text.extraction.numbers import without_dates
 from etl.text.extraction.panels import share_panels, share_values
 from etl.text.extraction.series import holding, read_series
@@ -17,6 +18,7 @@ from etl.text.rules import Rules
 WINDOW = 170
 BLANK = r"^[ \t\r\n,]*[^0-9,;_]*__"
 BLANK_DATE = r"^ *(?:on|in) _+ (?:was|is) [0-9]"  # MIMIC removes dates too.
+SUPPOSE_NO_VALUE = ("warning", "letterhead", "modal_after")  # Rules that make other mentions hypothetical.
 NAMES_NEED_A_VALUE = 3  # Letters. Shorter names mean too many other things.
 
 start, end, window, number = pl.col("start"), pl.col("end"), pl.col("window"), pl.col("number")
@@ -55,20 +57,21 @@ def read_labs(labs: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, rul
     in_a_series = pl.when(number.is_not_null()).then(pl.struct("sentence", "concept")).shift().forward_fill()
     labs = labs.filter(pl.col("value").ne_missing("unit") | in_a_series.ne_missing(pl.struct("sentence", "concept")))
     # A value was measured, whatever else its sentence denies, and also among the patient's instructions.
-    measured = number.is_not_null() & (
-        (pl.col("presence") != "hypothetical") | pl.col("rule").is_in(["warning", "letterhead"])
-    )
+    supposed, moment = pl.col("presence") == "hypothetical", pl.col("moment")
+    is_an_aside = ~pl.col("is_first") & (moment >= LATEST).fill_null(False)  # `if it passes 75 kg (now 72 kg)`
+    measured = number.is_not_null() & (~supposed | is_an_aside | pl.col("rule").is_in(SUPPOSE_NO_VALUE))
     is_daily = pl.col("concept").is_in(DAILY)  # No letter gives these of a relative.
     labs = labs.with_columns(
         value=pl.when("blank").then(pl.lit("blank")).otherwise("sign"),
         presence=pl.when(measured).then(answer("present")).otherwise("presence"),
         subject=pl.when(is_daily, pl.col("section") != "family").then(answer("patient")).otherwise("subject"),
         unnamed=pl.col("value").eq_missing("unit"),
+        moment=moment.fill_null(pl.when(supposed & (pl.col("rule") == "warning")).then(PAST)),  # It may be a limit.
         rule=pl.when(measured).then(pl.lit("measured")).otherwise("rule"),
     )
     is_short = (end - start <= NAMES_NEED_A_VALUE) | (pl.col("concept") == "weight_kg")
     kept = labs.filter(~is_short | number.is_not_null() | pl.col("value").is_not_null())
-    return kept.drop("row", "window", "more", "blank", "sign")
+    return kept.drop("row", "window", "more", "blank", "sign", "is_first")
 
 
 def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
@@ -84,12 +87,12 @@ def with_windows(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     stop = pl.min_horizontal("sentence_end", end + WINDOW, pl.when(same_sentence).then(next_name["start"]))
     labs = labs.with_columns(window=cut(lower, pl.col("opens"), stop), more=same_sentence.fill_null(False))
     # The value of `creat.` or of a name on a line of its own stands in the next sentence.
-    shortened = (end - start <= len("kreat")) & (window == ". ")
+    shortened = (end - start <= len("kreat")) & window.is_in([". ", ".: ", "."])
     label = window.str.contains(r"^ *:? *\r?\n[ \t]*$") & (
         (start == pl.col("sentence_start")) | window.str.contains(":")
     )
     following = cut(lower, pl.col("sentence_end"), pl.col("sentence_end") + WINDOW)
-    value = following.str.extract(r"^(?:\([a-z/% ]+\) *)?[0-9][^\n]*?(?:\n|\. |$)", 0)
+    value = following.str.extract(r"^[: ]*(?:\([a-z/% ]+\) *)?[0-9][^\n]*?(?:\n|\. |$)", 0)
     is_item = following.str.contains(r"^[0-9]+[.)] ")
     labs = only_where(labs, shortened | label, next=pl.when(~is_item).then(" " + value))
     return labs.with_columns(window=pl.coalesce("next", window)).drop("opens", "next")

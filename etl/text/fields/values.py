@@ -28,9 +28,7 @@ def value_fields(notes: Notes) -> pl.DataFrame:
 def recency() -> pl.Expr:
     """The moment that a value's own words give it, but no later than its section allows."""
     concluded = (section == "conclusion") & ~about(*DAILY)  # There, these are as often the worst value as the last.
-    advised = section.is_in(
-        ["plan", "instructions", "discharge_drugs", "leaflet"]
-    )  # There, often a limit to watch for.
+    advised = section.is_in(["plan", "instructions", "leaflet"])  # There, often a limit to watch for.
     moment = pl.coalesce("moment", pl.when(concluded).then(LATEST).when(advised).then(EARLIER).otherwise(UNDATED))
     # Past the results, what seems history is a heading that was not known.
     after_results = section.is_in(["tests", "course"]).cum_max().over("note", "concept")

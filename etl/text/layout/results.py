@@ -37,7 +37,7 @@ def newest_first(rows: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Serie
         dates=dated.str.extract_all(COLUMN_DATE),
         worded=table.str.contains(for_folded_text(rf"\b{later}\b[^\n]{{0,30}}{GAP}[a-z ]{{0,12}}\b{earlier}\b")),
     )
-    dates = headers["dates"]
+    dates = headers["dates"].list.unique(maintain_order=True).list.head(2)  # The ends may be half a year apart.
     return (days_between(dates.list.first(), dates.list.last()) < 0).fill_null(headers["worded"])
 
 
