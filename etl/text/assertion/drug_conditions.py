@@ -1,7 +1,7 @@
 """The stops and conditions that the rules on a drug's status are written in."""
 
 from etl.text.assertion.conditions import NEGATIONS
-from etl.text.assertion.distances import after, before, missing, next_sentence, onwards
+from etl.text.assertion.distances import FAR, after, before, missing, next_sentence, onwards
 
 ACTIONS = ("taking", "stop", "restart", "refusal", "consider", "avoid", "allergy", "earlier", "switch")
 OUTCOMES = ("taking_after", "stop_after", "restart_after", "refusal_after", "consider_after", "avoid_after")
@@ -50,6 +50,7 @@ ANOTHER_RESTARTS = (onwards("restart_after") > onwards("drug")) & (
     onwards("drug") > after("stop_after").clip(upper_bound=9)
 )
 ANOTHER_RESTARTS |= missing(after("drug")) & (onwards("drug") < onwards("restart_after"))
+ANOTHER_RESTARTS |= onwards("stop", "stop_after").is_between(FAR, onwards("restart_after"))  # Of a later stop.
 RESUMED = (
     (onwards("restart_after") < next_sentence(20))
     & (onwards("restart_after") < onwards("consider", "consider_after", "avoid", "avoid_after"))

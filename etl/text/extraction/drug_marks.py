@@ -39,6 +39,8 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     after = cut(lower, end, end + REACH).str.split_exact("\n", 1).struct[0]
     strokes = (rf"{opening}(?:[a-z][^~<]*)?@[^~<]*{closing}" for opening, closing in STROKES.items())
     is_struck = (before + "@" + after).str.contains(for_folded_text("|".join(strokes)))
+    verdict_closes = for_folded_text(rf"\. (?:{word('may')} ){{0,2}}{word('stopped')}\.?\s*$")
+    is_last_on_line = (pl.col("next_drug") > end + after.str.len_bytes()).fill_null(True)
     has_a_choice = after.str.contains(for_folded_text(rf"{FULL}.*{EMPTY}|{EMPTY}.*{FULL}"))
     verdict = word(
         "heading_stopped", "heading_paused", "heading_continued", "heading_new", "heading_changed", "goes_on"
@@ -65,6 +67,9 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("marked_as_stopped", "stopped",
                  [taken & (listed | is_closing_item | (dosed & (word_number() == 1))), is_labelled | last_cell],
                  "en: Discharge medications:\n[Aspirin] 75 mg daily - removed"),
+        LineRule("closed_by_a_verdict", "stopped",
+                 [taken & (word_number() == 1), after.str.contains(verdict_closes), is_last_on_line],
+                 "en: [Dipyridamole]: left over from his TIA. Gives him headaches. Stop."),
         LineRule("under_a_denial", "not_given",
                  [said.is_null() & ~dosed,
                   opens(rf"^\W*{word('negators')} {word('using', 'stop_tails')} ?:[^:;]*$", lower)],

@@ -75,9 +75,8 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     breaks_off = word("negators", "joiners", "using", "was", "other_treatments", "drug_stems", "provided") + "|[:;(]"
     article, stop = rf"(?:{word('articles')}[ '])?", word("ending", "heading_stopped")
     item = rf"(?:[\w'-]+ ){{0,5}}[\w'-]+(?: \([^()]*\))?(?:,| {rules.conjunctions}|,? {word('likewise')}) "
-    heads_a_series = opens(
-        rf"(?:^|[;:,]|{word('subjects')} )\W*(?:{small}[ '])*{stop} (?:{small} )*(?:{item})*{article}$", lower
-    )
+    verb = rf"(?:(?:^|[;:,]|{word('subjects')} )\W*(?:{small}[ '])*{stop} (?:{small} )*|{stop} ?: )"
+    heads_a_series = opens(rf"{verb}(?:{item})*{article}$", lower)
     ends_an_item = says(rf"@(?:\s*$|[.,;]| \(| {rules.conjunctions} )")
     goes_elsewhere = opens(rf"{stop}.*{word('using', 'goes_on', 'dose_to', 'because')}|{negator}{NEAR}{stop}", lower)
     # fmt: off

@@ -110,6 +110,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     still_open |= says(rf"{word('will_be')}[^.]*{ending}[^.]*{word('after_what')}", "sequel")
     still_open |= says(rf"{months}[^.]* {rules.conjunctions} {word('will_stop')}", "sequel")
+    still_open &= ~says(rf"{ending} (?:\w+ )?{word('soon')}", "sequel")
     still_open &= ~says(rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago')} {months}", "sequel")
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
     still_open |= (rule == "restart") & says(rf"{word('had')}{NEAR}{ending}", "sequel")
@@ -122,6 +123,8 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
     switched &= ~says(rf"{word('provided', 'suppose', 'will_be', 'negators', 'then', 'months')}", "sequel")
     # `The aspirin that was given on the ward is stopped`, but not `the aspirin was given, and the drip is stopped`.
+    has_had_its_day = says(rf"^[^Z.]*\.[^Z.]*(?:P{SMALL}N|N{SMALL}P){SMALL}U{NO_OBJECT}", "shape")
+    has_had_its_day &= says(word("no_more"), "sequel")  # `With a score of 0 it is no longer needed`
     has_an_aside = says(rf"(?:{word('articles')}|{rules.conjunctions})[ ']@")
     has_an_aside &= ~says(rf"@(?: [\d.,]+ ?mg)? {word('small_words')}")
     article = rf"{word('articles')}[ ']"
@@ -159,7 +162,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                   ~says(rf"{word('will_be', 'provided', 'months')}")],
                  "en: The [aspirin] 75 mg prescribed for her sore left knee is discontinued."),
         LineRule("left_off_further_on", "stopped",
-                 [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R"),
+                 [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R") | has_had_its_day,
                   ~says(rf"{word('provided', 'suppose', 'other_treatments')}|{word('negators')}.*{unsure}", "sequel")],
                  "en: He bought [aspirin], and I told him not to start."),
     )
