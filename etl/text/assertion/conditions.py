@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.assertion.distances import after, before, word_number
+from etl.text.assertion.distances import after, before, missing, word_number
 
 NEGATIONS = ("negation", "negation_list", "negation_near", "negation_opening")
 DOUBTS = ("doubt", "doubt_list", "doubt_near")
@@ -28,7 +28,11 @@ PLAINLY_SAID = ~IN_A_DENIAL & (before("condition", "purpose", "doubt_near", "dou
 IN_THE_SAME_LIST = (before("purpose_list") <= before("close")) | (before("open") < before("purpose_list"))
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
 # An aside with a date tells of something that happened: `aspirin without indication (stent in 2012)`.
-NOT_AFFIRMED &= (before(*NEGATIONS) < before("open")) | (after("past_after") > 2)
+NOT_AFFIRMED &= (before(*NEGATIONS) < before("open")) | ((after("past_after") > 2) & (before("past") > 1))
+# In the patient's own list, the family is one item: `Risk factors: family history, smoking, hypertension`.
+OWN_NEXT_ITEM = (
+    (before("comma") < before("relative")) & (before("relative") < before("past")) & ~missing(before("past"))
+)
 # Where a letter weighs risks, a stroke is the one to come, unless it has a time or an owner.
 FEARED = (pl.col("concept") == "stroke") & (before("past", "definite") > 3) & (after("past_after") > 3)
 # `She eats if helped and weighs 60 kg`

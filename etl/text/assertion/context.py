@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.answers import read_answers
-from etl.text.assertion.conditions import INDEFINITE, ITEM_ENDS
+from etl.text.assertion.conditions import INDEFINITE, ITEM_ENDS, OWN_NEXT_ITEM
 from etl.text.assertion.distances import after, before, measure
 from etl.text.assertion.forms import read_forms
 from etl.text.assertion.presence import PRESENCE
@@ -27,7 +27,8 @@ TIME = (
     Rule("now", "current", trigger="present", before=8, stops=("clause", "past"), example="en: PMH: now [AF]."),
 )
 SUBJECT = (
-    Rule("relative", "other", trigger="relative", before=24, stops=("patient",), example="en: Her son has [AF]."),
+    Rule("relative", "other", trigger="relative", before=24, stops=("patient",), when=~OWN_NEXT_ITEM,
+         example="en: Her son has [AF]."),
     Rule("whose_relative", "other", trigger="relative_near", before=10, stops=("patient", "comma", "clause"),
          example="nl: Een man wiens moeder [VKF] had."),
     Rule("in_a_relative", "other", trigger="relative_after", after=4, stops=("clause", "comma", "patient"),

@@ -19,7 +19,8 @@ BEFORE_SURGERY = (
     r"(?:surgery|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
     r"|\b(?:(?:for|sinds|al|depuis|desde hace) (?:\w+ ){0,2}(?:years|jaar|jaren|ans|annees|anos)\b|de longue date)"
 )
-OF = r"(?:(?:with|met|pour|por|de|la|une|una|een) ){0,3}(?:[a-z]+ )?"
+LINKS = r"(?:(?:with|met|pour|por|de|la|une|una|een) ){0,3}(?:[a-z]+ )?"
+DAYS_AGO = r"^[^,;.]{0,20}\b(?:days ago|dagen geleden|il y a \w+ jours|hace \w+ dias)"
 NEGATOR = r"\b(?:no[nt]?|never|without|free|geen|niet|nooit|zonder|pas|sans|aucune?|absence|sin|nunca)\b"
 KNOWN = (
     r"(?:pre-?exist\w+|pre-?operat(?:ive|ie\w+|oire|ori[ao])|known|[gb]ekende?|bestaande?|connue?|conocid[ao]|previa)"
@@ -53,23 +54,28 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     after_surgery = surgical & ((section != "history") | ~told_before)
     is_past = pl.col("placed_in_past") | ((pl.col("time") == "past") & ~after_surgery.any())
     # `No further AF` lies in the past too, but says nothing of the time before the operation.
-    is_denial = pl.col("is_denial")
-    is_past &= ~is_denial | told_before | (section == "history")
+    is_over = pl.col("is_denial") | pl.col("rule").eq_missing("over_now")
+    is_past &= ~is_over | told_before | (section == "history")
     old = is_past | (told_before & ((section != "conclusion") | value.is_not_null()))
     # With no word such as `post-operative`, the letter must first name AF after it tells of the operation.
     told_next = (start.min() >= pl.col("told_to").first()).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
-    around = lead(lower) + tail(lower)
     af = af.join(operated, on="note").with_columns(
         in_recovery=in_between.str.contains(RECOVERY),
         is_denial=has(lead(lower), NEGATOR),
-        dated_before=has(around, BEFORE_SURGERY) & ~has(around, NEGATOR),
-        called_known=has(lead(lower), rf"\b{KNOWN} {OF}$") | has(tail(lower), rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b"),
+        is_known=called_known(lower),
     )
-    is_known = (pl.col("called_known") & ~is_denial) | pl.col("dated_before")
-    was_known = ((old & ~after_surgery) | is_known | value.is_in(LASTING_TYPES)).any()
+    was_known = ((old & ~after_surgery) | pl.col("is_known") | value.is_in(LASTING_TYPES)).any()
     new = ~was_known & (after_surgery.any() | told_next | pl.col("in_recovery").any())
     return af.group_by("note").agg(new=new).filter("new")["note"]
+
+
+def called_known(lower: pl.Series) -> pl.Expr:
+    """Whether the words beside AF say that it was there before the operation."""
+    before, after = lead(lower), tail(lower)
+    known = has(before, rf"\b{KNOWN} {LINKS}$") | has(after, rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b")
+    dated = has(before + after, BEFORE_SURGERY) & ~has(before + after, f"{NEGATOR}|sinus")
+    return (known & ~has(before, NEGATOR)) | dated
 
 
 def lead(lower: pl.Series) -> pl.Expr:
@@ -91,7 +97,7 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
     beside_af = pl.col("sentence").is_in(sentences.implode())
     # The number of a list's next item is a sentence too.
     before_af = pl.any_horizontal((pl.col("sentence") + on).is_in(sentences.implode()) for on in (1, 2)) & ~in_list
-    current = (pl.col("time") == "current") & (pl.col("performed") | ~in_list)
+    current = ((pl.col("time") == "current") | has(tail(lower), DAYS_AGO)) & (pl.col("performed") | ~in_list)
     operations = operations.filter(current | ((beside_af | before_af) & (section != "history")))
     return operations if operations.is_empty() else operations.filter(~long_ago(operations, lower, language))
 
