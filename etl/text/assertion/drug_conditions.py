@@ -32,8 +32,10 @@ AMID_A_LIST &= missing(after(*OUTCOMES))
 # In `stop Clexane and from tonight Pradaxa`, what follows the `and` is a new thought.
 PAST_AN_AND = (before("and") > 2) & (before("and") < before("stop"))
 # `Se eligió warfarina y se suspendió la aspirina`: the verb leads its own drug.
-NEXT_DRUGS_VERB = (after("stop_after") - after("and", "patient")).is_between(1, 2)
+NEXT_DRUGS_VERB = (after("stop_after") - after("and")).is_between(1, 2)
 NEXT_DRUGS_VERB &= (after("drug") - after("stop_after")).is_between(1, 4)
+# `Zij neemt clopidogrel en is met de aspirine gestopt`
+NEXT_DRUGS_VERB |= (after("verb") == after("and") + 1) & (after("drug").is_between(after("verb"), after("stop_after")))
 STOP_IS_NEEDLESS = (before("stop") < before("needless")) & (before("needless") == before("avoid"))
 STOP_DENIED = after("stop_after") - after(*NEGATIONS) == 1
 STOP_DENIED |= (after("stop_after") - after("not_after")).is_between(1, 3)

@@ -46,7 +46,7 @@ STATUS = (
          when=(after("avoid_after", "needless_after") <= 2) & (word_number(before("stop")) <= 2)
          & (after("comma", "clause", "open") > 2),
          example="en: Stopping [apixaban] is not advisable."),
-    Rule("was_not_stopped", "active", trigger="stop_after", after=7, stops=(*TRAILING, "and", "drug", "open"),
+    Rule("was_not_stopped", "active", trigger="stop_after", after=14, stops=(*TRAILING, "and", "drug", "open"),
          when=STOP_DENIED,
          example="en: [Warfarin] was not reversed."),
     Rule("not_needed", "needless", trigger="needless", before=6, stops=(*CLAUSE, "verb", "stop"),

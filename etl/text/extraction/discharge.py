@@ -63,14 +63,18 @@ def settle(
     """
     given, happened = drugs.columns, events.filter(own, presence="present")
     alive = ~in_notes(happened.filter(concept="died")["note"])
-    closed = in_notes(happened.filter(concept="appendage_closure")["note"])
+    closures = happened.filter(concept="appendage_closure").group_by("note").agg(closed_at=start.min())
     bled = in_notes(harms.filter(own, value="bleed")["note"])
-    drugs = with_votes(drugs).pipe(with_overruling, all_stopped)
+    drugs = (
+        with_votes(drugs)
+        .pipe(with_overruling, all_stopped)
+        .join(closures, on="note", how="left", maintain_order="left")
+    )
     last, last_ended = pl.col("last_taken"), pl.col("last_ended")
     by_list = anywhere(taken & (weight == ON_LIST) & ~pl.col("is_struck"), DRUG) & (last > last_ended)
     by_list |= anywhere(comes_back & (weight >= AT_DISCHARGE), DRUG)
     stays = pl.when(in_notes(lists)).then(by_list).otherwise(last > pl.col("overruled"))
-    drugs = drugs.with_columns(stays=stays & alive & ~given_up(closed, bled)).pipe(one_anticoagulant)
+    drugs = drugs.with_columns(stays=stays & alive & ~given_up(bled)).pipe(one_anticoagulant)
     stays = pl.when("is_named").then(pl.col("stays").shift(-1)).otherwise("stays")
     unopposed = ~whole_class & (last_ended < 0) & (pl.col("all_ended") < 0)
     status = pl.when(said == "needless").then(answer("not_given")).when(~taken).then(said)
@@ -98,6 +102,7 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
     by_class = pl.max_horizontal(
         latest(ended & whole_class, CLASS),
         pl.when((concept == "antiplatelet") & (value != "aspirin")).then(latest(ended & (value == "p2y12_inhibitor"))),
+        pl.when(value == "antiplatelet").then(latest(reads_as("stopped") & own, CLASS)),
         pl.when(oral).then("all_ended"),
         pl.when(oral & ((value == "anticoagulant") | only_harmed)).then(latest(stopped, place="sentence_start")),
         # To stop warfarin says nothing of `a DOAC`.
@@ -117,14 +122,19 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
     return drugs.with_columns(overruled=pl.max_horizontal("last_ended", "all_stopped", pl.when(~closes).then(by_class)))
 
 
-def given_up(closed: pl.Expr, bled: pl.Expr) -> pl.Expr:
+def given_up(bled: pl.Expr) -> pl.Expr:
     """After a closure of the appendage, or a bleed that sets it weighing, a letter says so if the drug goes on."""
     is_a_word = whole_class & (said.is_null() | (rule == "only_named")) & (weight < AT_DISCHARGE)
     given = oral & taken & ~is_a_word
     weighed = (last_place(oral & is_a_word) > last_place(given)).fill_null(False)
     goes_on = given & ~harmed & ((weight >= AT_DISCHARGE) | comes_back)
     closing = given & ~harmed & late
-    return oral & ((closed & ~anywhere(goes_on | (closing & dosed))) | (bled & weighed & ~anywhere(goes_on | closing)))
+    closed = pl.col("closed_at").is_not_null()
+    dosed_since = given & dosed & reads_as("active") & (start > pl.col("closed_at")) & (section != "history")
+    return oral & (
+        (closed & ~anywhere(goes_on | (closing & dosed) | dosed_since))
+        | (bled & weighed & ~anywhere(goes_on | closing))
+    )
 
 
 def one_anticoagulant(drugs: pl.DataFrame) -> pl.DataFrame:

@@ -107,7 +107,7 @@ def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
 
 not_in_use = pl.col("group").is_in(["stopped", "paused"]) & said.is_null()
 is_a_remark = (pl.col("value") == "anticoagulant") & (word_number() > 3)  # `Clopidogrel - now anticoagulated`
-ends_a_schedule = pl.col("dosed") & (-pl.col("cue_at") - pl.col("last") > 3).fill_null(False)  # `100 mg 0-1-0`
+ends_a_schedule = pl.col("dosed") & (-pl.col("cue_at") - pl.col("last") > 0).fill_null(False)  # `0-1-0`, `0,5`
 is_an_item = pl.col("group").is_not_null() & pl.col("dosed")
 # In a short note, the story may follow the allergies on their line.
 is_in_use = (said.is_in(["active", "described"]) & (pl.col("dosed") | whole_class)).fill_null(False)

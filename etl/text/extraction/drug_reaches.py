@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import NEAR, LineRule, opens, says, words_in
+from etl.text.extraction.drug_lines import NEAR, LineRule, opens, says, spans, words_in
 from etl.text.extraction.drug_uses import bare, beside, is_a_noun, is_kept, kind_of_drug
 from etl.text.extraction.drugs import dosed, listed, said, section, taken, whole_class
 from etl.text.names import WordList
@@ -53,6 +53,11 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [rule.is_in(["before_a_condition", *SUPPOSED]) & (pl.col("concept") == "doac"),
                   says(rf"{word('once_it')}{NEAR}inr\b")],
                  "nl: Start [Xarelto] zodra de INR onder 2 is."),
+        LineRule("course_lies_ahead", "active",
+                 [(rule == "formerly") & section.is_in(["conclusion", "plan", "discharge_drugs"]),
+                  opens(rf"(?:^|[,:;]|{rules.conjunctions} )\W*{spans(rules).duration} (?:of |de |d')$", lower),
+                  ~opens(word("was", "ago", "after_what", "stopped", "ending"), lower)],
+                 "en: Plan: six months of [clopidogrel]."),
         LineRule("decided_now", "active",
                  [(rule == "consider") & dosed, says(rf"@.*{word('today')}"),
                   ~says(word("provided", "negators", "was"))],
@@ -77,14 +82,20 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     item = rf"(?:[\w'-]+ ){{0,5}}[\w'-]+(?: \([^()]*\))?(?:,| {rules.conjunctions}|,? {word('likewise')}) "
     verb = rf"(?:(?:^|[;:,]|{word('subjects')} )\W*(?:{small}[ '])*{stop} (?:{small} )*|{stop} ?: )"
     heads_a_series = opens(rf"{verb}(?:{item})*{article}$", lower)
+    its_treatment = rf"(?:{article}{word('heading_drugs')} {word('by_means_of')} )?"
     ends_an_item = says(rf"@(?:\s*$|[.,;]| \(| {rules.conjunctions} )")
     goes_elsewhere = opens(rf"{stop}.*{word('using', 'goes_on', 'dose_to', 'because')}|{negator}{NEAR}{stop}", lower)
     # fmt: off
     return (
         LineRule("in_a_stopped_series", "stopped",
                  [said.is_null() & ~dosed, opens(stop, lower), heads_a_series,
-                  (ends_an_item | says(rf"{stop} (?:{small} )*{article}@")) & ~goes_elsewhere],
+                  ends_an_item & ~goes_elsewhere],
                  "en: We ceased her statin, the metformin (for diabetes) and [Xarelto]."),
+        LineRule("object_of_a_stop", "stopped",
+                 [said.is_null() | rule.is_in(["on_it", "therapy_with"]), says(word("ending"), "lead"),
+                  opens(rf"{verb}(?:{word('when')} )?{its_treatment}{article}$", lower),
+                  ~says(rf"{word('onto')}[ ']{article}@|{negator}{NEAR}{stop}|{word('provided', 'will_be')}")],
+                 "es: Se interrumpe de forma indefinida el tratamiento con [dabigatrán]."),
         LineRule("only_if", "considered",
                  [taken & (whole_class | (rule == "takes")) & ~dosed,
                   opens(rf"(?:^|[;:])\W*{word('suppose')}[^;]*$", lower),
@@ -96,7 +107,7 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("class_denied", "not_given",
                  [taken & kind_of_drug & ~dosed & rule.ne_missing("stop_is_unwise"),
                   says(rf"@(?:[ ']{small}){{0,3}} {negator}"), is_a_noun(rules, lower),
-                  ~says(rf"@.*{negator}.*{word(*UPSETS)}")],
+                  ~says(rf"@.*{negator}.*{word(*UPSETS)}|{word('halting', 'will_stop')}{NEAR}@")],
                  "en: He is young and [anticoagulation] is not called for."),
         LineRule("stopped_likewise", "stopped",
                  [bare, says(rf"{word('likewise')}[ ']?(?:{word('articles')}[ '])?@"),

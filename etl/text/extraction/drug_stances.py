@@ -6,7 +6,7 @@ Any such opening goes with any verb, so the two are listed apart.
 import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, LineRule, says, words_in
-from etl.text.extraction.drugs import ANTIARRHYTHMICS, dosed, listed, said
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, dosed, listed, said, whole_class
 from etl.text.rules import Rules
 
 WORD = r"[\w-]+[ ']"
@@ -34,6 +34,12 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
     is_an_idea = opened_by(word("musing"), stop) | says(rf"{stop}{object_follows} {word('some_day')}")
     is_an_idea |= says(rf"{word('musing')}[ '](?:{WORD}){{0,2}}@ (?:{WORD}){{1,3}}{word('stopped')}")
     is_an_idea &= ~says(word("agreeing", "had_to", "today"))
+    # `Starting anticoagulation does not, in so frail a woman, seem wise`
+    topic = rf"(?:^|:)\W*(?:{word('articles')}[ '])?(?:{word('heading_new', 'will_give', 'using')} (?:{WORD}){{0,3}})?@"
+    verdict = rf"{word('no_need', 'unwise', 'no_more')}\W*$"
+    is_turned_down = says(rf"{topic}[^;:]*{verdict}") & ~says(
+        rf"{word('but', 'troubles', 'changed', 'at_first')}|{stop}"
+    )
     # fmt: off
     return (
         LineRule("stop_is_dismissed", "active",
@@ -45,6 +51,9 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
                  "en: There is no justification for continuing [anticoagulation]."),
         LineRule("giving_is_unwise", "not_given", [is_given, says(give), opened_by(word("unwise"), give)],
                  "en: It would be unwise to continue [apixaban]."),
+        LineRule("verdict_follows", "not_given",
+                 [is_given & whole_class & ~dosed, says(verdict), is_turned_down],
+                 "nl: Het opstarten van [antistolling] lijkt ons bij deze zeer zwakke vrouw niet opportuun."),
         LineRule("not_for_long", "considered",
                  [(said == "not_given") & pl.col("concept").is_in(ANTIARRHYTHMICS),
                   says(rf"{word('for_long')}{NEAR}@|@ {word('for_long')}")],

@@ -40,11 +40,13 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     restarts |= follows(rf"{restart}{NEAR}(?:{short}|{word('soon')})") & ~follows(word("open_ended")) & ~ago
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
     stops_ahead = says(rf"{word('within')} (?:\w+ )?{duration}") & ~says(word("was", "had_to"))
+    stops_ahead &= ~says(rf"{duration} (?:\w\w )?@")  # `After three months of rivaroxaban`
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(
         rf"(?:^|:)\W*{word('suppose')}[^;]*$", lower
     )
     rest = cut(lower, end, pl.col("sentence_end")).str
     switches_ahead = rest.contains(across_lines(rf"^[^;,]* {word('within')} {long}")) & ~says(word("was", "had_to"))
+    a_day = rf"(?:{word('soon')}|{word('days')} \d\b)"
     keeps_it = opens(rf"^\W*(?:\w+ )?{word('goes_on')}", lower)
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     # `After two days` is not how long a pause lasts.
@@ -88,6 +90,10 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [stopped & oral & ~listed & ~pl.col("has_a_harm"), says(word("was_paused")),
                   ~ago & ~open_ended & ~follows(word("open_ended", "ending", "negators", "months"))],
                  "en: [Apixaban] was interrupted and the hip was pinned."),
+        LineRule("withheld_for_days", "paused",
+                 [oral & said.is_in(["stopped", "not_given"]), says(rf"@.*{word('until')} (?:\w+ ){{0,3}}{a_day}"),
+                  ~stopped | says(word("negators")), ~ago & ~open_ended],
+                 "en: No [warfarin] until Tuesday."),
         LineRule("paused_until", "paused",
                  [stopped & (group == "paused"), follows(an_end), ~follows(word("open_ended"))],
                  "en: PAUSE taking these medications\n[apixaban] 5 mg. Wait to take this until Friday."),

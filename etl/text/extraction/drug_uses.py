@@ -66,6 +66,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         & ~says(word("was"))
         & above.contains(across_lines(rf"(?:{long}[^.]*mg|mg[^.]*{long})[^.]*[.,] {word('then')}[^.;]*$"))
     )
+    is_specified = says(rf"\d|{duration} (?:\w\w )?@|@ (?:\w+ )?{word('alone')}|{word('in_its_place')}")
     after_a_year = cut(lower, (start - 80).clip(0), start).str.contains(across_lines(r"(?:^|[\s(])(?:19|20)\d\d\b"))
     # fmt: off
     return (
@@ -114,7 +115,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("never_prescribed", "considered",
                  [bare & lacks_its_dose & ~(oral & beside.eq_missing("vka")),
                   says(r"(?:[a-z]+[ ']){3}@|@(?:,?[ '][a-z]+){5}"),
-                  ~(goes_on | says(rf"\d|@ (?:\w+ )?{word('alone')}|{word('in_its_place')}"))],
+                  ~(goes_on | regular | is_specified)],
                  "en: Ramipril 5 mg. We went through the list and struck the [Eliquis] from it."),
         LineRule("beneath_the_list", "considered",
                  [said.is_null() & (section == "discharge_drugs") & is_undosed, says(r"(?:[a-z]+[ '-]){4}@"),

@@ -97,8 +97,8 @@ def said_of_it(verb: str) -> pl.Expr:
 
 def said_later(verb: str) -> pl.Expr:
     """Sentences on, a clause has nothing but the verb and small words: `I have therefore asked her to stop`."""
-    clause = rf"(?:(?:\.\s(?:[^.Z]*[\s,])?|J){SMALL}W|\.\s+(?:B[^.Z]*[\s,])?P|, J\s+P){SMALL}"
-    return says(rf"^[^Z]*{clause}{verb}{NO_OBJECT}", "shape")
+    clause = rf"(?:(?:[.;]\s(?:[^.Z]*[\s,])?|J){SMALL}W|\.\s+(?:B[^.Z]*[\s,])?P|, J\s+P){SMALL}"
+    return says(rf"^[^Z]*(?:{clause}{verb}{NO_OBJECT}|\. {verb}\.)", "shape")
 
 
 def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
