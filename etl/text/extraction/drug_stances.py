@@ -38,7 +38,7 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
     topic = rf"(?:^|:)\W*(?:{word('articles')}[ '])?(?:{word('heading_new', 'will_give', 'using')} (?:{WORD}){{0,3}})?@"
     verdict = rf"{word('no_need', 'unwise', 'no_more')}\W*$"
     is_turned_down = says(rf"{topic}[^;:]*{verdict}") & ~says(
-        rf"{word('but', 'troubles', 'changed', 'at_first')}|{stop}"
+        rf"{word('but', 'changed', 'at_first')}|{stop}|@{NEAR}{word('troubles')}"
     )
     # fmt: off
     return (
@@ -53,7 +53,7 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
                  "en: It would be unwise to continue [apixaban]."),
         LineRule("verdict_follows", "not_given",
                  [is_given & whole_class & ~dosed, says(verdict), is_turned_down],
-                 "nl: Het opstarten van [antistolling] lijkt ons bij deze zeer zwakke vrouw niet opportuun."),
+                 "nl: Het opstarten van [antistolling] lijkt ons bij deze oude, erg zwakke vrouw niet opportuun."),
         LineRule("not_for_long", "considered",
                  [(said == "not_given") & pl.col("concept").is_in(ANTIARRHYTHMICS),
                   says(rf"{word('for_long')}{NEAR}@|@ {word('for_long')}")],
