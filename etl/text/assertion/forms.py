@@ -86,6 +86,7 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     ticked = chosen(yes) & has(after, rf"^(?:/\w+)*\W*(?:{BOX}|{yes}|{no})")
     ticked |= box_first & has(before, rf"{FULL}\s*$") & has(after, rf"^\s*(?:[a-z]+\s+)?{BOX}")
     has_kinds = has(after, rf"^ ?: *{BOX} ?[a-z]") & has(after, rf"{FULL} ?(?:parox|persist|permanen|typ[ei] ?[12])")
+    has_kinds |= has(after, rf"^ ?: *[a-z]+ ?{BOX}") & has(after, rf"(?:parox|persist|permanen)[a-z]* ?{FULL}")
     ticked |= has_kinds
     # Among tasks, such as `[ ] Restart apixaban`, a box is still to be ticked.
     among_ticks = has(nearby, FULL) & (pl.col("section") != "plan")

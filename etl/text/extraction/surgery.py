@@ -20,7 +20,8 @@ BEFORE_SURGERY = (
     r"|\b(?:(?:for|sinds|al|depuis|desde hace) (?:\w+ ){0,2}(?:years|jaar|jaren|ans|annees|anos)\b|de longue date)"
 )
 LINKS = r"(?:(?:with|met|pour|por|de|la|une|una|een) ){0,3}(?:[a-z]+ )?"
-DAYS_AGO = r"^[^,;.]{0,20}\b(?:days ago|dagen geleden|il y a \w+ jours|hace \w+ dias)"
+DAYS_AGO = r"^[^,;.]{0,20}\b(?:pod ?#? ?\d|days ago|dagen geleden|il y a \w+ jours|hace \w+ dias)"
+COMES_IN = r"\b(?:admitted|presents|presented|opgenomen|admise?|consulte|ingresa|acude) (?:with|met|wegens|pour|por)\b"
 NEGATOR = r"\b(?:no[nt]?|never|without|free|geen|niet|nooit|zonder|pas|sans|aucune?|absence|sin|nunca)\b"
 KNOWN = (
     r"(?:pre-?exist\w+|pre-?operat(?:ive|ie\w+|oire|ori[ao])|known|[gb]ekende?|bestaande?|connue?|conocid[ao]|previa)"
@@ -98,6 +99,9 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
     # The number of a list's next item is a sentence too.
     before_af = pl.any_horizontal((pl.col("sentence") + on).is_in(sentences.implode()) for on in (1, 2)) & ~in_list
     current = ((pl.col("time") == "current") | has(tail(lower), DAYS_AGO)) & (pl.col("performed") | ~in_list)
+    # One that is named just before the patient comes in with something else is part of the history.
+    comes_in = has(cut(lower, pl.col("end"), pl.col("end") + BESIDE), COMES_IN) & (section != "other")
+    current &= ~comes_in | has(lead(lower) + tail(lower), r"\d ?/ ?\d|\b(?:day|dag|jour|dia|week|semaine|semana)")
     operations = operations.filter(current | ((beside_af | before_af) & (section != "history")))
     return operations if operations.is_empty() else operations.filter(~long_ago(operations, lower, language))
 
@@ -106,14 +110,14 @@ def long_ago(operations: pl.DataFrame, lower: pl.Series, language: str) -> pl.Se
     """A letter dates its own operation by the day, and within its latest year or the last month of the one before."""
     years = lower.gather(operations["note"]).str.extract_all(rf"\b{YEAR}\b").cast(pl.List(pl.Int32)).list.max()
     year, day, month = pl.col("year"), pl.col("day"), pl.col("month")
-    ends_in_a_year = operations.select(has(tail(lower), rf"^[^,;:]* [ie]n {YEAR}\W*$")).to_series()
+    year_follows = operations.select(has(tail(lower), rf"^[^,;:]* [ie]n {YEAR}\b")).to_series()
     years_back = (pl.lit(years) - year) % 100
     return (
         times_of(operations, lower, language)
         .select(
             pl.any_horizontal(
                 year.is_not_null() & day.is_null(),
-                pl.lit(ends_in_a_year),
+                pl.lit(year_follows),
                 years_back > (month == 12).cast(pl.Int32),
                 pl.col("least_ago").str.contains("y|[1-9][0-9]*mo"),
             ).fill_null(False)

@@ -31,7 +31,11 @@ def af_fields(notes: Notes) -> pl.DataFrame:
 
 def af_statements(mentions: pl.DataFrame) -> pl.DataFrame:
     af = mentions.filter(about("af") | (about("af_type") & affirmed)).sort(currency())
-    kind = value.filter(affirmed & value.is_in(list(AF_TYPES))).last()
+    typed, start = affirmed & value.is_in(list(AF_TYPES)), pl.col("start")
+    # A list of diagnoses at the top gives way to the later decision to accept the AF.
+    accepted = about("af_type") & (value == "permanent") & (pl.col("time") == "current")
+    ends_accepted = (accepted & (start == start.filter(typed).max())).any()
+    kind = pl.when(ends_accepted).then(pl.lit("permanent")).otherwise(value.filter(typed).last())
     flutter_only = value.filter(affirmed & about("af")).is_in(FLUTTERS).fill_null(False).all()
     flutter = value.filter(affirmed & value.is_in(SUBTYPES)).last()
     in_past = pl.col("time") == "past"
