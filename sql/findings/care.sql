@@ -2,7 +2,6 @@
 -- "2 or more in men, 3 or more in women" is the same as 2 or more without the point for sex.
 -- inputs: score_points, list_scores, list_drug_groups
 -- columns: *, note_exclusion, discharge_exclusion, postoperative_exclusion, untreated_exclusion, class_one_2024
--- kept: view
 SELECT
     score_points.*,
     coalesce(said['score'], CASE WHEN has_note THEN 'none' END) AS score,
