@@ -7,6 +7,7 @@ the next run; text that no loaded row refers to is swept away later.
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from hashlib import sha1
 from pathlib import Path
 from uuid import uuid4
@@ -58,13 +59,19 @@ def write_part(path: Path, rows: pl.DataFrame) -> None:
 
 def letter_index(workspace: Workspace) -> pl.DataFrame:
     """Which part holds each text."""
-    parts = [
-        read_columns(path, ["text_hash"]).select(
-            language=pl.lit(language_of(path.stem)), text_hash="text_hash", part=pl.lit(path.stem)
-        )
-        for path in sorted((workspace.notes / "letters").glob("*.parquet"))
-    ]
-    return pl.concat([pl.DataFrame(schema=INDEX_SCHEMA), *parts], rechunk=True)
+    paths = sorted((workspace.notes / "letters").glob("*.parquet"))
+    if not paths:
+        return pl.DataFrame(schema=INDEX_SCHEMA)
+    try:
+        found = pl.scan_parquet(paths, glob=False, include_file_paths="path").select("text_hash", "path").collect()
+    except pl.exceptions.PolarsError:
+        for path in paths:  # To name the damaged one.
+            read_columns(path, ["text_hash"])
+        raise
+    parts = {path: Path(path).stem for path in found["path"].unique()}
+    languages = {path: language_of(part) for path, part in parts.items()}
+    path_as = partial(found["path"].replace_strict, return_dtype=pl.String)
+    return found.select(language=path_as(languages), text_hash="text_hash", part=path_as(parts)).rechunk()
 
 
 def in_batches(wanted: pl.DataFrame, index: pl.DataFrame, parts: int) -> list[Parts]:

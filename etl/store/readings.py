@@ -62,12 +62,15 @@ def rule_versions(workspace: Workspace, languages: Iterable[str]) -> dict[str, s
 
 
 def gather(cache: Cache, index: pl.DataFrame) -> pl.LazyFrame:
-    """The cached rows of the texts in `index`, with its columns."""
-    return pl.concat(
-        cache.scan([str(part)])
+    """The cached rows of the texts in `index`, with its columns. One join serves all parts, as each would be slow."""
+    paths = {part: cache.path(part) for part in index["part"].unique().sort()}
+    files = index["part"].replace({part: path.name for part, path in paths.items()})
+    return (
+        pl.scan_parquet(list(paths.values()), glob=False, include_file_paths="found_in")
         .rename(AS_STORED, strict=False)
-        .join(texts.lazy(), on="text_hash", maintain_order="left")
-        for (part,), texts in sorted(index.partition_by("part", as_dict=True).items())
+        .join(index.with_columns(file=files).lazy(), on="text_hash", maintain_order="left")
+        .filter(pl.col("found_in").str.ends_with(pl.col("file")))  # A text may also be in a part of another language.
+        .drop("found_in", "file")
     )
 
 
