@@ -4,6 +4,7 @@ import polars as pl
 
 from etl.text.extraction.drugs import ON_LIST, oral, whole_class
 from etl.text.extraction.moments import LEAVING
+from etl.text.extraction.reasons import WEAK_RULES
 from etl.text.fields.notes import Notes, about, affirmed
 from etl.text.fields.points import computed_scores
 from etl.text.fields.values import recency
@@ -41,7 +42,7 @@ def unclear_drugs(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     has = notes.having(
         undecided=oral & (status.is_in(["considered", "dropped"]) | on_list),
         refused=(oral | about("appendage_closure")) & (status == "refused"),
-        has_grounds=about("contraindication") & (pl.col("rule") != "stopped_after_a_bleed"),
+        has_grounds=about("contraindication") & ~pl.col("rule").is_in(WEAK_RULES),
         prescribed=about("antiplatelet") & pl.col("dosed") & pl.col("late") & status.is_in(NOT_ENDED),
     )
     reason = pl.col("no_anticoagulant_reason")

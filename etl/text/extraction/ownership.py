@@ -82,6 +82,9 @@ def comes_back(rules: Rules) -> pl.Expr:
     leads = words("value_leads", "value_links", "to", "changes", "imaging", *MOMENTS)
     unnamed = has(lead, rf"(?:^|[,;:(]|\b(?:{leads}|{rules.conjunctions}|{LATER_ON}|{DAY})) *$")
     listed = has(lead, rf"^\W*(?:{rules.conjunctions} )?$") & ~has(trail, "[a-z]")  # `210, 160 and 97`
+    listed |= has(lead, rf"^ ?{rules.conjunctions} $") & has(
+        trail, rf"^ ?{words('value_links')} "
+    )  # `and 97 on Monday`
     listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it", "durations"))
     timed |= in_own_unit & says(lead, rules, "changes")
     fits = listed | (unnamed & pl.col("after_earlier")) | ((unnamed | in_own_unit) & (changed | timed))

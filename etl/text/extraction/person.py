@@ -127,7 +127,7 @@ def sex_by_pronouns(sentences: pl.DataFrame, stated: pl.DataFrame, rules: Rules)
     votes = counted.filter(pl.sum_horizontal(*PRONOUNS) > 0)
     found = []
     for sex, other in (("F", "M"), ("M", "F")):
-        wins = (pl.col(sex).sum() > 2 * pl.col(other).sum()).over("note")
+        wins = (pl.col(sex).sum() >= 2 * pl.col(other).sum()).over("note")
         start = pl.col("start") + text.str.find(patterns[sex])
         found.append(
             votes.filter(wins, pl.col(sex) > 0)

@@ -13,6 +13,7 @@ from etl.text.rules import Rules
 SENTENCES_ON = 2
 IMPLIED_SENTENCES_ON = 4
 VERDICT_SENTENCES_ON = 3
+WEAK_RULES = ("stopped_after_a_bleed", "withheld_for_a_cause")  # These find a reason that may not be the one.
 ONWARDS = 3000  # Characters.
 sentence = pl.col("sentence")
 
@@ -51,8 +52,43 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     )
 
 
-@skipped_if_empty
 def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """Those that a list knows, and in a note without one, any other that is given as the cause."""
+    known = known_reasons(reasons, drugs, lower, rules)
+    own = drugs.filter(oral, ~is_among(drugs["note"], known["note"]), subject="patient")
+    is_meant = ~said.is_in(["refused", "needless"]).any().over("note") & ~(pl.col("status") == "active").any().over(
+        "note"
+    )
+    withheld = own.filter(is_meant, said.is_in(["stopped", "not_given"]))
+    return pl.concat([known, other_causes(withheld, lower, rules)], how="diagonal")
+
+
+@skipped_if_empty
+def other_causes(withheld: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """`No warfarin because of her colitis`, or `he cannot have it`. Each is a mention at the place of the drug."""
+    word, start, end = words_in(rules), pl.col("start"), pl.col("end")
+    drugs = with_grounds(withheld, lower, rules).filter(~pl.col("too_slight"), ~pl.col("unexplained"))
+    drugs = drugs.with_columns(
+        before=cut(lower, pl.col("sentence_start"), start), beyond=cut(lower, end, pl.col("sentence_end"))
+    )
+    cause = rf"\b{rules.words('owing_to')}"
+    has_a_cause = says(rf"^[^,;:]{{0,40}}{cause}", "beyond") | says(rf"^{cause}[^,;:]*,?[^,;:]*$", "before")
+    is_ruled_out = says(rf"{word('cannot')}[^,;:]{{0,25}}$", "before") | says(
+        rf"^[^,;:]{{0,25}}{word('cannot')}", "beyond"
+    )
+    is_ruled_out &= said == "not_given"
+    harmless = rf"\b{rules.words('not_medical')}"
+    is_harmless = says(rf"(?s)(?:{cause}|{word('cannot')}).*{harmless}", "before") | says(harmless, "beyond")
+    return drugs.filter(has_a_cause | is_ruled_out, ~is_harmless).select(
+        *("note", "sentence", "sentence_start", "sentence_end", "start", "end", "section", "time", "subject"),
+        concept=pl.lit("contraindication", withheld["concept"].dtype),
+        presence=answer("present"),
+        rule=pl.lit("withheld_for_a_cause"),
+    )
+
+
+@skipped_if_empty
+def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """The reasons that an anticoagulant is withheld for. `rule` says how near the two stand.
 
     The plainer a reason, the further it reaches. Any counts in the same sentence, frailty in the next to a decision,

@@ -36,7 +36,7 @@ def is_measured(rules: Rules) -> pl.Expr:
     return ~pl.any_horizontal(
         reference,
         bounded & pl.col("test").is_in(NEVER_BOUNDED),
-        says(lead, rules, "targets"),
+        says(lead, rules, "targets") | (~first & says(lead, rules, "if")),
         has(trail, rf"^ ?(?:[a-z]+ ){{1,2}}{rules.words('tolerated')}\b"),
         has(lead, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,2}}\W*$")
         & ~has(lead, rf"\b{rules.words('to')} ?$"),

@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.assertion.distances import word_number
 from etl.text.extraction.drug_signs import SHORTEST_LETTER
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, oral
+from etl.text.extraction.reasons import WEAK_RULES
 from etl.text.fields.notes import Notes, about, affirmed, section, value
 
 status = pl.col("status")
@@ -32,8 +33,8 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         closure_named=closure,
         closure_listed=closure & is_an_item,
         closure_done=closure & (pl.col("performed") | (pl.col("time") == "past") | (value == "in_place")),
-        contraindication=about("contraindication") & (pl.col("rule") != "stopped_after_a_bleed"),
-        bleed=about("contraindication"),
+        contraindication=about("contraindication") & ~pl.col("rule").is_in(WEAK_RULES),
+        any_reason=about("contraindication"),
         refusal=refusal,
         refusal_is_last=refusal & (pl.col("rule") != "refusal_implied") & (pl.col("start") > last_reason),
         af=about("af") & affirmed,
@@ -47,7 +48,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         "contraindication": "contraindication",
         "refusal": "refusal",
         "closure_named": "appendage_closure",
-        "bleed": "contraindication",
+        "any_reason": "contraindication",
     }
     reason = pl.coalesce(pl.when(flag).then(pl.lit(name)) for flag, name in reasons.items())
     return flags.hstack(notes.aligned(notes.parsed.prescriptions)).select(
