@@ -37,7 +37,8 @@ from etl.text.assertion.scopes import Rule
 STATUS = (
     Rule("allergic_to", "allergy", trigger="allergy", before=5, stops=LEADING, example="en: Allergic to [warfarin]."),
     Rule("allergy", "allergy", trigger="allergy_after", after=2, stops=TRAILING, example="en: [Aspirin] allergy."),
-    Rule("taken_beside", "active", trigger="beside", before=2, example="en: Avoid NSAIDs on top of [apixaban]."),
+    Rule("taken_beside", "active", trigger="beside", before=2,
+         when=before("harm") > 10, example="en: Avoid NSAIDs on top of [apixaban]."),
     Rule("refuses", "refused", trigger="refusal", before=8, stops=(*CLAUSE, "verb"),
          when=~TAKEN_ALL_THE_SAME, example="en: He refuses [warfarin]."),
     Rule("was_refused", "refused", trigger="refusal_after", after=14, stops=("taking", "switch"),
@@ -106,7 +107,7 @@ STATUS = (
     Rule("avoided_though_lasting", "not_given", trigger="avoid_after", after=6, stops=(*CLAUSE, "and", "drug"),
          when=IS_LASTING, example="es: La [anticoagulación] crónica está contraindicada."),
     Rule("list_was_stopped", "stopped", trigger="stop_after", after=12, stops=("clause", *OUTCOMES),
-         when=IN_A_LIST, example="en: [Warfarin], digoxin and aspirin were stopped."),
+         when=IN_A_LIST & ~NEXT_DRUGS_VERB, example="en: [Warfarin], digoxin and aspirin were stopped."),
     Rule("list_was_considered", "considered", trigger="consider_after", after=8, stops=("clause", *OUTCOMES),
          when=(after("comma") == 1) & (after("drug") == 2) & missing(before(*ACTIONS)),
          example="en: [Flecainide], sotalol and ablation were discussed."),
@@ -146,7 +147,8 @@ STATUS = (
     Rule("it_was_stopped", "stopped", trigger="stop_it", after=next_sentence(3),
          when=IT_WAS_STOPPED, example="nl: Hij nam [Xarelto]. Dit werd gestopt."),
     Rule("harmed_on", "harmed", trigger="under", before=4, stops=("clause", "verb"),
-         when=(before("harm") <= before("under") + 8) & (before("harm") <= before("clause", "verb") + 1),
+         when=(before("harm") <= before("under") + 8) & (before("harm") <= before("clause", "verb") + 1)
+         & (before("stop") > before("harm")),
          example="en: A stroke on [aspirin]."),
     Rule("on_it", "described", trigger="under", before=3, stops=("clause", *ACTIONS),
          when=~A_MERE_PREPOSITION, example="en: AF on [apixaban]."),

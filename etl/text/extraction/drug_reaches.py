@@ -29,7 +29,7 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
     is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
     untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}.*@")
-    untroubled &= ~says(rf"{word('denials')} (?:\w\w? )?@")
+    untroubled &= ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@")
     stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
     stop = word("will_stop")
     never = says(rf"^\W*{stop} [a-z ]*@ {word('never')}")
@@ -80,7 +80,7 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     breaks_off = word("negators", "joiners", "using", "was", "other_treatments", "drug_stems", "provided") + "|[:;(]"
     article, stop = rf"(?:{word('articles')}[ '])?", word("ending", "heading_stopped")
     item = rf"(?:[\w'-]+ ){{0,5}}[\w'-]+(?: \([^()]*\))?(?:,| {rules.conjunctions}|,? {word('likewise')}) "
-    verb = rf"(?:(?:^|[;:,]|{word('subjects')} )\W*(?:{small}[ '])*{stop} (?:{small} )*|{stop} ?: )"
+    verb = rf"(?:(?:^|[;:,]|{word('subjects', 'but')} )\W*(?:{small}[ '])*{stop} (?:{small} )*|{stop} ?: )"
     heads_a_series = opens(rf"{verb}(?:{item})*{article}$", lower)
     its_treatment = rf"(?:{article}{word('heading_drugs')} {word('by_means_of')} )?"
     ends_an_item = says(rf"@(?:\s*$|[.,;]| \(| {rules.conjunctions} )")

@@ -22,6 +22,7 @@ def ends_later(rules: Rules) -> pl.Expr:
     trails = says(rf"{stop}{NEAR}{later}") & ~says(rf"{stop} @ {rules.conjunctions} ")
     # In `apixaban for two months, and stop the aspirin`, the time is the other drug's.
     is_anothers = pl.col("beside").is_not_null() & says(rf"{later},? {rules.conjunctions} (?:\w\w )?{stop}.*@")
+    is_anothers |= says(rf"{later} (?:of |de |d')@") & ~says(words_in(rules)("then"))  # A course that has been had.
     return trails | (says(rf"{later}[^;.]{{0,50}}{stop}") & ~is_anothers) | says(rf"; ?{stop}{NEAR}{later}", "line")
 
 

@@ -52,6 +52,8 @@ def weight() -> pl.Expr:
         .then(DURING_STAY)  # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
         .when(by_section.is_between(DURING_STAY, AT_DISCHARGE) & (prescribed | pl.col("at_discharge")) & goes_on)
         .then(AT_DISCHARGE)
+        .when((by_section == DURING_STAY) & pl.col("ends_now"))
+        .then(AT_DISCHARGE)
         .when((section == "conclusion") & (said.is_null() | (said == "described") | (taken & pl.col("early"))))
         .then(DURING_STAY)  # `AF on warfarin` among the diagnoses tells how the patient came in.
         .otherwise(by_section)

@@ -118,7 +118,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}[\d.,]+ ?mg)", "shape")
     resumes &= ~says(rf"{word('unwise', 'heading_stopped')}[ '](?:{word('articles')}[ '])?{restart}", "sequel")
     resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
-    is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}"))
+    is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}|{word('soon')}"))
     is_subject = said.is_null() | rule.is_in(NO_STOP_WEIGHED).fill_null(False)
     switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
     switched &= ~says(rf"{word('provided', 'suppose', 'will_be', 'negators', 'then', 'months')}", "sequel")
@@ -138,6 +138,10 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     return (
         LineRule("gave_way", "stopped", [is_subject & ~whole_class & has_a_rival, pl.col("is_replaced") | switched],
                  "en: He was on [aspirin] 75 mg. He now has apixaban 5 mg instead."),
+        LineRule("stopped_once_more", "stopped",
+                 [said.is_in(["paused", "resumed"]), says(r"^[^Z]*R[^Z.]*(?:A\s*E|E\s*A)", "shape"),
+                  ~says(r"(?:A\s*E|E\s*A)[^Z]*R", "shape")],
+                 "en: [Apixaban] was held, resumed on day 3, and stopped again after a second bleed."),
         LineRule("resumed_further_on", "paused",
                  [is_off & ~(listed & dosed), resumes,
                   ~says(rf"{doubt}[^.]*{restart}|{restart}[^.]*{doubt}", "sequel")],
