@@ -10,7 +10,7 @@ from etl.text.rules import Rules
 
 REACH = 90  # Characters on each side of a mention, within its line.
 # As in `Stroke/TIA (2 points)`.
-NAME_ENDS = r"^(?:(?: ?/ ?[a-z]+(?:-[a-z]+| [a-z]{4,})?){1,3}| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"
+NAME_ENDS = r"^(?:(?: ?/ ?[a-z]+(?:-[a-z]+| [a-z]{4,})?){1,3}\b| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"
 ITEM_ENDS = r" ?(?:$|[,;|/]|\.(?:$| [a-z]))|\s\s"
 NUMBER_SIGN = r"^ n  \d"  # `n° 25`, once folded.
 FEWEST_ITEMS = 3

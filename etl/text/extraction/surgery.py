@@ -13,7 +13,8 @@ LETTERHEAD, COURSE_LENGTH, BESIDE = 60, 900, 70  # Characters.
 OTHER_OPERATIONS = r"(?:lob|neumon|[ef]ag|phag|segment)ectom|(?-u:\b)(?:tav[ir]|t?evar|vats)(?-u:\b)"
 # These serve all the languages.
 RECOVERY = r"post?[ -]?operat"  # As in the heading `Postoperatief verloop`.
-DAY_AFTER = rf"{RECOVERY}|\b(?:after|following|na|apres|tras) (?:[a-z]+[ '])?$|\b(?:pod|dpo|day|dag|dia|j|d) ?[#+]? ?\d"
+DAY_NUMBER = r"\b(?:pod|dpo|day|dag|dia|j|d) ?[#+]? ?\d"
+DAY_AFTER = rf"{RECOVERY}|{DAY_NUMBER}|\b(?:after|following|na|apres|tras) (?:[a-z]+[ ']){{0,2}}$"
 BEFORE_SURGERY = (
     r"\b(?:before|prior to|predat\w+|voor|voorafgaand aan|avant|antes de|previ[ao] a) (?:the |de |[ls]a |son |l')?"
     r"(?:surgery|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
