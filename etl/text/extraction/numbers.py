@@ -48,7 +48,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """A row for each number, with the `gap` before it, and the text `after` it up to the next."""
-    other_unit = rf"[/:]\d+|\+|x|{rules.words('not_units')}\b"
+    other_unit = rf"[/:]\d+|\+|x|dd(?:\b|\d+)|{rules.words('not_units')}\b"
     pieces = pl.col("window").str.extract_all(
         across_lines(rf"\D*{NUMBER}(?: ?%? ?- ?{NUMBER})?(?: ?(?:{UNIT}|{other_unit}))?|\D+")
     )

@@ -48,7 +48,7 @@ def is_near(rules: Rules) -> pl.Expr:
     has_unit = pl.col("unit").is_not_null()
     loose = (has_unit | (has(direct, announced) & (pl.col("test") != "weight_kg"))) & ~has(direct, r"\w.*[,;]|[,;].*\w")
     only_links = has(direct, f"^{links(rules)}$") & (
-        has_unit | ~has(direct, r"\w.*[,;]") | says(direct, rules, *MOMENTS)
+        has_unit | ~has(direct, r"\w.*[,;]") | says(direct, rules, *MOMENTS, "after_what")
     )
     other_subject = has(direct, rf"\b{rules.conjunctions} (?:$|[a-z]+ [a-z])") & ~has_unit & ~only_links
     other_subject |= has(direct, rf"\b(?:{rules.conjunctions}|{words('with')}) $") & ~in_own_unit

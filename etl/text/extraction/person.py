@@ -33,7 +33,7 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     """The number before a term, as in `74-year-old`.
 
     A term's value changes that: `follows` (`aged 74`), `spelled` (the term opens it: `she is seventy-four`),
-    `months`, or `bare` for years that might be a duration.
+    `months`, `bare` for years that might be a duration, or `passing` for an age that might be an earlier one.
     """
     value, end = pl.col("value"), pl.col("end")
     leading, in_digits = pl.col("leading"), pl.col("in_digits")
@@ -50,6 +50,8 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     ages = only_where(ages, in_digits.is_null(), spelled=spelled)
     years = pl.when(value == "months").then(in_digits // 12).otherwise(pl.coalesce(in_digits, "spelled"))
     unlikely = value.eq_missing("bare") & pl.col("section").is_in(["history", "social"])
+    is_now = (pl.col("time") == "current") & (pl.col("presence") != "hypothetical") & (pl.col("section") != "history")
+    unlikely |= value.eq_missing("passing") & ~is_now
     unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | is_unanswered
     is_a_limit = in_digits.is_in(SCORE_LIMITS) | (in_digits < ADULT)
     unlikely |= (is_a_limit & leading.str.contains(AGE_IN_A_SCORE)).fill_null(False)

@@ -4,7 +4,7 @@ import polars as pl
 
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.drug_lines import NEAR, says, spans, words_in
-from etl.text.extraction.drugs import listed, oral, said, value, whole_class
+from etl.text.extraction.drugs import ANTIARRHYTHMICS, listed, oral, said, value, whole_class
 from etl.text.extraction.person import is_unanswered
 from etl.text.folding import across_lines, cut
 from etl.text.frames import is_among, only_where, skipped_if_empty
@@ -60,12 +60,35 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
         "note"
     )
     withheld = own.filter(is_meant, said.is_in(["stopped", "not_given"]))
-    return pl.concat([known, other_causes(withheld, lower, rules)], how="diagonal")
+    refused = drugs.filter(oral, said="refused", subject="patient")
+    return pl.concat([known, other_causes(withheld, lower, rules), vetoes(refused, lower, rules)], how="diagonal")
+
+
+@skipped_if_empty
+def vetoes(refused: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+    """`The surgeon does not want her on warfarin` is a medical reason, and no refusal."""
+    joiner = rf"\b(?:{rules.conjunctions}|{rules.words('however')})\b"
+    doctor = rf"(?:^|[,;] |{joiner} )(?:[a-z]{{1,3}}[ '])?{rules.words('doctors')}"
+    refused = refused.with_columns(before=cut(lower, pl.col("sentence_start"), pl.col("start")))
+    words = pl.col("before").str.extract(across_lines(rf"{doctor} ((?:[a-z]+[ ']){{1,5}})$"))
+    moves_on = words.str.contains(across_lines(rf"{joiner}|\b{rules.words('female', 'male')}\b"))
+    is_vetoed = ~moves_on & (pl.col("rule") == "refuses")
+    return as_reasons(refused.filter(is_vetoed), "refused_by_a_doctor")
+
+
+def as_reasons(drugs: pl.DataFrame, rule: str) -> pl.DataFrame:
+    """A reason that no term shows is a mention at the place of its drug."""
+    return drugs.select(
+        *("note", "sentence", "sentence_start", "sentence_end", "start", "end", "section", "time", "subject"),
+        concept=pl.lit("contraindication", drugs["concept"].dtype),
+        presence=answer("present"),
+        rule=pl.lit(rule),
+    )
 
 
 @skipped_if_empty
 def other_causes(withheld: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """`No warfarin because of her colitis`, or `he cannot have it`. Each is a mention at the place of the drug."""
+    """`No warfarin because of her colitis`, or `he cannot have it`."""
     word, start, end = words_in(rules), pl.col("start"), pl.col("end")
     drugs = with_grounds(withheld, lower, rules).filter(~pl.col("too_slight"), ~pl.col("unexplained"))
     drugs = drugs.with_columns(
@@ -79,12 +102,7 @@ def other_causes(withheld: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.D
     is_ruled_out &= said == "not_given"
     harmless = rf"\b{rules.words('not_medical')}"
     is_harmless = says(rf"(?s)(?:{cause}|{word('cannot')}).*{harmless}", "before") | says(harmless, "beyond")
-    return drugs.filter(has_a_cause | is_ruled_out, ~is_harmless).select(
-        *("note", "sentence", "sentence_start", "sentence_end", "start", "end", "section", "time", "subject"),
-        concept=pl.lit("contraindication", withheld["concept"].dtype),
-        presence=answer("present"),
-        rule=pl.lit("withheld_for_a_cause"),
-    )
+    return as_reasons(drugs.filter(has_a_cause | is_ruled_out, ~is_harmless), "withheld_for_a_cause")
 
 
 @skipped_if_empty
@@ -114,6 +132,8 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     real, weighty = pl.col("presence") == "present", value.ne_missing("frailty")
     current = real & (pl.col("time") == "current")
     is_verdict = value.eq_missing("verdict")
+    rivals = drugs.filter(pl.col("concept").is_in(ANTIARRHYTHMICS))
+    open_question &= ~(is_verdict & near(rivals) & ~near(own))  # `Flecainide would be unsafe`
     nearby = (weighty & near(withheld, SENTENCES_ON, SENTENCES_ON)) | (real & near(decided, 1, 1))
     weighed = (value.is_null() | is_verdict | real) & near(not_taken.remove("too_slight"))
     weighed |= is_verdict & near(not_taken, -1, VERDICT_SENTENCES_ON)

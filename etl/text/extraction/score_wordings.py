@@ -71,7 +71,7 @@ def later_value(rules: Rules) -> pl.Expr:
         rf"^[^.]*\d[^.]*, (\d) {words('summing')}\b",
         rf"^[^\d.]*\d ?[,;] {words('with', 'after_what')} {few}\b{words('now')} {links}(\d{closes}.*)",
         rf"^[^\d.]*\d[^.]*; (?:{words('scorer')} )+{words('score_leads')} {links}(\d{closes}.*)",
-        rf"{old}(?:,|,? {rules.conjunctions}) {links}(\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
+        rf"{old}(?:,|,? {rules.conjunctions}) {links}((?:{words('at_least')} )?\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
     later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
     return pl.when(~later.str.contains(for_folded_text(rf"^\d {words('not_units')}\b"))).then(later)

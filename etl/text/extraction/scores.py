@@ -37,7 +37,10 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         + cut(lower, pl.col("end"), pl.col("end") + WINDOW),
         leading=cut(lower, (pl.col("start") - LEADING).clip(pl.col("sentence_start")), pl.col("start")),
     )
-    scores = scores.with_columns(pl.col("leading").str.replace_all(r"\s+", " "))
+    foreseen = pl.col("leading").str.contains(for_folded_text(rf"\b{rules.words('will')}\s+(?:[a-z]+\s+)?$"))
+    scores = scores.with_columns(
+        pl.col("leading").str.replace_all(r"\s+", " "), foreseen=pl.col("value").eq_missing("unnamed") & foreseen
+    )
     result = rules.words("result_columns", "total")
     as_result = for_folded_text(rf"^\.\s+{result} ?:")  # As in `CHA2DS2-VASc. Result: 2`.
     scores = scores.with_columns(
@@ -121,7 +124,7 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         )
     )
     return scores.with_columns(presence=presence.otherwise(answer("present")), rule=rule).drop(
-        "window", "leading", "later"
+        "window", "leading", "later", "foreseen"
     )
 
 
@@ -149,7 +152,13 @@ def is_threshold(rules: Rules) -> pl.Expr:
     is_exact = pl.col("low") == pl.col("high")
     as_a_limit = pl.col("leading").str.contains(for_folded_text(rf"\b{rules.words('at_least')} [a-z]+ $"))
     in_a_leaflet = (pl.col("section") == "leaflet") & ~(pl.col("owned") & is_exact)
-    return pl.col("supposed") | in_a_leaflet | (pl.col("general") & (as_a_limit | ~is_exact))
+    stands_apart = is_exact & pl.col("leading").str.contains("[;(] ?$")  # The condition before it is another clause's.
+    return (
+        (pl.col("supposed") & ~stands_apart)
+        | pl.col("foreseen")
+        | in_a_leaflet
+        | (pl.col("general") & (as_a_limit | ~is_exact))
+    )
 
 
 def follows_its_name() -> pl.Expr:

@@ -8,6 +8,7 @@ from etl.text.extraction.ownership import own_values
 from etl.text.extraction.units import in_canonical_unit
 from etl.text.rules import Rules
 
+GREATEST_LOSS = 45  # Kilograms.
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
 
 
@@ -40,7 +41,9 @@ def is_measured(rules: Rules) -> pl.Expr:
         has(trail, rf"^ ?(?:[a-z]+ ){{1,2}}{rules.words('tolerated')}\b"),
         has(lead, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,2}}\W*$")
         & ~has(lead, rf"\b{rules.words('to')} ?$"),
-        has(trail, rf"^ ?(?:[a-z]+ ){{0,2}}{rules.words('differences')}\b") & (pl.col("test") == "weight_kg"),
+        has(trail, rf"^ ?(?:[a-z]+ ){{0,2}}{rules.words('differences')}\b")
+        & (pl.col("test") == "weight_kg")
+        & (pl.col("number") < GREATEST_LOSS),
     )
 
 
@@ -55,12 +58,14 @@ def place_in_series(rules: Rules) -> pl.Expr:
     )
     steps_back |= looks_back.fill_null(False)  # `1.4 (1.8 yesterday)`
     came_from = ~first & has(lead, rf"\b{words('from')} ?$")
+    only_the_old = first & has(lead, rf"\b{words('changes')} {words('from')} $")  # `EF is down from 50%`
+    only_the_old &= pl.col("last") & ~has(lead, rf"\b{words('value_leads')} $")  # Spanish `de` is also `of`.
     aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
     aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
     aside &= ~says(lead + trail, rules, "after_what") & ~has(lead, rf"\b{words('changes')}\b[a-z ]*\($")
     return pl.coalesce(
         pl.when(~first & steps_back).then(EARLIER).when(~first & (moment == PAST) & returns).then(LATEST),
-        pl.when(aside & (moment == HISTORY)).then(PAST),
+        pl.when((aside & (moment == HISTORY)) | only_the_old).then(PAST),
         moment,
         pl.when(came_from | aside).then(EARLIER - aside),
     )

@@ -10,6 +10,12 @@ LONGEST_ILLNESS = 35  # Years. So may a smaller number, anywhere.
 
 def person_fields(notes: Notes) -> pl.DataFrame:
     may_be_a_duration = value.eq_missing("bare") & ((pl.col("start") > HEADER) | (pl.col("number") < LONGEST_ILLNESS))
-    age = pl.col("number").sort_by(may_be_a_duration, maintain_order=True).drop_nulls().first().cast(pl.Int32)
+    age = (
+        pl.col("number")
+        .sort_by(value.eq_missing("passing"), may_be_a_duration, maintain_order=True)
+        .drop_nulls()
+        .first()
+        .cast(pl.Int32)
+    )
     person = notes.mentions.filter(about("age", "sex"))
     return notes.aligned(person.group_by("note").agg(age=age, sex=value.filter(about("sex")).first()))

@@ -54,6 +54,7 @@ def absorb_abbreviations(mentions: pl.DataFrame, lower: pl.Series) -> pl.DataFra
     """`Atrial fibrillation (AF)` is one mention, and a cue after the brackets stands next to it."""
     same = (pl.col("concept") == pl.col("concept").shift()) & (pl.col("first") == pl.col("last").shift() + 2)
     same &= (pl.col("value") == pl.col("value").shift()).fill_null(True)  # Not `a VKA (warfarin)`.
+    same &= pl.col("value").ne_missing("unit")  # Nor `weight (72kg)`.
     around = cut(lower, (pl.col("start") - 1).clip(0), pl.col("end") + 1)
     absorbs = pl.col("repeats").shift(-1)
     return (
