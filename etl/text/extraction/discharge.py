@@ -98,7 +98,7 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
         all_ended=latest(ended & (concept == "anticoagulant")), last_end=last_place(oral & ended)
     )
     stopped, only_harmed = oral & reads_as("stopped"), ~anywhere(taken & ~harmed, DRUG)
-    no_antiarrhythmic = ended & (concept == "antiarrhythmic") & rule.is_in(["avoid", "refuses"]).not_()
+    no_antiarrhythmic = ended & (concept == "antiarrhythmic") & (reads_as("stopped", "needless") | (rule == "no_drug"))
     by_class = pl.max_horizontal(
         latest(ended & whole_class, CLASS),
         pl.when((concept == "antiplatelet") & (value != "aspirin")).then(latest(ended & (value == "p2y12_inhibitor"))),

@@ -30,8 +30,8 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     struck = rf"(?:{word('heading_stopped', 'ending', 'struck')}|(?:\w+ )?{word('negators')} (?:\w+ )?{word('using')})"
     is_labelled = says(rf"^(?:[^:\d]*{struck}[^:\d]*:[a-z ,]*|\W*{struck}\W*)$", "lead")
     is_labelled &= ~says(word("heading_continued", "heading_new"), "lead")
-    cell = rf"(?:[;:|\t(\[>-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
-    last_cell = says(rf"@.*{cell}(?:[\s.)\]|]*$| {word('stop_tails')} D)")
+    cell = rf"(?:[;:|\t(\[>*-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
+    last_cell = says(rf"@.*{cell}(?:[\s.)\]|*!]*$| {word('stop_tails')} D)")
     last_cell &= ~says(rf"{word('other_treatments')} D")
     crossed = opens(r"^(?:[-*] )?x[ \t|]+$", lower)
     crossed &= nearby.str.contains(NOT_CROSSED) & ~nearby.str.contains(EMPTY_MARK)
@@ -79,7 +79,7 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("struck_through", "stopped", [taken, cut(lower, (start - 40).clip(0), start).str.contains("~|<|--"),
                  is_struck], "en: ~~Clopidogrel 75 mg and [aspirin] 75 mg~~"),
         LineRule("taken_until_today", "stopped",
-                 [taken, says(rf"@[^,;]{{0,25}} {word('until_today')}"), ~is_kept(rules)],
+                 [taken, says(rf"@[^,;]{{0,25}}[ (]{word('until_today')}"), ~is_kept(rules)],
                  "en: [Apixaban] until today."),
         LineRule("no_dose_left", "stopped", [taken & dosed, says(NO_DOSE_LEFT)], "en: [Aspirin] 75 mg 0-0-0"),
         LineRule("excepted", "stopped",

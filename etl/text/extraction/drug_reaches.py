@@ -31,6 +31,7 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}.*@")
     untroubled &= ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@")
     stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
+    stops_neither |= opens(rf"{negator} (?:{word('small_words')} )*{word('ending')} [^,;]*$", lower)
     stop = word("will_stop")
     never = says(rf"^\W*{stop} [a-z ]*@ {word('never')}")
     # fmt: off
@@ -102,7 +103,8 @@ def too_short(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                   ~is_kept(rules)],
                  "en: Were AF to show, this is exchanged for a [DOAC]."),
         LineRule("remark_on_another", "considered",
-                 [taken & ~dosed & (section == "discharge_drugs"), opens(IN_ANOTHERS_BRACKETS, lower), ~is_kept(rules)],
+                 [taken & ~dosed & (section == "discharge_drugs"),
+                  opens(rf"{IN_ANOTHERS_BRACKETS}|\({word('formerly')} $", lower), ~is_kept(rules)],
                  "en: Discharge medications:\nOmeprazole 20 mg (was for [aspirin])"),
         LineRule("class_denied", "not_given",
                  [taken & kind_of_drug & ~dosed & rule.ne_missing("stop_is_unwise"),

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.assertion.distances import word_number
 from etl.text.assertion.scopes import answer
 from etl.text.extraction.drug_lines import says
 from etl.text.extraction.drugs import (
@@ -36,7 +37,7 @@ def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
     is_paired = (
         (said.is_null() | (pl.col("cue_at") == pl.col("cue_at").shift(-1)))
         & ~dosed
-        & ~listed
+        & ~(listed & (word_number() == 1))
         & (pl.col("first").shift(-1) - pl.col("last") <= 3)
     )
     by_line = pl.col("rule").is_in(SAID_OF_BOTH)

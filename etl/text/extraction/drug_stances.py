@@ -35,8 +35,10 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
     is_an_idea |= says(rf"{word('musing')}[ '](?:{WORD}){{0,2}}@ (?:{WORD}){{1,3}}{word('stopped')}")
     is_an_idea &= ~says(word("agreeing", "had_to", "today"))
     # `Starting anticoagulation does not, in so frail a woman, seem wise`
-    topic = rf"(?:^|:)\W*(?:{word('articles')}[ '])?(?:{word('heading_new', 'will_give', 'using')} (?:{WORD}){{0,3}})?@"
-    verdict = rf"{word('no_need', 'unwise', 'no_more')}\W*$"
+    topic = (
+        rf"(?:^|:)\W*(?:{word('articles')}[ '])?(?:{word('heading_new', 'will_give', 'using')} (?:{WORD}){{0,3}})?@:?"
+    )
+    verdict = rf"{word('no_need', 'unwise', 'no_more')}(?:\W*$|,)"
     is_turned_down = says(rf"{topic}[^;:]*{verdict}") & ~says(
         rf"{word('but', 'changed', 'at_first')}|{stop}|@{NEAR}{word('troubles')}"
     )

@@ -44,7 +44,7 @@ LEAD_IN = rf"{SMALL}(?:B(?:[\s'-]+\w+){{1,4}}{SMALL})?"  # `because of the long 
 NO_OBJECT = rf"{SMALL}(?:$|[.,;)DTBJ]|: [a-zA-Z ]{{12}})"
 RESUMED = rf"(?:R|A{SMALL}U|U{SMALL}A)"
 UNUSED = rf"N{SMALL}[UR]"
-NOT_ENDED = rf"^[^N]*R|^{IN_SENTENCE}N{SMALL}E|P\s+E[^.,;J]*N"
+NOT_ENDED = rf"^(?:[^N]*[^NE\s])?\s*R|^{IN_SENTENCE}N{SMALL}E|P\s+E[^.,;J]*N"
 ENDS_IN_SENTENCE = rf"^[^.;Z]*E{NO_OBJECT}"
 NO_STOP_WEIGHED = (
     "single_dose",
@@ -110,7 +110,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= says(rf"{word('until', 'days')}.*{word('will_stop')}", "sequel")
     still_open |= says(rf"{word('will_be')}[^.]*{ending}[^.]*{word('after_what')}", "sequel")
     still_open |= says(rf"{months}[^.]* {rules.conjunctions} {word('will_stop')}", "sequel")
-    still_open &= ~says(rf"{ending} (?:\w+ )?{word('soon')}", "sequel")
+    still_open &= ~says(rf"{ending} (?:\w+ )?{word('soon')}|^[^.]*{word('was')} {ending}", "sequel")
     still_open &= ~says(rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago')} {months}", "sequel")
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
     still_open |= (rule == "restart") & says(rf"{word('had')}{NEAR}{ending}", "sequel")
@@ -163,7 +163,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                  "en: The [aspirin] he bought himself is of no use to him and he was happy to stop it."),
         LineRule("ended_past_an_aside", "stopped",
                  [rule == "is_taken", has_an_aside, says(rf"^[^,;:.(JZN]*E{NO_OBJECT}", "shape"),
-                  ~says(rf"{word('will_be', 'provided', 'months')}")],
+                  ~says(word("will_be", "provided", "months", "will_restart"))],
                  "en: The [aspirin] 75 mg prescribed for her sore left knee is discontinued."),
         LineRule("left_off_further_on", "stopped",
                  [is_subject & ~(listed & dosed), said_of_it(UNUSED) | said_later(rf"N{SMALL}R") | has_had_its_day,
