@@ -12,7 +12,7 @@ from etl.text.assertion.scopes import wording
 from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
 from etl.text.detection.passages import MixedRules
 from etl.text.doubts.reasons import review_reasons
-from etl.text.doubts.veto import without_disbelieved_af
+from etl.text.doubts.veto import without_disbelieved
 from etl.text.fields.af import af_fields
 from etl.text.fields.conditions import condition_fields
 from etl.text.fields.drugs import drug_fields
@@ -140,7 +140,7 @@ def rules_for(rules: Rules, language: str, *also: str) -> Rules:
 
 
 def read_alike(notes: pl.DataFrame, rules: Rules) -> Reading:
-    parsed = without_disbelieved_af(parse(notes["cased"], rules))
+    parsed = without_disbelieved(parse(notes["cased"], rules))
     reported = parsed._replace(mentions=parsed.mentions.clear()) if rules.fields_only else parsed
     return Reading(notes_table(notes, parsed), mentions_table(notes, reported))
 

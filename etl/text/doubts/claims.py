@@ -21,9 +21,11 @@ def claims(parsed: Parsed) -> pl.DataFrame:
     fields = [FIELD_OF.get(name) for name in parsed.mentions["concept"].dtype.categories]  # type: ignore[attr-defined]
     mentions = parsed.mentions.select(
         *("note", "sentence", "first", "last", "start", "end", "sentence_start", "sentence_end", "section", "group"),
-        *("value", "presence", "subject", "status", "said", "weight", "firm"),
+        *("value", "presence", "subject", "status", "said", "rule", "weight", "firm"),
         field=pl.lit(pl.Series(fields, dtype=pl.Enum(FIELDS))).gather(concept.to_physical()),
+        mention=pl.int_range(pl.len(), dtype=pl.UInt32),
         is_drug=pl.col("status").is_not_null(),
+        has_dose=pl.any_horizontal("dosed", "dose_follows", pl.col("strength") > 0),
     ).filter(pl.col("field").is_not_null(), pl.col("value").ne_missing("lvef"))
     affirmed = pl.when(is_drug).then(pl.col("status") == "active").otherwise(pl.col("presence") == "present")
     on_list = (pl.col("weight") == ON_LIST).any().over("note", "field")

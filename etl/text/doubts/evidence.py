@@ -20,7 +20,7 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     """Two things that the note says do not fit, as when a term was missed or a cue misread."""
     has = notes.having(
         af_doubted=about("af") & ~affirmed & ~pl.col("observed"),
-        taken_back=pl.col("rule").is_in(["taken_back", "disbelieved"]),
+        taken_back=about("af") & pl.col("rule").is_in(["taken_back", "disbelieved"]),
         antidiabetic=about("insulin", "metformin", "other_antidiabetic") & active,
     )
     return fields.hstack(has).select(

@@ -49,6 +49,6 @@ def disputed_fields(claims: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     opinions = deciding.select("note", "field", "holds", belief=probabilities(deciding, parsed, shipped_weights()))
     fields = opinions.group_by("note", "field").agg(pl.col("holds").any(), pl.col("belief").max())
     belief = pl.col("belief")
-    return fields.filter(pl.when("holds").then(belief < DISBELIEVED).otherwise(belief > BELIEVED)).select(
-        "note", "field"
-    )
+    disputed = fields.filter(pl.when("holds").then(belief < DISBELIEVED).otherwise(belief > BELIEVED))
+    vetoed = claims.filter("is_drug", rule="disbelieved")
+    return pl.concat(each.select("note", "field") for each in (disputed, vetoed))

@@ -1,29 +1,51 @@
-"""The one place where the second opinion overrules the rules, because unseen letters show a gain there."""
+"""The two places where the second opinion overrules the rules, because unseen letters show a gain there."""
 
 import polars as pl
 
 from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
-from etl.text.extraction.af import affirmed, is_af, treated_notes
+from etl.text.extraction.af import treated_notes
+from etl.text.folding import for_folded_text
 from etl.text.frames import is_among
 from etl.text.stages import Parsed
 
-LEAST_ROOM = 200  # Characters outside its sentence. With fewer, a text has no room to bear a mention out.
+LEAST_ROOM = 200  # Characters outside its sentence. With fewer, a text has no room to bear a mention of AF out.
+SHORTEST_LETTER = 900  # An excerpt may well name a drug without its dose.
+ANY_DOSE = for_folded_text(r"\d ?mg\b(?: ?(?:$|[^/ ])| ?/ ?(?:[^dl ]|d[^l]))")  # Not the mg/dL of a test.
+
+note, field = pl.col("note"), pl.col("field")
 
 
-def without_disbelieved_af(parsed: Parsed) -> Parsed:
-    """A letter's only mention of AF becomes uncertain if it is disbelieved, and no score, drug or operation fits it."""
-    mentions = parsed.mentions
-    af = mentions.select("note", "sentence_start", "sentence_end", holds=is_af & affirmed).with_row_index("row")
-    af = af.filter("holds")
-    borne_out = pl.concat([treated_notes(mentions), parsed.postoperative_af])
-    room = parsed.lower.gather(af["note"]).str.len_bytes() - (af["sentence_end"] - af["sentence_start"])
-    rows = af.filter(af["note"].is_unique() & (room >= LEAST_ROOM) & ~is_among(af["note"], borne_out))["row"]
-    if rows.is_empty():
+def without_disbelieved(parsed: Parsed) -> Parsed:
+    """AF becomes uncertain, and a drug only considered, if nothing bears it out and no mention of it is believed."""
+    holding = claims(parsed).filter("holds")
+    weak = pl.concat([lone_af(holding, parsed), undosed_drugs(holding, parsed)])
+    if weak.is_empty():
         return parsed
-    lone = claims(parsed._replace(mentions=mentions[rows]))
-    rows = rows.filter(probabilities(lone, parsed, shipped_weights()) < DISBELIEVED)
-    presence, rule = mentions["presence"].clone(), mentions["rule"].clone()
+    weak = weak.with_columns(belief=probabilities(weak, parsed, shipped_weights()))
+    vetoed = weak.filter(pl.col("belief").max().over(note, field) < DISBELIEVED)
+    presence, status, rule = (parsed.mentions[name].clone() for name in ("presence", "status", "rule"))
+    untreated = vetoed.filter(field="anticoagulant")["note"]
     return parsed._replace(
-        mentions=mentions.with_columns(presence.scatter(rows, "uncertain"), rule.scatter(rows, "disbelieved"))
+        mentions=parsed.mentions.with_columns(
+            presence.scatter(vetoed.remove("is_drug")["mention"], "uncertain"),
+            status.scatter(vetoed.filter("is_drug")["mention"], "considered"),
+            rule.scatter(vetoed["mention"], "disbelieved"),
+        ),
+        prescriptions=parsed.prescriptions.filter(~is_among(parsed.prescriptions["note"], untreated)),
     )
+
+
+def lone_af(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    """A letter's only mention of AF, which no score, drug or operation fits."""
+    af = holding.filter(field="af")
+    borne_out = pl.concat([treated_notes(parsed.mentions), parsed.postoperative_af])
+    room = parsed.lower.gather(af["note"]).str.len_bytes() - (af["sentence_end"] - af["sentence_start"])
+    return af.filter(af["note"].is_unique() & (room >= LEAST_ROOM) & ~is_among(af["note"], borne_out))
+
+
+def undosed_drugs(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+    """A kind of drug that has no dose, in a whole letter that doses others."""
+    drugs = holding.filter("is_drug").filter(~pl.col("has_dose").any().over(note, field))
+    letters = parsed.lower.gather(drugs["note"])
+    return drugs.filter((letters.str.len_bytes() >= SHORTEST_LETTER) & letters.str.contains(ANY_DOSE))
