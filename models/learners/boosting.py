@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ STOPPING_SHARE = 0.15
 PATIENCE = 20
 FEWEST_ROWS_IN_LEAF = 4  # With two classes and XGBoost's usual min_child_weight. A rarer term can split nothing.
 CELLS_WORTH_THREADS = 200_000
+PREDICTING = Lock()  # Threads share a booster, which fails if one sets a parameter while another predicts.
 
 
 class Boosting(Learner):
@@ -91,8 +93,10 @@ class Boosting(Learner):
             features.data = features.data.clip(*self.bounds[:, features.indices])
         else:
             features = features.clip(*self.bounds)
-        self.booster.set_param({"nthread": _threads(features)})
-        return self.booster.predict(xgboost.DMatrix(features, nthread=_threads(features)), **kind)
+        table = xgboost.DMatrix(features, nthread=_threads(features))
+        with PREDICTING:
+            self.booster.set_param({"nthread": _threads(features)})
+            return self.booster.predict(table, **kind)
 
     def probabilities(self, features: Features) -> np.ndarray:
         predicted = self._predict(features)

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -142,3 +144,11 @@ def test_each_recipe_has_its_papers_learner_and_sampling(recipe, learner, rows):
     options = new_options("af", None, {"recipe": recipe})
     assert (options.learner, options.rule_features) == (learner, recipe == "default")
     assert len(sampled(np.array([0] * 8 + [1] * 2), options)) == rows
+
+
+def test_threads_may_share_a_booster_as_the_parts_of_a_night_do():
+    features, labels = problem(2)
+    learner = fitted("xgboost", features, labels, "ab")
+    wanted = learner.probabilities(features)
+    with ThreadPoolExecutor(8) as pool:
+        assert all((given == wanted).all() for given in pool.map(learner.probabilities, [features] * 1500))
