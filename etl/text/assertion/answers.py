@@ -13,6 +13,7 @@ REACH = 90  # Characters on each side of a mention, within its line.
 NAME_ENDS = r"^(?:(?: ?/ ?[a-z]+(?:-[a-z]+| [a-z]{4,})?){1,3}\b| type [12])?\)?(?: ?\(\+?[12] [a-z]+\))?"
 ITEM_ENDS = r" ?(?:$|[,;|/]|\.(?:$| [a-z]))|\s\s"
 NUMBER_SIGN = r"^ n  \d"  # `n° 25`, once folded.
+OTHER_NAMES, LEADER = r"^(?:(?:,| ?/| o[ruf]?) [a-z /]+)?", r" ?(?::|\.{3,}) ?"
 FEWEST_ITEMS = 3
 
 before, after = pl.col("before"), pl.col("after")
@@ -30,7 +31,7 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
         before=cut(lower, (start - REACH).clip(0), start), after=cut(lower, end, end + REACH)
     )
     marked = after.str.contains(for_folded_text(rf"{NAME_ENDS}(?: ?[:=?(]| ?(?:{yes}|{no})\W| ?(?:{yes}|{no})$)"))
-    marked |= has(after, rf"^[a-z ,/()-]*: ?{words('answer_no')}\b")
+    marked |= has(after, rf"^[a-z ,/()-]*{LEADER}(?:{yes}|{no_in_words})\b")
     asked = asked.filter(marked | before.str.tail(3).str.contains(r"[)\]0] ?$"))
     asked = asked.with_columns(before.str.extract(r"[^\n]*$", 0), after.str.extract(r"^[^\n]*", 0))
 
@@ -48,15 +49,19 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
     in_a_form = in_a_form.over("sentence")
     # One answer for a line of names, as in `Stroke, TIA: no`; or one that the next question follows at once.
     closes_line = has(before, r"^\W*(?:[a-z][a-z ,/(-]*)?$") & has(after, rf"^[a-z ,/()-]*: ?{words('answer_no')}\W*$")
-    next_is_asked = has(after, rf"{NAME_ENDS} ?: ?{words('answer_no')} [a-z][a-z /]*: ?(?:{yes}|{no})\b")
+
+    def precedes_a_question(answer: str) -> pl.Expr:
+        reply = rf"{LEADER}(?:{words('answer_yes', 'answer_no')}|n)\b"
+        return has(after, rf"{OTHER_NAMES}{LEADER}{answer}(?: \([0-2]\))? [a-z][^:.;]{{0,45}}{reply}")
+
     denied = (
         (follows(no_in_words, ITEM_ENDS) & ~has(after, NUMBER_SIGN))
         | closes_line
-        | next_is_asked
+        | precedes_a_question(rf"(?:{words('answer_no')}|n)")
         | (in_a_form & said_no)
         | has(after, rf"{NAME_ENDS} ?: {words('answer_unknown')}(?:\W*$|\. )")
     )
-    affirmed = said_yes & (in_a_form | has(after, r"^ ?\?"))
+    affirmed = (said_yes & (in_a_form | has(after, r"^ ?\?"))) | precedes_a_question(words("answer_yes"))
     answer = (
         pl.when(answers_lead)
         .then(pl.when(leads(no)).then(pl.lit("answered_no")).when(leads(yes)).then(pl.lit("ticked")))

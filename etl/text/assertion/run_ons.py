@@ -22,6 +22,7 @@ def without_run_ons(decided: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
         leads_on = rf"(?i-u:\b{rules.words('unfinished', 'answer_no')}){item}"
         return before.str.contains(rf" [A-Za-z]*[A-Za-z0-9]{item}") & ~before.str.contains(for_folded_text(leads_on))
 
+    is_denied &= pl.col("first") - pl.col("presence_cue") > 1  # `Denies MI` is itself the new item.
     asked = is_denied & pl.col("concept").is_in(CONDITIONS)
     runs_on = only_where(decided, asked, new=opens("  +", "[A-Z].") | (is_flat & opens(" ", "[A-Z][a-z]")))["new"]
     verdict = pl.col("presence", "presence_rule", "presence_cue")

@@ -17,7 +17,7 @@ DAY_NUMBER = r"\b(?:pod|dpo|day|dag|dia|j|d) ?[#+]? ?\d"
 DAY_AFTER = rf"{RECOVERY}|{DAY_NUMBER}|\b(?:after|following|na|apres|tras) (?:[a-z]+[ ']){{0,2}}$"
 BEFORE_SURGERY = (
     r"\b(?:before|prior to|predat\w+|voor|voorafgaand aan|avant|antes de|previ[ao] a) (?:the |de |[ls]a |son |l')?"
-    r"(?:surgery|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
+    r"(?:surgery|transplant\w*|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
     r"|\b(?:(?:for|sinds|al|depuis|desde hace) (?:\w+ ){0,2}(?:years|jaar|jaren|ans|annees|anos)\b|de longue date)"
 )
 LINKS = r"(?:(?:with|met|pour|por|de|la|une|una|een) ){0,3}(?:[a-z]+ )?"

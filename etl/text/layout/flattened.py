@@ -18,6 +18,7 @@ CAPITALS = [f"{blank}{letter}" for blank in " \t" for letter in string.ascii_upp
 AFTER_A_MARK = r"(?:[;,|\t ] |\t)$"
 PART_OF_A_LABEL = r"^[^A-Za-z]*(?:[A-Za-z/&'-]+ ){1,4}$"  # As in `Oncologic History:`.
 ONE_LABEL = r"^(?:[A-Z]+(?: [A-Z]+){0,4}|[A-Za-z][a-z]*(?: [A-Za-z][a-z]*){0,4}):[^:]*$"
+DENIES_WHAT_FOLLOWS = r": (?i-u:no|never|geen|nooit|aucune?|nunca) $"
 NEED_A_COLON = ("title", "tests", "denied", "differential", "other")
 
 
@@ -95,10 +96,13 @@ def around_bare_headings(words: pl.DataFrame, rules: Rules) -> list[pl.DataFrame
     answer = rf"(?i-u:{rules.words('answer_yes')}|{rules.words('answer_no')}|[+-])"
     answered = rf"(?:(?:: |   ){answer}|(?:[:=] |  |[0-9+] )[0-2]|[a-z] [01]) +$"
     bullet &= ~(before.str.ends_with(": - ") & onwards.str.contains(LABELLED))  # That minus is an answer.
+    # `Holter: no AF` is one item, unless AF has an answer of its own.
+    goes_on = before.str.contains(DENIES_WHAT_FOLLOWS) & onwards.str.contains(r"^[A-Z][A-Z][^:]*$")
+    goes_on &= ~onwards.str.contains("  ", literal=True)
     return [
         named.select("note", end="at"),
         named.select("note", "end"),
-        words.filter(before.str.contains(for_folded_text(answered))).select("note", end="at"),
+        words.filter(before.str.contains(for_folded_text(answered)), ~goes_on).select("note", end="at"),
         words.filter(bullet).select("note", end=at - 2),
     ]
 
