@@ -58,7 +58,11 @@ def is_near(rules: Rules) -> pl.Expr:
     loose |= (pl.col("test") == "creatinine") & has(direct, rf"\b{words('value_leads', 'to', 'changes')},? $")
     loose |= has(direct, rf"^[^,;]*, {words('from')} $") & ((pl.col("test") == "lvef") | says(direct, rules, "changes"))
     loose |= (pl.col("test") == "creatinine") & has(direct, r"^(?: [a-z]+){1,4} \(?$")
-    loose |= (unit == "%").fill_null(False) & has(direct, r"^[^,;]*,(?: [a-z]+)? $") & (pl.col("test") == "lvef")
+    loose |= (
+        (unit == "%").fill_null(False)
+        & has(direct, r"^(?:[^,;]*,(?: [a-z]+)?|,(?: [a-z]+){2,4}) $")
+        & (pl.col("test") == "lvef")
+    )
     other_subject |= has(direct, ",") & has(trail, rf"^ ?{words('other_measures')}\b")
     return (only_links | loose) & ~other_subject & ~says(direct, rules, "other_measures")
 
@@ -85,6 +89,7 @@ def comes_back(rules: Rules) -> pl.Expr:
     listed |= has(lead, rf"^ ?{rules.conjunctions} $") & has(
         trail, rf"^ ?{words('value_links')} "
     )  # `and 97 on Monday`
+    listed |= has(lead, r"^, $") & has(trail, f"^{links(rules)}$") & says(trail, rules, "durations")
     listed |= has(lead, f"^{links(rules)}$") & (in_own_unit | says(lead, rules, "it", "durations"))
     timed |= in_own_unit & says(lead, rules, "changes")
     fits = listed | (unnamed & pl.col("after_earlier")) | ((unnamed | in_own_unit) & (changed | timed))

@@ -23,6 +23,12 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
 
     One that is `implied`, as by `She has capacity`, reaches further, and only to a drug that is not taken anyway.
     """
+    by_proxy = sentence.is_in(refusals.filter(value="proxy")["sentence"].implode()) & oral
+    by_proxy &= (pl.col("subject") == "other") & said.is_in(["refused", "not_given"])
+    drugs = drugs.with_columns(
+        said=pl.when(by_proxy).then(answer("refused")).otherwise(said),
+        subject=pl.when(by_proxy).then(answer("patient")).otherwise("subject"),
+    )
     has_a_say = (pl.col("subject") == "patient") | (value == "implied")  # `He asked his wife, and declined`
     refusals = refusals.filter(pl.col("presence") != "hypothetical", has_a_say, ~is_unanswered)
     own = drugs.filter(subject="patient")
@@ -137,6 +143,7 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     nearby = (weighty & near(withheld, SENTENCES_ON, SENTENCES_ON)) | (real & near(decided, 1, 1))
     weighed = (value.is_null() | is_verdict | real) & near(not_taken.remove("too_slight"))
     weighed |= is_verdict & near(not_taken, -1, VERDICT_SENTENCES_ON)
+    weighed |= is_verdict & real & near(own.filter(pl.col("status") == "dropped"))  # Whatever else dropped it.
     # With a score of 0, `the risk outweighs the benefit` says that there is no need.
     in_sentence = near(withheld.remove("too_slight")) | (near(withheld) & real & (value == "bleed"))
     rule = (

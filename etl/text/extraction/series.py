@@ -52,6 +52,8 @@ def place_in_series(rules: Rules) -> pl.Expr:
     moment, words = pl.col("moment"), rules.words
     returns = says(lead, rules, "changes") & (says(lead, rules, "to") | ~says(lead, rules, "from"))
     returns |= has(lead, rf"^ ?{words('to')}\b") & says(lead.shift(), rules, "from")  # `from 310 to his usual 130`
+    goes_on = ~first & has(lead, rf"\b{words('earlier_on')} (?:[a-z]{{1,2}}[ ']){{0,2}}{words('changes')}\b")
+    heads_a_pair = first & ~pl.col("last") & has(lead, rf"{words('earlier_on')} ?/ ?(?:[a-z]+ )?{words('on_leaving')}")
     steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
     looks_back = says(lead + trail, rules, "days_ago") & (
         pl.col("bracketed") | says(lead.shift() + trail.shift(), rules, "now")
@@ -64,7 +66,11 @@ def place_in_series(rules: Rules) -> pl.Expr:
     aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
     aside &= ~says(lead + trail, rules, "after_what") & ~has(lead, rf"\b{words('changes')}\b[a-z ]*\($")
     return pl.coalesce(
-        pl.when(~first & steps_back).then(EARLIER).when(~first & (moment == PAST) & returns).then(LATEST),
+        pl.when(goes_on).then(LATEST),  # `rose to 290 before settling at 150`
+        pl.when(heads_a_pair | (~first & steps_back))
+        .then(EARLIER)
+        .when(~first & (moment == PAST) & returns)
+        .then(LATEST),
         pl.when((aside & (moment == HISTORY)) | only_the_old).then(PAST),
         moment,
         pl.when(came_from | aside).then(EARLIER - aside),

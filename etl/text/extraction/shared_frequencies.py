@@ -9,7 +9,7 @@ from etl.text.rules import Rules
 
 LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
 BARE_LABEL_ABOVE = r"\n([a-z' ]{3,20})\n(?:[^\n]*[0-9][^\n]*\n)*[^\n:]*$"
-HEADING_ABOVE = r"((?:[^,;.\n]|\.\d)*)\n(?:[^\n]+\n)*[^\n]*$"
+HEADING_ABOVE = r"((?:[^,;.\n]|\.\d)*)(?:,[^\n.]*:)?\n(?:[^\n]+\n)*[^\n]*$"
 LONGEST_LIST = 300  # Characters from a heading to a drug beneath it.
 WORDINGS = ("for_all", "label", "time_of_day")
 

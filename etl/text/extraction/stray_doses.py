@@ -65,7 +65,9 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     word, is_alone = words_in(rules), ~text.str.ends_with(OTHER_DRUG)
     rather_than = rf"{word('negators')} (?:[a-z']+ ){{0,2}}|{word('formerly')} (?:[a-z]{{2,3}} )?"
     instead = rf"(?:{rather_than})(?:\d ?(?:x|dd) ?)?[\d.,]+ ?mg[^,;:]*"
-    stated = text.str.replace_all(across_lines(rf"{instead}|(?s){word('another_time')}.*?(?:{word('however')}|$)"), " ")
+    stated = text.str.replace_all(
+        across_lines(rf"{instead}|(?s){word('another_time')}.*?(?:{word('however')}|;|$)"), " "
+    )
     waits = says(rf"(?:mg|milli)[^,;:]*{word('if')}", "text")  # `Reduce it to 2.5 mg if she loses weight`
     found = passages.with_columns(text=stated, waits=waits).with_columns(
         line=symbols(text, rules).str.replace(OLD_DOSE, "$1")
