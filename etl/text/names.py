@@ -71,7 +71,7 @@ WordList = Literal[
     "as_of_later", "stay_days", "despite", "may", "struck", "no_more", "once_it", "is_now", "alone", "from_now",
     "within", "was", "will_be", "never", "denials", "troubles", "no_condition", "at_first", "articles",
     "last_dose", "today", "against", "swallows", "was_paused", "missed", "tried", "attacks",
-    "except", "handed_back", "likewise", "until_today", "soon",
+    "except", "handed_back", "likewise", "until_today", "soon", "possessives",
     # What the author thinks of a step.
     "no_need", "unwise", "unwilling", "musing", "some_day", "agreeing", "for_long", "but", "halting", "will_give",
     # What is said of a drug further on.

@@ -21,7 +21,7 @@ OWN_VERB_BEFORE = (before("taking", "restart") <= 3) & (after("and") < after(*OU
 OWN_VERB_AFTER = (before("and") < before(*ACTIONS)) & (after(*OUTCOMES) < after(*CLAUSE, "and"))
 OWN_VERB_AFTER |= (before("drug") < before(*ACTIONS)) & (after("taking_after") < after(*CLAUSE).clip(upper_bound=3))
 # `Warfarin, digoxin and the statin were stopped`
-IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & missing(before(*ACTIONS))
+IN_A_LIST = (after("comma") == 1) & (after("and") < after("stop_after")) & (before(*ACTIONS) >= before("clause"))
 # `Refused surgery and remains on warfarin`
 TAKEN_ALL_THE_SAME = (before("taking") < before("and")) & (before("and") < before("refusal"))
 # `Hold aspirin, Plavix, and warfarin`

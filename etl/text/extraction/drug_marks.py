@@ -6,7 +6,6 @@ from etl.text.assertion.distances import word_number
 from etl.text.assertion.forms import BOX, EMPTY, FULL
 from etl.text.extraction.drug_lines import REACH, LineRule, end, opens, says, start, words_in
 from etl.text.extraction.drug_stops import ends_later, has_a_verdict
-from etl.text.extraction.drug_uses import is_kept
 from etl.text.extraction.drugs import dosed, is_closing_item, listed, said, taken
 from etl.text.folding import BOXES, RING, TICKED, UNTICKED, cut, for_folded_text
 from etl.text.rules import Rules
@@ -79,7 +78,8 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("struck_through", "stopped", [taken, cut(lower, (start - 40).clip(0), start).str.contains("~|<|--"),
                  is_struck], "en: ~~Clopidogrel 75 mg and [aspirin] 75 mg~~"),
         LineRule("taken_until_today", "stopped",
-                 [taken, says(rf"@[^,;]{{0,25}}[ (]{word('until_today')}"), ~is_kept(rules)],
+                 [taken, says(rf"@[^,;]{{0,25}}[ (]{word('until_today')}"),
+                  ~says(rf"{word('until_today')}.*(?:{word('then', 'goes_on')}|mg)")],
                  "en: [Apixaban] until today."),
         LineRule("no_dose_left", "stopped", [taken & dosed, says(NO_DOSE_LEFT)], "en: [Aspirin] 75 mg 0-0-0"),
         LineRule("excepted", "stopped",

@@ -8,12 +8,14 @@ from etl.text.extraction.drug_lines import says
 from etl.text.extraction.drugs import (
     dosed,
     listed,
+    oral,
     said,
 )
 from etl.text.rules import Rules
 
+NOT_PRESCRIBED = ("single_dose", "named_in_passing", "never_prescribed")
 SAID_OF_BOTH = (
-    *("single_dose", "named_in_passing", "until_anticoagulated"),
+    *(*NOT_PRESCRIBED, "until_anticoagulated"),
     *("ended_further_on", "left_off_further_on", "ended_past_an_aside", "subject_is_ended", "stopped_past_an_aside"),
 )
 
@@ -43,6 +45,13 @@ def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
     by_line = pl.col("rule").is_in(SAID_OF_BOTH)
     is_second = said.is_null() & (pl.col("first") - pl.col("last").shift() <= 3)
     verdict = pl.col("said", "rule")
+    is_next = (said.is_null() | (pl.col("cue_at") == pl.col("cue_at").shift())) & ~dosed & ~listed & ~oral
+    is_next = (is_next & (pl.col("first") - pl.col("last").shift() <= 3)).fill_null(False)
+    head = pl.when(~is_next).then(pl.struct(verdict)).forward_fill().struct
+    drugs = drugs.with_columns(
+        pl.when(is_next & head["rule"].is_in(NOT_PRESCRIBED)).then(head[name]).otherwise(name).alias(name)
+        for name in ("said", "rule")
+    )
     return drugs.with_columns(
         pl.when(is_paired & by_line.shift(-1))
         .then(verdict.shift(-1))

@@ -53,6 +53,8 @@ def stance_rules(rules: Rules) -> tuple[LineRule, ...]:
                  "en: There is no justification for continuing [anticoagulation]."),
         LineRule("giving_is_unwise", "not_given", [is_given, says(give), opened_by(word("unwise"), give)],
                  "en: It would be unwise to continue [apixaban]."),
+        LineRule("giving_is_an_idea", "considered", [is_given, says(word("musing")), opened_by(word("musing"), give)],
+                 "es: Podríamos añadir [flecainida]."),
         LineRule("verdict_follows", "not_given",
                  [is_given & whole_class & ~dosed, says(verdict), is_turned_down],
                  "nl: Het opstarten van [antistolling] lijkt ons bij deze oude, erg zwakke vrouw niet opportuun."),

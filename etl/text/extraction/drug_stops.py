@@ -48,6 +48,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     rest = cut(lower, end, pl.col("sentence_end")).str
     switches_ahead = rest.contains(across_lines(rf"^[^;,]* {word('within')} {long}")) & ~says(word("was", "had_to"))
     a_day = rf"(?:{word('soon')}|{word('days')} \d\b)"
+    changed_to = rf"{word('changed')} {word('dose_to')} "
+    exchanged_for = rf" (?:\w\w )?[\d.,]+ ?mg {word('stop_tails', 'onto')} (?:{word('articles', 'dose_from')} )*"
     keeps_it = opens(rf"^\W*(?:\w+ )?{word('goes_on')}", lower)
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     # `After two days` is not how long a pause lasts.
@@ -75,8 +77,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Warfarin will be replaced with [apixaban] after three months."),
         LineRule("stops_in_time", "active", [stopped, opens(rf"^\W*{word('as_of_later')}[^.]{{0,30}}{stop}", lower)],
                  "en: From June: stop [clopidogrel]."),
-        LineRule("new_strength", "active", [stopped, says(rf"@.*{word('changed')} {word('dose_to')} [\d.,x ]+mg[^D]*$")
-                 ], "en: [Apixaban] 5 mg changed to 2.5 mg."),
+        LineRule("new_strength", "active", [stopped, says(rf"@(?:.*{changed_to}|{exchanged_for})[\d.,x ]+mg[^D]*$")],
+                 "en: [Apixaban] 5 mg changed to 2.5 mg."),
         LineRule("when_it_has_stopped", "considered",
                  [pl.col("rule") == "was_stopped", says(rf"{word('once_it')}[ '](?:\w+[ '])?@ {word('is_now')}")],
                  "en: A Holter after [amiodarone] is finished."),

@@ -13,6 +13,7 @@ from etl.text.rules import Rules
 
 LOAD = "(?:300|324|450|500|600|900) ?mg"
 LOADING_DOSE = rf"@[ (]*{LOAD}|\b{LOAD} [a-z' ]{{0,9}}@"
+SEVERAL_AT_FIRST = r"\b(?:triple|trith|dual|dobl|doubl|dubbel|dapt)"  # What follows such a course was part of it.
 TWO_YEARS = r"@[ (,]+(?:[a-z]+ )?20[0-2]\d ?(?:-|[a-z]{1,5}) ?20[0-2]\d"
 
 beside = pl.col("beside")  # The class of the drug before it in its sentence.
@@ -41,6 +42,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     in_hospital = says(rf"{word('in_hospital')}[^,.;]{{0,40}}@|@[^,;]{{0,45}}{word('in_hospital')}")
     regular = says(
         rf"@.*(?:{word('by_mouth', 'twice_daily')}|\d.*{word('daily')}(?:$|[^ ]| \D)|[a-z] {word('daily')} \d+ ?mg)"
+        rf"|@.*(?:{word('swallows', 'will_be')}{NEAR}{long}|{long} {word('swallows')})"
         rf"|@.*{word('then')}.*\b[12]00\b"
     )
     repeats = says(
@@ -90,7 +92,8 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [taken & ~oral, says(rf"{word('last_dose')}{NEAR}@|@.*{word('last_dose')} {word('days')}"),
                   says(word("today"))],
                  "en: This morning's was her last tablet of [clopidogrel] 75 mg."),
-        LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course],
+        LineRule("starts_later", "considered", [taken & ~oral, says(word("then"), "lead"), after_a_course,
+                 ~opens(SEVERAL_AT_FIRST, lower)],
                  "en: Apixaban for 3 months, then [aspirin]."),
         LineRule("starts_in_weeks", "considered",
                  [taken & ~oral & ~listed, says(word("will_be")), says(rf"{word('within')}[ ']{long}"),
@@ -130,6 +133,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered",
                  [bare & kind_of_drug, is_a_noun(rules, lower), ~(goes_on & says(in_its_clause)),
+                  ~says(rf"(?:^|:)\W*{word('possessives')} @"),
                   in_prose | is_undosed | says(r"(?:[a-z]+[ ']){3}@")],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )

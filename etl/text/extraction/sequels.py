@@ -90,7 +90,7 @@ def said_of_it(verb: str) -> pl.Expr:
     """The verb is joined to the drug's clause, or has a pronoun in the next sentence."""
     joined = rf"(?:\. +P {IN_SENTENCE})?[,;(JU]{LEAD_IN}{verb}"
     opening = rf"(?:[.;] (?:B{IN_SENTENCE}[\s,])?|(?:[.;]{IN_SENTENCE})?[WJ]){SMALL}"
-    referred = rf"{opening}(?:P{LEAD_IN}{verb}|{verb}\s+P)"
+    referred = rf"(?:{opening}P{LEAD_IN}{verb}|(?:{opening}|\. [^.Z]*){verb}\s+P)"
     past_an_aside = rf",\s*[JP][^.;Z]*,[^.,;ZJN]*{verb}"  # `, which he took for years, is with his consent stopped`
     return says(rf"^(?:{SMALL}{verb}|{past_an_aside}|{IN_SENTENCE}(?:{joined}|{referred})){NO_OBJECT}", "shape")
 
@@ -111,11 +111,14 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= says(rf"{word('will_be')}[^.]*{ending}[^.]*{word('after_what')}", "sequel")
     still_open |= says(rf"{months}[^.]* {rules.conjunctions} {word('will_stop')}", "sequel")
     still_open &= ~says(rf"{ending} (?:\w+ )?{word('soon')}|^[^.]*{word('was')} {ending}", "sequel")
-    still_open &= ~says(rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago')} {months}", "sequel")
+    still_open &= ~says(
+        rf"{word('from_now')} {ending}|{word('had_to')}|{word('ago', 'times')} (?:[a-z]+ )?{months}", "sequel"
+    )
     still_open |= says(rf"{word('will_stop')}{NEAR}@")  # What follows is about that stop.
     still_open |= (rule == "restart") & says(rf"{word('had')}{NEAR}{ending}", "sequel")
+    still_open |= says(rf"{word('no_need', 'unwise')}[ '](?:\w+[ ']){{0,2}}{word('will_stop')}", "sequel")
     doubt = word("provided", "open_ended")
-    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}[\d.,]+ ?mg)", "shape")
+    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}(?:[a-z]+ )?[\d.,]+ ?mg)", "shape")
     resumes &= ~says(rf"{word('unwise', 'heading_stopped')}[ '](?:{word('articles')}[ '])?{restart}", "sequel")
     resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
     is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}|{word('soon')}"))
