@@ -43,7 +43,7 @@ def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
 def with_rows_beneath(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Under a name that heads a row for each day, the newest row's value."""
     end, top, bottom = pl.col("end"), pl.col("top"), pl.col("bottom")
-    heading = r"^[a-z :]{0,20}(?:\d [a-z:]+)?(?:\([^()\n]*\))?[ :]*\r?\n"
+    heading = r"^(?: ?[a-z:]){0,20}(?: \d [a-z:]+)? *(?:\([^()\n]*\))?[ :]*\r?\n"
     value = rf"{NUMBER}(?: ?(?:{UNIT}))?"
     in_other_units = r"(?: \([0-9][^()\n]*\))?"
     row = rf"[^\n]{{1,40}}[ \t:|]{value}{in_other_units} *(?:\r?\n|$)"

@@ -112,6 +112,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     daily, most = strength * pl.coalesce(scheduled, count * times), pl.col("value").replace_strict(MOST_A_DAY)
     # More than is ever given shows that the frequency was another drug's.
     usual = strength * pl.col("value").replace_strict(TIMES_A_DAY)
+    usual = pl.when(usual > most).then(strength).otherwise(usual)  # `220 mg` is the day's total.
     return lines.select(strength=strength, daily_mg=pl.when(daily > most).then(usual).otherwise(daily))
 
 

@@ -29,8 +29,9 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
         said=pl.when(by_proxy).then(answer("refused")).otherwise(said),
         subject=pl.when(by_proxy).then(answer("patient")).otherwise("subject"),
     )
-    has_a_say = (pl.col("subject") == "patient") | (value == "implied")  # `He asked his wife, and declined`
-    refusals = refusals.filter(pl.col("presence") != "hypothetical", has_a_say, ~is_unanswered)
+    beside_a_relative = (pl.col("subject") == "other") & value.is_null()  # `He asked his wife, and declined`
+    refusals = refusals.with_columns(value=pl.when(beside_a_relative).then(pl.lit("implied")).otherwise(value))
+    refusals = refusals.filter(pl.col("presence") != "hypothetical", ~is_unanswered)
     own = drugs.filter(subject="patient")
 
     def named_before(refusals: pl.DataFrame, drugs: pl.DataFrame, reach: int) -> pl.Expr:

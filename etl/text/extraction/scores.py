@@ -152,7 +152,9 @@ def is_threshold(rules: Rules) -> pl.Expr:
     is_exact = pl.col("low") == pl.col("high")
     as_a_limit = pl.col("leading").str.contains(for_folded_text(rf"\b{rules.words('at_least')} [a-z]+ $"))
     in_a_leaflet = (pl.col("section") == "leaflet") & ~(pl.col("owned") & is_exact)
-    stands_apart = is_exact & pl.col("leading").str.contains("[;(] ?$")  # The condition before it is another clause's.
+    stands_apart = is_exact & pl.col("leading").str.contains(
+        "(?:; (?:[a-z]{1,4} )?|\\()$"
+    )  # The condition before it is another clause's.
     return (
         (pl.col("supposed") & ~stands_apart)
         | pl.col("foreseen")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, PAST, UNDATED, has, moments, says
+from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, PAST, UNDATED, has, moments, says
 from etl.text.extraction.numbers import ARROW, first, gap, join_ranges, lead, split_gaps, split_values, trail
 from etl.text.extraction.ownership import own_values
 from etl.text.extraction.units import in_canonical_unit
@@ -54,6 +54,8 @@ def place_in_series(rules: Rules) -> pl.Expr:
     returns |= has(lead, rf"^ ?{words('to')}\b") & says(lead.shift(), rules, "from")  # `from 310 to his usual 130`
     goes_on = ~first & has(lead, rf"\b{words('earlier_on')} (?:[a-z]{{1,2}}[ ']){{0,2}}{words('changes')}\b")
     heads_a_pair = first & ~pl.col("last") & has(lead, rf"{words('earlier_on')} ?/ ?(?:[a-z]+ )?{words('on_leaving')}")
+    has_left = pl.when(moment == LEAVING).then("row").forward_fill() == pl.col("row")
+    since_leaving = has_left & says(lead + trail, rules, "now")  # `3.3 at discharge, 2.2 today`
     steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
     looks_back = says(lead + trail, rules, "days_ago") & (
         pl.col("bracketed") | says(lead.shift() + trail.shift(), rules, "now")
@@ -66,6 +68,7 @@ def place_in_series(rules: Rules) -> pl.Expr:
     aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
     aside &= ~says(lead + trail, rules, "after_what") & ~has(lead, rf"\b{words('changes')}\b[a-z ]*\($")
     return pl.coalesce(
+        pl.when(since_leaving).then(LEAVING),
         pl.when(goes_on).then(LATEST),  # `rose to 290 before settling at 150`
         pl.when(heads_a_pair | (~first & steps_back))
         .then(EARLIER)

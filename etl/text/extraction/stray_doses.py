@@ -12,11 +12,13 @@ from etl.text.extraction.drug_lines import says, words_in
 from etl.text.extraction.passages import NAME, OTHER_DRUG, passages, sentence, text, without_other_drugs
 from etl.text.folding import across_lines, for_folded_text
 from etl.text.frames import is_among, skipped_if_empty
+from etl.text.names import WordList
 from etl.text.rules import Rules
 
 A_STRENGTH = r"(?:2[.,]5|5|15|20|30|60|75|110|150) ?(?:mg|milli)"
 LAST_DOSE = r"((?:(?:F\d|D|\b2 +U)[ DUGRO']*)*S[^S]*)$"
 OLD_DOSE = r"(S[^S]*)R[ FD0-9]+S[^S]*$"  # `to 15 mg from 20 mg`
+SET_ASIDE: tuple[WordList, ...] = ("another_time", "if")
 HALVES = {5.0: 2.5, 60.0: 30.0}  # Of any other strength, `halved` says why it is as low as it is.
 DOUBLES = {half: whole for whole, half in HALVES.items()}
 
@@ -65,8 +67,13 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     word, is_alone = words_in(rules), ~text.str.ends_with(OTHER_DRUG)
     rather_than = rf"{word('negators')} (?:[a-z']+ ){{0,2}}|{word('formerly')} (?:[a-z]{{2,3}} )?"
     instead = rf"(?:{rather_than})(?:\d ?(?:x|dd) ?)?[\d.,]+ ?mg[^,;:]*"
-    stated = text.str.replace_all(
-        across_lines(rf"{instead}|(?s){word('another_time')}.*?(?:{word('however')}|;|$)"), " "
+    not_now, if_only = (
+        text.str.replace_all(across_lines(rf"{instead}|(?s){word(cue)}.*?(?:{word('however')}|;|$)"), " ")
+        for cue in SET_ASIDE
+    )
+    # The only dose in a note holds, also after a word such as `afterwards`.
+    stated = (
+        pl.when(old_strength.is_null() & (pl.col("doses").sum().over("note") == 1)).then(if_only).otherwise(not_now)
     )
     waits = says(rf"(?:mg|milli)[^,;:]*{word('if')}", "text")  # `Reduce it to 2.5 mg if she loses weight`
     found = passages.with_columns(text=stated, waits=waits).with_columns(
