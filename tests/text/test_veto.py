@@ -9,6 +9,7 @@ HAS_AF = {
     "Bogus AF.": False,
     "True AF.": True,
     "Bogus AF. Bogus AF.": True,
+    "Bogus AF, not anticoagulated.": True,
     "Bogus AF. CHA2DS2-VASc 3.": True,
     "Bogus AF. Takes apixaban 5 mg twice daily.": True,
 }

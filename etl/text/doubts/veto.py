@@ -4,7 +4,8 @@ import polars as pl
 
 from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
-from etl.text.extraction.af import treated_notes
+from etl.text.extraction.af import affirmed, is_af, treated_notes
+from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS
 from etl.text.folding import for_folded_text
 from etl.text.frames import is_among
 from etl.text.stages import Parsed
@@ -38,8 +39,11 @@ def without_disbelieved(parsed: Parsed) -> Parsed:
 
 def lone_af(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     """A letter's only mention of AF, which no score, drug or operation fits."""
-    af = holding.filter(field="af")
-    borne_out = pl.concat([treated_notes(parsed.mentions), parsed.postoperative_af])
+    af, mentions = holding.filter(field="af"), parsed.mentions
+    # `Not anticoagulated despite AF` looks like a denial, and to doubt it would hide an untreated patient.
+    on_anticoagulants = mentions.filter(pl.col("concept").is_in(ORAL_ANTICOAGULANTS))["sentence"]
+    discussed = mentions.filter(is_af, affirmed, is_among(mentions["sentence"], on_anticoagulants))["note"]
+    borne_out = pl.concat([treated_notes(mentions), parsed.postoperative_af, discussed])
     room = parsed.lower.gather(af["note"]).str.len_bytes() - (af["sentence_end"] - af["sentence_start"])
     return af.filter(af["note"].is_unique() & (room >= LEAST_ROOM) & ~is_among(af["note"], borne_out))
 

@@ -19,6 +19,7 @@ BEFORE_SURGERY = (
     r"\b(?:before|prior to|predat\w+|voor|voorafgaand aan|avant|antes de|previ[ao] a) (?:the |de |[ls]a |son |l')?"
     r"(?:surgery|transplant\w*|opera[tc]\w+|ingreep|chirurgie|interven\w+|cirugia)"
     r"|\b(?:(?:for|sinds|al|depuis|desde hace) (?:\w+ ){0,2}(?:years|jaar|jaren|ans|annees|anos)\b|de longue date)"
+    rf"|\b(?:since|sinds|depuis|desde) {YEAR}\b"
 )
 LINKS = r"(?:(?:with|met|pour|por|de|la|une|una|een) ){0,3}(?:[a-z]+ )?"
 DAYS_AGO = r"^[^,;.]{0,20}\b(?:pod ?#? ?\d|days ago|dagen geleden|il y a \w+ jours|hace \w+ dias)"
