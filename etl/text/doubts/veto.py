@@ -42,7 +42,7 @@ def lone_af(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     af, mentions = holding.filter(field="af"), parsed.mentions
     # `Not anticoagulated despite AF` looks like a denial, and to doubt it would hide an untreated patient.
     on_anticoagulants = mentions.filter(pl.col("concept").is_in(ORAL_ANTICOAGULANTS))["sentence"]
-    discussed = mentions.filter(is_af, affirmed, is_among(mentions["sentence"], on_anticoagulants))["note"]
+    discussed = mentions.filter(is_af, affirmed, pl.col("sentence").is_in(on_anticoagulants.implode()))["note"]
     borne_out = pl.concat([treated_notes(mentions), parsed.postoperative_af, discussed])
     room = parsed.lower.gather(af["note"]).str.len_bytes() - (af["sentence_end"] - af["sentence_start"])
     return af.filter(af["note"].is_unique() & (room >= LEAST_ROOM) & ~is_among(af["note"], borne_out))
