@@ -83,7 +83,7 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         )
     )
     line = own_line(line).str.replace(for_folded_text(REPEATED), "$1")
-    line = line.str.replace(r"R[ FD0-9]+S[^SO]*O([ FDG0-9]*S)|C +R[ FD0-9]+S[0-9.]+", "C$1").str.replace(
+    line = line.str.replace(r"R[ FD0-9]+S[^SO]*(?:O|G +R)([ FDG0-9]*S)|C +R[ FD0-9]+S[0-9.]+", "C$1").str.replace(
         r"(?s)^.*C[^S]*?((?:F[0-9][ DGRO]*)?S)", "$1"
     )
     lines = lines.with_columns(

@@ -28,7 +28,10 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     in_figures = r"\d\d?/\d\d?(?:/\d+)?|\d\d?\.\d\d?\.\d\d+|\d\d?-\d\d?-\d\d+|0\d[.-]\d\d|\d{4}-\d\d-\d\d"
     in_figures += r"|(?:le|du|op|on) [1-3]\d\.(?:0[1-9]|1[012])"  # Without such a word, `31.05` is a number.
     dates = rf"{in_figures}|\d\d?[ -]{months}(?:[ -]\d{{4}}|-\d\d)?|{months} \d\d?, \d{{4}}"
-    hours = rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?\d\d?)\b"
+    hours = (
+        rf"\b(?:(?:12|24|36|48|72) ?(?:[hu]|{rules.words('durations')})|{rules.words('day_number')} ?[#+]?[0-3]?\d)\b"
+    )
+    hours += r"($|[^.,]|[.,](?:\D|$))"  # Not `the next day 1.3`.
     times = rf"\d\d?:\d\d|\d+ ?{rules.words('durations')}"
     others = rf"{times}|\d+{ORDINAL}|{rules.words('grades')} ?\d|[234]-?d|a[24]c"
     noise = rf"\b(?:{others})\b|/ ?1[.,]73 ?m2?|(?:x ?|\b)10[\^*e]\d+(?:/\w+)?"
@@ -41,7 +44,7 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
     text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
     text = text.str.replace(" mg[ -]([0-9])", " magnesium $1")  # Before a number, it is no unit.
-    text = text.str.replace_all(across_lines(hours), f" {LATER_ON} ")
+    text = text.str.replace_all(across_lines(hours), f" {LATER_ON} $1")
     text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
     return windows.with_columns(text.str.replace_all(for_folded_text(rf"\b{months}\b"), YEAR))
 

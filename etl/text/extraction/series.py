@@ -11,6 +11,8 @@ from etl.text.rules import Rules
 GREATEST_LOSS = 45  # Kilograms.
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
 
+moment = pl.col("moment")
+
 
 def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """From `row`, `test` and `window`, each number that is a value of the test, with its `sign` and `moment`."""
@@ -49,35 +51,46 @@ def is_measured(rules: Rules) -> pl.Expr:
 
 def place_in_series(rules: Rules) -> pl.Expr:
     """A value's moment, as its neighbours change it: `back to baseline 1.1`, `1.1 (2.3)`, `2.4 today from 2.7`."""
-    moment, words = pl.col("moment"), rules.words
-    returns = says(lead, rules, "changes") & (says(lead, rules, "to") | ~says(lead, rules, "from"))
-    returns |= has(lead, rf"^ ?{words('to')}\b") & says(lead.shift(), rules, "from")  # `from 310 to his usual 130`
-    goes_on = ~first & has(lead, rf"\b{words('earlier_on')} (?:[a-z]{{1,2}}[ ']){{0,2}}{words('changes')}\b")
-    heads_a_pair = first & ~pl.col("last") & has(lead, rf"{words('earlier_on')} ?/ ?(?:[a-z]+ )?{words('on_leaving')}")
+    words, aside = rules.words, is_an_aside(rules)
     has_left = pl.when(moment == LEAVING).then("row").forward_fill() == pl.col("row")
-    since_leaving = has_left & says(lead + trail, rules, "now")  # `3.3 at discharge, 2.2 today`
-    steps_back = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
-    looks_back = says(lead + trail, rules, "days_ago") & (
-        pl.col("bracketed") | says(lead.shift() + trail.shift(), rules, "now")
-    )
-    steps_back |= looks_back.fill_null(False)  # `1.4 (1.8 yesterday)`
     came_from = ~first & has(lead, rf"\b{words('from')} ?$")
     only_the_old = first & has(lead, rf"\b{words('changes')} {words('from')} $")  # `EF is down from 50%`
     only_the_old &= pl.col("last") & ~has(lead, rf"\b{words('value_leads')} $")  # Spanish `de` is also `of`.
-    aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
-    aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
-    aside &= ~says(lead + trail, rules, "after_what") & ~has(lead, rf"\b{words('changes')}\b[a-z ]*\($")
     return pl.coalesce(
-        pl.when(since_leaving).then(LEAVING),
-        pl.when(goes_on).then(LATEST),  # `rose to 290 before settling at 150`
-        pl.when(heads_a_pair | (~first & steps_back))
-        .then(EARLIER)
-        .when(~first & (moment == PAST) & returns)
-        .then(LATEST),
+        pl.when(has_left & says(lead + trail, rules, "now")).then(LEAVING),  # `3.3 at discharge, 2.2 today`
+        pl.when(steps_back(rules)).then(EARLIER),
+        pl.when(steps_on(rules)).then(LATEST),
         pl.when((aside & (moment == HISTORY)) | only_the_old).then(PAST),
         moment,
         pl.when(came_from | aside).then(EARLIER - aside),
     )
+
+
+def steps_back(rules: Rules) -> pl.Expr:
+    """An older value, whatever its words suggest: `1.4 (1.8 yesterday)`, the first of `admission/discharge 2.1/1.2`."""
+    words = rules.words
+    heads_a_pair = first & ~pl.col("last") & has(lead, rf"{words('earlier_on')} ?/ ?(?:[a-z]+ )?{words('on_leaving')}")
+    beside_today = pl.col("bracketed") | says(lead.shift() + trail.shift(), rules, "now")
+    is_older = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
+    is_older |= says(lead + trail, rules, "days_ago") & beside_today
+    return heads_a_pair | (~first & is_older)
+
+
+def steps_on(rules: Rules) -> pl.Expr:
+    """A newer value, whatever its words suggest: `from 310 to his usual 130`, `290 before settling at 150`."""
+    words = rules.words
+    returns = says(lead, rules, "changes") & (says(lead, rules, "to") | ~says(lead, rules, "from"))
+    returns |= has(lead, rf"^ ?{words('to')}\b") & says(lead.shift(), rules, "from")
+    settles = has(lead, rf"\b{words('earlier_on')} (?:[a-z]{{1,2}}[ ']){{0,2}}{words('changes')}\b")
+    return ~first & (settles | ((moment == PAST) & returns))
+
+
+def is_an_aside(rules: Rules) -> pl.Expr:
+    """A value in brackets after another, unless they hold its outcome: `188, which normalised (84)`."""
+    aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
+    aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
+    is_outcome = says(lead + trail, rules, "after_what") | has(lead, rf"\b{rules.words('changes')}\b[a-z ]*\($")
+    return aside & ~is_outcome
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:
