@@ -55,17 +55,13 @@ def parse(texts: pl.Series, rules: Rules, only: Sequence[str] = ()) -> Parsed:
     def about(*concepts: str) -> pl.DataFrame:
         return mentions[mentions["concept"].is_in(concepts).arg_true()]
 
-    drug_lists = complete_lists(sentences, about("unchanged_drugs"))
     harms = about("contraindication", "stroke").filter(presence="present")
     all_stopped = about("all_drugs_stopped").filter(presence="present", subject="patient")
     events = read_own_numbers(about(*rules.library.events), lower, rules)
     events = read_states(events, cues.plus(about(*drug_classes()), "drug"))
-    drugs = (
-        read_records(about(*drug_classes()), harms, cues, lower, rules)
-        .pipe(refused_afterwards, about("refusal"))
-        .remove(pl.col("concept").is_in(rules.skipped))
-        .pipe(settle, drug_lists, all_stopped, events, harms)
-    )
+    drugs = read_records(about(*drug_classes()), harms, cues, lower, rules).pipe(refused_afterwards, about("refusal"))
+    drug_lists = complete_lists(sentences, about("unchanged_drugs"), drugs)
+    drugs = drugs.remove(pl.col("concept").is_in(rules.skipped)).pipe(settle, drug_lists, all_stopped, events, harms)
     labs = read_labs(about(*lab_tests()), sentences, lower, rules)
     special = pl.col("concept").is_in([*drug_classes(), *lab_tests(), *SCALES, *READ_APART, *rules.library.events])
     parts = (

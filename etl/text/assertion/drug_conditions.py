@@ -10,7 +10,7 @@ LEADING = (*CLAUSE, "link", *ACTIONS)
 TRAILING = ("new_clause", "comma", *OUTCOMES, "taking", "stop", "restart")
 
 # The Dutch `zowel aspirine als ticagrelor` holds no condition.
-SUPPOSED = (before("both") - before("condition")).is_between(2, 7).not_() | missing(before("both"))
+SUPPOSED = (before("both") - before("condition")).is_between(2, 12).not_() | missing(before("both"))
 A_RISK = before("consider") == before("purpose")  # `Given the risk of bleeding aspirin was stopped`
 # `No reason to stop`, `if it must be stopped`: the drug goes on.
 NOT_ACTED_ON = ((before(*NEGATIONS, "needless") <= 8) & (before(*NEGATIONS, "needless") < before(*CLAUSE, "and"))) | (

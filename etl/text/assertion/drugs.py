@@ -97,7 +97,7 @@ STATUS = (
     Rule("stopped_past_a_clause", "stopped", trigger="stop_after", after=16, stops=(*CLAUSE, "and", "drug"),
          when=after("which") == 1, example="nl: De [Xarelto] die elders was gestart mag gestopt worden."),
     Rule("stopped_past_an_aside", "stopped", trigger="stop_after", after=20, stops=("and", "drug"),
-         when=(after("which") <= 2) & (after("comma") < 14) & UNCONDITIONAL,
+         when=(after("which") <= 2) & (after("comma") < 14) & UNCONDITIONAL & ~STOP_DENIED,
          example="en: [Sotalol], which she takes, was stopped."),
     Rule("stopped_past_brackets", "stopped", trigger="stop_after", after=12, stops=("clause", "drug"),
          when=(before("open") == 1) & (after("stop_after") - after("close")).is_between(1, 2),

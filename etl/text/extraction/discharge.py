@@ -15,6 +15,7 @@ from etl.text.extraction.drugs import (
     value,
     whole_class,
 )
+from etl.text.extraction.drugs import taken as is_taken
 from etl.text.extraction.votes import (
     CLASS,
     DRUG,
@@ -37,16 +38,27 @@ from etl.text.extraction.votes import (
 )
 from etl.text.frames import skipped_if_empty
 
+FOR_COMFORT = "morfin|morphin|midazolam"  # At the end of life, a short list is all there is.
+
 harmed, comes_back = reads_as("harmed"), reads_as("paused", "resumed")
 
 
-def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame) -> pl.Series:
-    """A list that says `the rest as before` or `see enclosure` is not the whole of the discharge drugs."""
+def complete_lists(sentences: pl.DataFrame, unchanged: pl.DataFrame, drugs: pl.DataFrame) -> pl.Series:
+    """A list that says `the rest as before` or `see enclosure` is not the whole of the discharge drugs.
+
+    Nor is one without any known drug, in a note that has several in use: a surgeon lists only what is new.
+    """
     on_list = section == "discharge_drugs"
     lines = sentences.filter(on_list, ~pl.col("only_heading"), pl.col("group").fill_null("continued") == "continued")
     names_a_group = pl.col("group").is_not_null() & (pl.col("start") == pl.col("sentence_start"))  # `Unchanged: ...`
     notes = lines.filter(pl.col("text").str.contains("[a-z]"))["note"].unique()
-    return notes.filter(~notes.is_in(unchanged.filter(on_list, ~names_a_group)["note"].implode()))
+    text = pl.col("text").str
+    adds = lines.group_by("note").agg(adds=text.contains("[0-9]").any() & ~text.contains(FOR_COMFORT).any())
+    unlisted = drugs.filter(in_notes(adds.filter("adds")["note"]), ~in_notes(drugs.filter(on_list)["note"]))
+    unlisted = unlisted.filter(own, ~whole_class)
+    in_use = unlisted.group_by("note", "value").agg(in_use=is_taken.all()).filter("in_use")["note"]
+    partial = pl.concat([unchanged.filter(on_list, ~names_a_group)["note"], in_use.filter(in_use.is_duplicated())])
+    return notes.filter(~notes.is_in(partial.implode()))
 
 
 def in_notes(notes: pl.Series) -> pl.Expr:
@@ -130,7 +142,9 @@ def given_up(bled: pl.Expr) -> pl.Expr:
     goes_on = given & ~harmed & ((weight >= AT_DISCHARGE) | comes_back)
     closing = given & ~harmed & late
     closed = pl.col("closed_at").is_not_null()
-    dosed_since = given & dosed & reads_as("active") & (start > pl.col("closed_at")) & (section != "history")
+    dosed_since = (
+        given & dosed & reads_as("active", "described") & (start > pl.col("closed_at")) & (section != "history")
+    )
     return oral & (
         (closed & ~anywhere(goes_on | (closing & dosed) | dosed_since))
         | (bled & weighed & ~anywhere(goes_on | closing))

@@ -28,10 +28,11 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     )  # On the next line.
     is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
     is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
-    untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}.*@")
+    untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}[^:,]*@")
     untroubled &= ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@")
     stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
     stops_neither |= opens(rf"{negator} (?:{word('small_words')} )*{word('ending')} [^,;]*$", lower)
+    stops_neither |= opens(rf"{word('ending')}.* {word('but')} {negator} (?:{word('articles')}[ '])?$", lower)
     stop = word("will_stop")
     never = says(rf"^\W*{stop} [a-z ]*@ {word('never')}")
     # fmt: off
@@ -43,6 +44,12 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "nl: Stop uw [bloedverdunner] nooit zelf."),
         LineRule("denies_another_thing", "active", [rule == "no_drug", is_apart | untroubled | stops_neither],
                  "en: No missed [apixaban] doses."),
+        LineRule("needs_no_change", "active",
+                 [rule == "not_needed",
+                  says(rf"{word('changed', 'halting')} (?:\w\w[ ']){{0,2}}(?:{word('articles')}[ '])?@")],
+                 "fr: Cela ne nécessite pas d'adaptation de l'[anticoagulant]."),
+        LineRule("leaves_on_it", "active", [rule == "before_a_condition", says(word("at_discharge"), "lead")],
+                 "en: Discharged on [aspirin] pending surgery."),
         LineRule("in_the_pocket", "active",
                  [rule.is_in(["before_a_condition", "consider"]) & (pl.col("concept") == "class_ic") & dosed,
                   says(word("attacks")), (rule != "consider") | says(rf"{word('may')} {word('will_give')} @")],

@@ -74,7 +74,7 @@ def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     is_a_course = oral & dosed & says(rf"{word('goes_on')}.*{spans(rules).long}") & ~says(word("was", "ago"))
     lines = lines.with_columns(
         at_discharge=says(word("at_discharge")) | is_a_course,
-        ends_now=(said == "stopped") & says(word("from_now")),
+        ends_now=(said == "stopped") & says(word("today", "now")) & ~says(word("pause")),
         is_item=~whole_class
         & (word_number() == 1)
         & ~says(rf"^(?:(?: [a-z]+){{5}}| {word('small_words')} [a-z]+,)", "line"),

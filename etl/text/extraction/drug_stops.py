@@ -48,6 +48,7 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     rest = cut(lower, end, pl.col("sentence_end")).str
     switches_ahead = rest.contains(across_lines(rf"^[^;,]* {word('within')} {long}")) & ~says(word("was", "had_to"))
     a_day = rf"(?:{word('soon')}|{word('days')} \d\b)"
+    stops_if |= says(word("will_be")) & opens(rf"{word('suppose')}[^;]*$", lower)
     changed_to = rf"{word('changed')} {word('dose_to')} "
     exchanged_for = rf" (?:\w\w )?[\d.,]+ ?mg {word('stop_tails', 'onto')} (?:{word('articles', 'dose_from')} )*"
     keeps_it = opens(rf"^\W*(?:\w+ )?{word('goes_on')}", lower)

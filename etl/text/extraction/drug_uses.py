@@ -53,6 +53,9 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         across_lines(rf"mg ?{word('daily', 'twice_daily', 'every')}|{word('goes_on')}{NEAR}[\d.,]+ ?mg")
     )
     in_its_clause = rf"{word('goes_on')}[^,]*@|@[^,]*(?:, {word('joiners')}[^,]*)?{word('goes_on')}"
+    rest = cut(lower, end, pl.col("sentence_end")).str
+    both_go_on = says(rf"@ {rules.conjunctions} D") & rest.contains(across_lines(word("goes_on")))
+    both_go_on &= ~rest.contains(across_lines(word("negators", "was")))
     no_more = word("no_more")
     prescribes = says(rf"{word('heading_drugs', 'tablets', 'swallows')}|@ {word('alone')}|@ {word('until')}|{later}")
     is_denied = says(rf"{word('negators')}.*@|@{NEAR}{word('negators')}|{word('against')}")
@@ -76,7 +79,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: She takes an [antiarrhythmic]."),
         LineRule("single_dose", "dropped",
                  [taken & ~oral & ~listed & pl.col("rule").ne_missing("chose") & (value != "dofetilide"), in_hospital,
-                  ~regular & ~goes_on & ~dose_stays],
+                  ~regular & ~goes_on & ~dose_stays & ~both_go_on],
                  "en: She converted after [flecainide] 150 mg IV."),
         LineRule("loading_dose", "dropped", [taken & ~oral & ~listed & dosed, says(LOADING_DOSE), ~repeats & ~goes_on],
                  "en: We gave fluids and [flecainide] 300 mg."),
@@ -133,7 +136,7 @@ def use_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Dalteparin 5000 units, our choice of [anticoagulant]."),
         LineRule("only_named", "considered",
                  [bare & kind_of_drug, is_a_noun(rules, lower), ~(goes_on & says(in_its_clause)),
-                  ~says(rf"(?:^|:)\W*{word('possessives')} @"),
+                  ~says(rf"(?:^|:)\W*(?:{word('possessives')} @|@ {duration})"),
                   in_prose | is_undosed | says(r"(?:[a-z]+[ ']){3}@")],
                  "en: [Anticoagulation] is a matter for her own doctor."),
     )

@@ -118,7 +118,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= (rule == "restart") & says(rf"{word('had')}{NEAR}{ending}", "sequel")
     still_open |= says(rf"{word('no_need', 'unwise')}[ '](?:\w+[ ']){{0,2}}{word('will_stop')}", "sequel")
     doubt = word("provided", "open_ended")
-    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}(?:[a-z]+ )?[\d.,]+ ?mg)", "shape")
+    resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}(?:[a-z]+ )?[\d.,x ]+mg)", "shape")
     resumes &= ~says(rf"{word('unwise', 'heading_stopped')}[ '](?:{word('articles')}[ '])?{restart}", "sequel")
     resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
     is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}|{word('soon')}"))
