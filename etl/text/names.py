@@ -61,7 +61,7 @@ WordList = Literal[
     "times", "every", "hours", "daily", "twice_daily", "morning", "noon", "evening", "tablets", "half", "dose_fillers",
     "changed", "dose_from", "dose_to", "by_means_of", "its_dose_changed", "once", "each_of_them",
     "formerly", "dose_leads", "drug_stems", "another_time", "taking_it", "deciding", "not_chosen", "halved",
-    "strengths", "divided", "seldom", "doubled", "if", "however", "days_ago", "last_month",
+    "strengths", "divided", "seldom", "doubled", "if", "however", "days_ago", "having", "last_month",
     # Why a drug is withheld.
     "doctors", "owing_to", "not_medical", "cannot", "therefore", "slight", "unexplained", "left_open",
     # When and how a drug is taken.

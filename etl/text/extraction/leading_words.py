@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, YEAR, has, moments_before, says
+from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, PAST, YEAR, has, moments_before, says
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import only_where
 from etl.text.layout.tables import DATE, days_between
@@ -31,7 +31,8 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     heading = pl.lit(sentences["moment"]).gather("sentence")
     by_heading = pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER)
     by_words = pl.when("first").then(moments_before(found["leading"], rules))
-    found = found.with_columns(pl.coalesce(moment, by_words, by_heading))
+    may_be_a_limit = has(leading, rf"\b{rules.words('if')}\b[^,;:()]*$")  # Then any other value goes first.
+    found = found.with_columns(pl.coalesce(moment, pl.when(may_be_a_limit).then(PAST), by_words, by_heading))
     year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
     found = only_where(
         found, leading.str.contains("[0-9][/.-][0-9]"), date=leading.str.head(OPENING).str.extract(DATE, 0)

@@ -24,6 +24,9 @@ def own_values(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = only_where(values, pl.col("direct").is_not_null(), near=is_near(rules))
     values = only_where(values, ~first, follows=goes_on(rules) | comes_back(rules))
     leaps = ((pl.col("test") == "creatinine") & unit.is_null() & (pl.col("change") > GREATEST_LEAP)).fill_null(False)
+    leaps |= ((pl.col("test") == "weight_kg") & unit.is_null() & (pl.col("change") < 1 / 3)).fill_null(
+        False
+    )  # `down 22`
     values = values.with_columns(own=pl.coalesce("near", "follows", True) & ~has(gap, "[a-z]$") & ~leaps)
     foreign = ~pl.col("own") | (pl.col("number").is_null() & unit.is_not_null() & unit.ne_missing(unit.shift(-1)))
     next_row = ~first & has(gap, rf"^\W*{rules.words('other_measures')} \($")  # Of a table without line breaks.

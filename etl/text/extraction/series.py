@@ -71,7 +71,7 @@ def steps_back(rules: Rules) -> pl.Expr:
     words = rules.words
     heads_a_pair = first & ~pl.col("last") & has(lead, rf"{words('earlier_on')} ?/ ?(?:[a-z]+ )?{words('on_leaving')}")
     beside_today = pl.col("bracketed") | says(lead.shift() + trail.shift(), rules, "now")
-    is_older = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $")
+    is_older = has(gap, rf"^ (?:{words('latest')} {words('from')}|<-+) $") | says(lead, rules, "having")
     is_older |= says(lead + trail, rules, "days_ago") & beside_today
     return heads_a_pair | (~first & is_older)
 

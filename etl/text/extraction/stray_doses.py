@@ -75,7 +75,9 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     stated = (
         pl.when(old_strength.is_null() & (pl.col("doses").sum().over("note") == 1)).then(if_only).otherwise(not_now)
     )
-    waits = says(rf"(?:mg|milli)[^,;:]*{word('if')}", "text")  # `Reduce it to 2.5 mg if she loses weight`
+    waits = says(
+        rf"(?:mg|milli|{rules.words('halved', 'doubled')})[^,;:]*{word('if')}", "text"
+    )  # `Reduce it to 2.5 mg if she loses weight`
     found = passages.with_columns(text=stated, waits=waits).with_columns(
         line=symbols(text, rules).str.replace(OLD_DOSE, "$1")
     )

@@ -34,6 +34,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         closure_listed=closure & is_an_item,
         closure_done=closure & (pl.col("performed") | (pl.col("time") == "past") | (value == "in_place")),
         contraindication=about("contraindication") & ~pl.col("rule").is_in(WEAK_RULES),
+        cause=about("contraindication") & (pl.col("rule") == "withheld_for_a_cause"),
         any_reason=about("contraindication"),
         refusal=refusal,
         refusal_is_last=refusal & (pl.col("rule") != "refusal_implied") & (pl.col("start") > last_reason),
@@ -47,6 +48,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
         "closure_listed": "appendage_closure",
         "contraindication": "contraindication",
         "refusal": "refusal",
+        "cause": "contraindication",
         "closure_named": "appendage_closure",
         "any_reason": "contraindication",
     }
