@@ -7,7 +7,7 @@ from etl.text.frames import is_among
 from etl.text.names import MARGINS
 
 FLUTTERS = ("flutter", "typical", "atypical")
-SENTENCES_ON = 2
+SENTENCES_ON = 4
 
 start, section, presence, observed = map(pl.col, ("start", "section", "presence", "observed"))
 is_af, is_patient = pl.col("concept") == "af", pl.col("subject") == "patient"
@@ -22,7 +22,7 @@ def attach_af_types(mentions: pl.DataFrame) -> pl.DataFrame:
     """
     stands_in = (pl.col("concept") == "af_type") & pl.col("value").is_null()
     last_af = pl.when(is_af | stands_in).then(pl.col("sentence", "note", "subject")).forward_fill().name.prefix("af_")
-    reach = pl.when(pl.col("value") == "paroxysmal").then(4 * SENTENCES_ON).otherwise(SENTENCES_ON)  # Little else is.
+    reach = pl.when(pl.col("value") == "paroxysmal").then(2 * SENTENCES_ON).otherwise(SENTENCES_ON)  # Little else is.
     nearby = (pl.col("sentence") - pl.col("af_sentence") <= reach) & (pl.col("note") == pl.col("af_note"))
     same_person = pl.col("subject") == pl.col("af_subject")
     attached = mentions.select("concept", "value", "sentence", "note", "subject", last_af).select(

@@ -49,6 +49,7 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     operations = operations.with_columns(pl.col("performed") | at_work | (told & (start > LETTERHEAD)))
     operations = recent_operations(operations, af, lower, language)
     operations = operations.with_columns(is_dated=has(lead(lower), DAY_AFTER))
+    af = af.with_columns(surgical | pl.col("sentence").is_in(operations.filter("is_dated")["sentence"].implode()))
     operated = operations.group_by("note").agg(
         operated_at=pl.coalesce(start.filter("performed").min(), start.filter(start > LETTERHEAD).min(), start.min()),
         told_to=pl.when("is_dated").then("end").otherwise("sentence_end").filter(pl.col("performed") | is_told).min(),
