@@ -32,6 +32,7 @@ IS_TREATED = {
     LETTER + "On true warfarin.": True,
     LETTER + "On bogus warfarin. Continue warfarin.": True,
     LETTER + "On bogus warfarin 5 mg.": True,
+    LETTER + "On bogus warfarin and ramipril 5 mg.": True,
     STORY * 3 + "AF. Creatinine 1.1 mg/dL. On bogus warfarin.": True,
     "AF. Started omeprazole 20 mg daily. On bogus warfarin.": True,
 }

@@ -6,12 +6,13 @@ from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
 from etl.text.extraction.af import affirmed, is_af, treated_notes
 from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS
-from etl.text.folding import for_folded_text
+from etl.text.folding import cut, for_folded_text
 from etl.text.frames import is_among
 from etl.text.stages import Parsed
 
 LEAST_ROOM = 200  # Characters outside its sentence. With fewer, a text has no room to bear a mention of AF out.
 SHORTEST_LETTER = 900  # An excerpt may well name a drug without its dose.
+SERIES = 40  # Characters. A drug that is named beside a dosed one is usually taken too.
 ANY_DOSE = for_folded_text(r"\d ?mg\b(?: ?(?:$|[^/ ])| ?/ ?(?:[^dl ]|d[^l]))")  # Not the mg/dL of a test.
 
 note, field = pl.col("note"), pl.col("field")
@@ -49,7 +50,11 @@ def lone_af(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
 
 
 def undosed_drugs(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
-    """A kind of drug that has no dose, in a whole letter that doses others."""
+    """A kind of drug with no dose beside it or its neighbour, in a whole letter that doses others."""
+    opens = pl.max_horizontal("sentence_start", pl.col("start") - SERIES)
+    closes = pl.min_horizontal("sentence_end", pl.col("end") + SERIES)
+    beside_a_dose = cut(parsed.lower, opens, closes).str.contains(ANY_DOSE)
     drugs = holding.filter("is_drug").filter(~pl.col("has_dose").any().over(note, field))
+    drugs = drugs.filter(~beside_a_dose.any().over(note, field))
     letters = parsed.lower.gather(drugs["note"])
     return drugs.filter((letters.str.len_bytes() >= SHORTEST_LETTER) & letters.str.contains(ANY_DOSE))

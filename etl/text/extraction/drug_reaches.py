@@ -29,7 +29,7 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
     is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
     untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}[^:,]*@")
-    untroubled &= ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@")
+    untroubled &= ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@|{word('troubles')}.*{negator}.*@")
     stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
     stops_neither |= opens(rf"{negator} (?:{word('small_words')} )*{word('ending')} [^,;]*$", lower)
     stops_neither |= opens(rf"{word('ending')}.* {word('but')} {negator} (?:{word('articles')}[ '])?$", lower)

@@ -40,6 +40,7 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     restarts &= ~follows(rf"{restart}[^.]*{proviso}|{proviso}[^.]*{restart}") & ~ago
     restarts |= follows(rf"{restart}{NEAR}(?:{short}|{word('soon')})") & ~follows(word("open_ended")) & ~ago
     waits = says(rf"{restart} @ {word('until')} (?:[^ ]+ ){{0,2}}\(?(?:{date}|{short})")
+    waits |= follows(rf"{restart} (?:\w+ )?{word('until')} ___\s*(?:$|\n|\.)")  # A blanked date.
     stops_ahead = says(rf"{word('within')} (?:\w+ )?{duration}") & ~says(word("was", "had_to"))
     stops_ahead &= ~says(rf"{duration} (?:\w\w )?@")  # `After three months of rivaroxaban`
     stops_if = says(rf"(?:{stop}{NEAR}@|@{NEAR}{stop}){NEAR}{provided}") | opens(
@@ -67,7 +68,7 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  "en: Restart [apixaban] in 48 hours if the wound is dry."),
         LineRule("stops_later", "active",
                  [stopped | (said == "earlier"), says(stop), ends_later(rules),
-                  ~(ago | open_ended | says(word("had_to")))],
+                  ~(ago | open_ended | says(rf"{word('had_to')}|{word('now')} {stop}"))],
                  "en: Stop [amiodarone] in 3 months."),
         LineRule("stops_in_a_while", "active", [stopped, says(word("will_be")), stops_ahead | switches_ahead,
                  ~ago & ~open_ended],

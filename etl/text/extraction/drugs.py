@@ -48,7 +48,7 @@ def weight() -> pl.Expr:
         .then(AT_DISCHARGE)  # `Do not crush the Pradaxa`, beneath the list, does not take it off.
         .when(group.is_not_null() & (by_section >= DURING_STAY))
         .then(ON_LIST)
-        .when(section.is_in(["home_drugs", "drugs"]) & (said == "stopped"))
+        .when(section.is_in(["home_drugs", "drugs"]) & said.is_in(["stopped", "paused", "resumed"]))
         .then(DURING_STAY)  # `Xarelto (stopped)` among the home drugs was written at the end of the stay.
         .when(by_section.is_between(DURING_STAY, AT_DISCHARGE) & (prescribed | pl.col("at_discharge")) & goes_on)
         .then(AT_DISCHARGE)

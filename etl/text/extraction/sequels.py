@@ -165,7 +165,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                   ~says(rf"{NOT_ENDED}|N[^.,;J]*E", "shape"), ~says(word("will_be", "provided")) & ~still_open],
                  "en: The [aspirin] he bought himself is of no use to him and he was happy to stop it."),
         LineRule("ended_past_an_aside", "stopped",
-                 [rule == "is_taken", has_an_aside, says(rf"^[^,;:.(JZN]*E{NO_OBJECT}", "shape"),
+                 [rule == "is_taken", has_an_aside, says(rf"^[^,;:.(JZN]*(?:E|{UNUSED}){NO_OBJECT}", "shape"),
                   ~says(word("will_be", "provided", "months", "will_restart"))],
                  "en: The [aspirin] 75 mg prescribed for her sore left knee is discontinued."),
         LineRule("left_off_further_on", "stopped",
