@@ -63,7 +63,7 @@ WordList = Literal[
     "formerly", "dose_leads", "drug_stems", "another_time", "taking_it", "deciding", "not_chosen", "halved",
     "strengths", "divided", "seldom", "doubled", "if", "however", "days_ago", "having", "last_month",
     # Why a drug is withheld.
-    "doctors", "owing_to", "not_medical", "cannot", "therefore", "slight", "unexplained", "left_open",
+    "doctors", "owing_to", "illnesses", "not_medical", "cannot", "therefore", "slight", "unexplained", "left_open",
     # When and how a drug is taken.
     "amounts", "periods", "days", "months", "days_ahead", "as_of", "until", "then", "ago", "will_stop", "pause",
     "for_a_while", "open_ended", "in_hospital", "by_mouth", "goes_on", "at_discharge", "stopped", "stop_tails",

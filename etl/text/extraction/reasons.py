@@ -66,7 +66,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     is_meant = ~said.is_in(["refused", "needless"]).any().over("note") & ~(pl.col("status") == "active").any().over(
         "note"
     )
-    withheld = own.filter(is_meant, said.is_in(["stopped", "not_given"]))
+    withheld = own.filter(is_meant, said.is_in(["stopped", "not_given", "considered"]))
     refused = drugs.filter(oral, said="refused", subject="patient")
     return pl.concat([known, other_causes(withheld, lower, rules), vetoes(refused, lower, rules)], how="diagonal")
 
@@ -102,11 +102,12 @@ def other_causes(withheld: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.D
         before=cut(lower, pl.col("sentence_start"), start), beyond=cut(lower, end, pl.col("sentence_end"))
     )
     cause = rf"\b{rules.words('owing_to')}"
-    has_a_cause = says(rf"^[^,;:]{{0,40}}{cause}", "beyond") | says(rf"^{cause}[^,;:]*,?[^,;:]*$", "before")
-    is_ruled_out = says(rf"{word('cannot')}[^,;:]{{0,25}}$", "before") | says(
-        rf"^[^,;:]{{0,25}}{word('cannot')}", "beyond"
-    )
-    is_ruled_out &= said == "not_given"
+    illness = rf"{cause}[^,;:]*{rules.words('illnesses')}"
+    has_a_cause = says(rf"^[^,;:]{{0,40}}{illness}", "beyond") | says(rf"^{illness}[^,;:]*,?[^,;:]*$", "before")
+    small = r"[ '](?:[a-z]{1,4}[ ']){0,3}"  # Not so in `without warfarin cardioversion is impossible`.
+    is_ruled_out = says(rf"{word('cannot')}[ '](?:[a-z]{{1,3}}[ '])?$", "before")
+    is_ruled_out |= says(rf"^{small}{word('cannot')}(?: ?$|[,.;]| [a-z]{{1,4}}\b)", "beyond")
+    has_a_cause &= said != "considered"
     harmless = rf"\b{rules.words('not_medical')}"
     is_harmless = says(rf"(?s)(?:{cause}|{word('cannot')}).*{harmless}", "before") | says(harmless, "beyond")
     return as_reasons(drugs.filter(has_a_cause | is_ruled_out, ~is_harmless), "withheld_for_a_cause")
