@@ -145,7 +145,9 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     nearby = (weighty & near(withheld, SENTENCES_ON, SENTENCES_ON)) | (real & near(decided, 1, 1))
     weighed = (value.is_null() | is_verdict | real) & near(not_taken.remove("too_slight"))
     weighed |= is_verdict & near(not_taken, -1, VERDICT_SENTENCES_ON)
-    weighed |= is_verdict & real & near(own.filter(pl.col("status") == "dropped"))  # Whatever else dropped it.
+    weighed |= (
+        (is_verdict | value.is_null()) & current & near(own.filter(pl.col("status") == "dropped"))
+    )  # Whatever else dropped it.
     # With a score of 0, `the risk outweighs the benefit` says that there is no need.
     in_sentence = near(withheld.remove("too_slight")) | (near(withheld) & real & (value == "bleed"))
     rule = (
