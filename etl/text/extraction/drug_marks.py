@@ -39,6 +39,7 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     strokes = (rf"{opening}(?:[a-z][^~<]*)?@[^~<]*{closing}" for opening, closing in STROKES.items())
     is_struck = (before + "@" + after).str.contains(for_folded_text("|".join(strokes)))
     verdict_closes = for_folded_text(rf"\. (?:{word('may')} ){{0,2}}{word('stopped')}\.?\s*$")
+    status_beneath = for_folded_text(rf"^(?:[^\n]*\n){{1,3}}\W*(?:statu[st]|estado|etat) ?: *{word('stopped')}")
     is_last_on_line = (pl.col("next_drug") > end + after.str.len_bytes()).fill_null(True)
     has_a_choice = after.str.contains(for_folded_text(rf"{FULL}.*{EMPTY}|{EMPTY}.*{FULL}"))
     verdict = word(
@@ -69,6 +70,9 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("closed_by_a_verdict", "stopped",
                  [taken & (word_number() == 1), after.str.contains(verdict_closes), is_last_on_line],
                  "en: [Dipyridamole]: left over from his TIA. Gives him headaches. Stop."),
+        LineRule("status_beneath", "stopped",
+                 [said.is_null() & listed, cut(lower, end, pl.col("closes")).str.contains(status_beneath)],
+                 "en: Medication: [aspirin] 81 mg\nStatus: discontinued"),
         LineRule("under_a_denial", "not_given",
                  [said.is_null() & ~dosed,
                   opens(rf"^\W*{word('negators')} {word('using', 'stop_tails')} ?:[^:;]*$", lower)],
