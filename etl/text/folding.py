@@ -137,6 +137,9 @@ def byte_at(text: pl.Expr, place: int) -> pl.Expr:
 
 
 def cut(texts: pl.Series, start: pl.Expr, end: pl.Expr) -> pl.Expr:
-    """Part of the folded text of each row's `note`. Slicing bytes takes the same time anywhere in a long note."""
+    """Part of the folded text of each row's `note`. Slicing bytes takes the same time anywhere in a long note.
+
+    Never use it inside `over` or `agg`, where Polars would copy all the texts for each group.
+    """
     text = pl.lit(texts.cast(pl.Binary)).gather(pl.col("note"))
     return text.bin.slice(start, (end - start).clip(0).fill_null(0)).cast(pl.String)
