@@ -143,3 +143,9 @@ def cut(texts: pl.Series, start: pl.Expr, end: pl.Expr) -> pl.Expr:
     """
     text = pl.lit(texts.cast(pl.Binary)).gather(pl.col("note"))
     return text.bin.slice(start, (end - start).clip(0).fill_null(0)).cast(pl.String)
+
+
+def in_whole_text(texts: pl.Series, notes: pl.Series, found: pl.Expr) -> pl.Series:
+    """What is `found` in the `text` of each of these notes. A note is searched once, however often it is named."""
+    distinct = notes.unique().sort()
+    return texts.gather(distinct).to_frame("text").select(found).to_series().gather(distinct.search_sorted(notes))

@@ -6,7 +6,7 @@ from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
 from etl.text.extraction.af import affirmed, is_af, treated_notes
 from etl.text.extraction.drugs import ORAL_ANTICOAGULANTS
-from etl.text.folding import cut, for_folded_text
+from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
 from etl.text.stages import Parsed
 
@@ -57,5 +57,5 @@ def undosed_drugs(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     undosed = ~pl.col("has_dose").any().over(note, field)
     drugs = holding.filter("is_drug").filter(undosed)
     drugs = drugs.with_columns(has_dose=beside_a_dose).filter(undosed)
-    letters = parsed.lower.gather(drugs["note"])
-    return drugs.filter((letters.str.len_bytes() >= SHORTEST_LETTER) & letters.str.contains(ANY_DOSE))
+    gives_doses = (pl.col("text").str.len_bytes() >= SHORTEST_LETTER) & pl.col("text").str.contains(ANY_DOSE)
+    return drugs.filter(in_whole_text(parsed.lower, drugs["note"], gives_doses))

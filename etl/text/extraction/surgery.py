@@ -5,7 +5,7 @@ import polars as pl
 from etl.text.dates.events import times_of
 from etl.text.dates.phrases import YEAR
 from etl.text.extraction.moments import has
-from etl.text.folding import cut
+from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
@@ -41,7 +41,7 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     af = affirmed.filter(concept="af").with_columns(surgical=surgical | value.eq_missing("postoperative"))
     operations = affirmed.filter(concept="cardiac_surgery")
     wards = operations.filter(value="ward")["note"]
-    elsewhere = wards.filter(lower.gather(wards).str.contains(OTHER_OPERATIONS))
+    elsewhere = wards.filter(in_whole_text(lower, wards, pl.col("text").str.contains(OTHER_OPERATIONS)))
     operations = operations.remove(value.eq_missing("ward") & pl.col("note").is_in(elsewhere.implode()))
     # Where no verb says that it was done, the account of an operation does.
     at_work = value.eq_missing("at_work")
@@ -111,7 +111,8 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
 
 def long_ago(operations: pl.DataFrame, lower: pl.Series, language: str) -> pl.Series:
     """A letter dates its own operation by the day, and within its latest year or the last month of the one before."""
-    years = lower.gather(operations["note"]).str.extract_all(rf"\b{YEAR}\b").cast(pl.List(pl.Int32)).list.max()
+    latest = pl.col("text").str.extract_all(for_folded_text(rf"\b{YEAR}\b")).cast(pl.List(pl.Int32)).list.max()
+    years = in_whole_text(lower, operations["note"], latest)
     year, day, month = pl.col("year"), pl.col("day"), pl.col("month")
     year_follows = operations.select(has(tail(lower), rf"^[^,;:]* [ie]n {YEAR}\b")).to_series()
     years_back = (pl.lit(years) - year) % 100
