@@ -119,6 +119,13 @@ def test_a_long_note_is_read_to_its_end_and_a_longer_one_set_aside():
     assert notes.select("set_aside", "af", "score_min").rows() == [(None, True, 4), ("too_long", False, None)]
 
 
+@pytest.mark.parametrize("passage", ["VKF Eliquis 5 mg gestopt na bloeding ", "CABG in 2019, daarna VKF. "])
+def test_a_long_note_that_is_dense_with_mentions_is_not_read_again_for_each(passage):
+    notes, mentions = read(passage * 15_000)
+    assert notes["af"].item()
+    assert (mentions["sentence_end"] - mentions["sentence_start"]).max() < 2100
+
+
 @pytest.mark.parametrize(("language", "name"), [("en", "english"), ("nl", "dutch"), ("fr", "french")])
 def test_the_fields_are_the_same_without_the_mentions(language, name):
     cases = pl.read_ndjson(LETTERS / f"{name}_?.jsonl", schema={"text": pl.String})

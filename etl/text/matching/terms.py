@@ -11,6 +11,7 @@ from etl.text.matching.guards import ending_in, opening_with, words_after, words
 from etl.text.rules import Rules
 
 PLACE = ("note", "start", "end", "sentence_start", "sentence_end")
+FARTHEST_BOUND = 1000  # Characters. Else each mention in a text without full stops would be read with all of it.
 
 
 def pick_terms(
@@ -28,7 +29,11 @@ def pick_terms(
         value=pl.Series([term.value for term in rules.terms], dtype=pl.String).gather(found["term"]),
     ).pipe(absorb_abbreviations, lower)
     around = sentences.select("section", "group", sentence_start="start", sentence_end="end")
-    return found.hstack(around[found["sentence"]]).pipe(name_kinds, lower, rules)
+    found = found.hstack(around[found["sentence"]]).with_columns(
+        pl.max_horizontal("sentence_start", pl.col("start") - FARTHEST_BOUND),
+        pl.min_horizontal("sentence_end", pl.col("end") + FARTHEST_BOUND),
+    )
+    return name_kinds(found, lower, rules)
 
 
 def with_meanings(matches: pl.DataFrame, meanings: pl.DataFrame) -> pl.DataFrame:
