@@ -3,7 +3,7 @@
     python -m benchmarks.second_opinion
 
 Run it after a change to the cues or the labelled texts. It learns from benchmarks/reading_sets,
-benchmarks/tuning_letters and tests/text/cases, which are all the project's own, and model-labelled.
+tuning_letters and tuning_notes, and from tests/text/cases. All are the project's own, and model-labelled.
 """
 
 import json
@@ -25,7 +25,7 @@ from etl.text.rules import load_rules
 from etl.text.stages import parse
 
 HERE = Path(__file__).parent
-SETS = ("reading_sets/*/*.jsonl", "tuning_letters/*.jsonl")
+SETS = ("reading_sets/*/*.jsonl", "tuning_letters/*.jsonl", "tuning_notes/*.jsonl")
 CASES = HERE.parent / "tests" / "text" / "cases"
 MARK = re.compile(r"\[([^\[\]]+):([a-z0-9_.<> -]+)\]")
 HOLDS_NOT = {"absent", "uncertain", "hypothetical", "other", "none"}
