@@ -2,9 +2,11 @@
 
 import polars as pl
 
-from etl.text.extraction.drug_lines import NEAR, LineRule, opens, says, spans, words_in
+from etl.text.assertion.forms import FULL
+from etl.text.extraction.drug_lines import NEAR, REACH, LineRule, end, opens, says, spans, words_in
 from etl.text.extraction.drug_uses import bare, beside, is_a_noun, is_kept, kind_of_drug
 from etl.text.extraction.drugs import dosed, listed, said, section, taken, whole_class
+from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
 from etl.text.rules import Rules
 
@@ -33,6 +35,8 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
     stops_neither |= opens(rf"{negator} (?:{word('small_words')} )*{word('ending')} [^,;]*$", lower)
     stops_neither |= opens(rf"{word('ending')}.* {word('but')} {negator} (?:{word('articles')}[ '])?$", lower)
+    yes_follows = across_lines(rf"^[^?]*\? (?:{FULL} ?)?{word('answer_yes')}")
+    is_stated = ~says(r"\?", "line") | cut(lower, end, end + REACH).str.contains(yes_follows)
     stop = word("will_stop")
     never = says(rf"^\W*{stop} [a-z ]*@ {word('never')}")
     # fmt: off
@@ -48,7 +52,8 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [rule == "not_needed",
                   says(rf"{word('changed', 'halting')} (?:\w\w[ ']){{0,2}}(?:{word('articles')}[ '])?@")],
                  "fr: Cela ne nécessite pas d'adaptation de l'[anticoagulant]."),
-        LineRule("leaves_on_it", "active", [rule == "before_a_condition", says(word("at_discharge"), "lead")],
+        LineRule("leaves_on_it", "active",
+                 [rule == "before_a_condition", says(word("at_discharge"), "lead"), is_stated],
                  "en: Discharged on [aspirin] pending surgery."),
         LineRule("in_the_pocket", "active",
                  [rule.is_in(["before_a_condition", "consider"]) & (pl.col("concept") == "class_ic") & dosed,
