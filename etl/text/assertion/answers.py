@@ -30,13 +30,13 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
     asked = asked.filter(pl.col("concept").is_in(CONDITIONS)).with_columns(
         before=cut(lower, (start - REACH).clip(0), start), after=cut(lower, end, end + REACH)
     )
-    marked = after.str.contains(for_folded_text(rf"{NAME_ENDS}(?: ?[:=?(]| ?(?:{yes}|{no})\W| ?(?:{yes}|{no})$)"))
+    marked = after.str.contains(for_folded_text(rf"{NAME_ENDS}(?: ?[:=?(]| - | ?(?:{yes}|{no})\W| ?(?:{yes}|{no})$)"))
     marked |= has(after, rf"^[a-z ,/()-]*{LEADER}(?:{yes}|{no_in_words})\b")
     asked = asked.filter(marked | before.str.tail(3).str.contains(r"[)\]0] ?$"))
     asked = asked.with_columns(before.str.extract(r"[^\n]*$", 0), after.str.extract(r"^[^\n]*", 0))
 
     def follows(answer: str, ending: str) -> pl.Expr:
-        return has(after, rf"{NAME_ENDS} ?[:=?]? ?\(?{answer}\)?(?:{ending})")
+        return has(after, rf"{NAME_ENDS}(?: ?[:=?]| -)? ?\(?{answer}\)?(?:{ending})")
 
     def leads(answer: str) -> pl.Expr:
         return has(before, rf"[(\[]{answer}[)\]] ?$")

@@ -21,7 +21,12 @@ INDEFINITE = before("definite") > 1
 IS_SUBJECT = before(*LINKS) > 2
 STANDS_BARE = IS_SUBJECT & (before("clause", "verb") > 2)
 # `No findings suggestive of AF` is a denial.
-IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (before(*NEGATIONS) < before(*ITEM_ENDS))
+IN_A_DENIAL = (before(*NEGATIONS) <= 14) & (
+    (before(*NEGATIONS) < before(*ITEM_ENDS))
+    | (
+        (before("or") < before(*ITEM_ENDS)) & (before(*NEGATIONS) < before("clause", "verb"))
+    )  # `No A, B or C to suggest`
+)
 DOUBT_DENIED = IN_A_DENIAL & (before(*NEGATIONS) <= before(*DOUBTS) + 5) & (before(*NEGATIONS) < before(*BREAKS))
 PLAINLY_SAID = ~IN_A_DENIAL & (before("condition", "purpose", "doubt_near", "doubt_list") > 14)
 # A bracket ends a list that it opened, as in `the risks (pain, bleeding)`, and not one in `pain (5%), stroke`.

@@ -26,7 +26,7 @@ def with_sequels(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataF
     sequel = following.str.extract(across_lines(rf"^(?:[^.\d]*\. )??({opening}{rest})"))
     # After any opening: `With fluids and rest it fell to 96`, `The MRI puts it at 28%`.
     changed = rf"\b{words('it')} (?:[a-z]+ ){{0,2}}{words('changes')}(?: [a-z]+){{0,3}} {words('to')}"
-    changed += rf"|\b{words('it')} {words('arrives')}"
+    changed += rf"|\b{words('it')} {words('arrives')}|\b{words('changes')} {words('it')} {words('to')}(?: [a-z]+)?"
     imaged = rf"\b{words('imaging')}\b[^.\d]*\b{words('it', 'changes')} (?:[a-z]+ )?{words('to', 'value_leads')}"
     loose = following.str.extract(across_lines(rf"^[^.\d]*(?:(?:{changed}) \d|{imaged} \d\d ?%)(?:[^.]|\.\d)*"), 0)
     loose = pl.when(~says(loose, rules, "other_measures", "supposing", "targets", "in_the_past", "will")).then(loose)

@@ -32,7 +32,9 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     by_heading = pl.when(heading == "leaving").then(LEAVING).when(heading == "arrival").then(EARLIER)
     by_words = pl.when("first").then(moments_before(found["leading"], rules))
     may_be_a_limit = has(leading, rf"\b{rules.words('if')}\b[^,;:()]*$")  # Then any other value goes first.
-    found = found.with_columns(pl.coalesce(moment, pl.when(may_be_a_limit).then(PAST), by_words, by_heading))
+    leaves_as_usual = (moment == PAST) & (by_words == LEAVING)  # `At discharge: creatinine 1.4 (her baseline)`
+    own = pl.when(leaves_as_usual).then(LEAVING).otherwise(moment).alias("moment")
+    found = found.with_columns(pl.coalesce(own, pl.when(may_be_a_limit).then(PAST), by_words, by_heading))
     year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
     found = only_where(
         found, leading.str.contains("[0-9][/.-][0-9]"), date=leading.str.head(OPENING).str.extract(DATE, 0)

@@ -35,6 +35,8 @@ def moments(texts: pl.Series, rules: Rules) -> pl.Series:
 def moments_before(leading: pl.Series, rules: Rules) -> pl.Series:
     """That of the name's own clause, or else of the sentence's opening: `Labs at discharge: Hb 9, creatinine`."""
     leading = leading.str.replace("sinus", "", literal=True)  # Before a name, the rhythm is any day's.
+    since = rf"\b{rules.words('after_what')}(?:[ '][a-z]+){{0,3}}[ ']{rules.words('earlier_on')}\b"  # `After admission`
+    leading = leading.str.replace(across_lines(since), "")
     clause = leading.str.extract(r"(?:[a-z-]+[^a-z0-9,;)]+){0,4}[^ ]*(?: kgs?)?$", 0)
     opening = leading.str.extract(r"^[^0-9:,;]{0,50}(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
     return moments(clause, rules).fill_null(moments(opening, rules))

@@ -99,7 +99,7 @@ def any_digit(rules: Rules) -> str:
 
 def closing_a_value(rules: Rules) -> str:
     """What follows a digit that counts nothing else."""
-    reason = f"(?:{rules.words('points', 'because')}|{rules.conjunctions})"
+    reason = f"(?:{rules.words('points', 'because', 'owing_to')}|{rules.conjunctions})"
     return rf"(?: ?/ ?9| {reason}\b| ?[(:]|[,.;](?: |$)| ?$)"
 
 
