@@ -72,6 +72,7 @@ WordList = Literal[
     "within", "was", "will_be", "never", "denials", "troubles", "no_condition", "at_first", "articles",
     "last_dose", "today", "against", "swallows", "was_paused", "missed", "tried", "attacks",
     "except", "handed_back", "likewise", "until_today", "soon", "possessives",
+    "skips", "one_day", "only_from", "as_usual", "as_soon_as", "activities",
     # What the author thinks of a step.
     "no_need", "unwise", "unwilling", "musing", "some_day", "agreeing", "for_long", "but", "halting", "will_give",
     # What is said of a drug further on.

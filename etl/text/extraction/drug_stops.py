@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.extraction.drug_lines import NEAR, LineRule, end, opens, says, spans, words_in
-from etl.text.extraction.drugs import group, listed, oral, said, section, taken
+from etl.text.extraction.drugs import group, listed, oral, said, section, taken, whole_class
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
 
@@ -29,9 +29,13 @@ def ends_later(rules: Rules) -> pl.Expr:
 def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     word, (duration, short, long, date, _) = words_in(rules), spans(rules)
     stop, restart, provided = word("will_stop"), word("will_restart"), word("provided")
+    activity = word("activities")
+    an_activity_resumes = rf"{restart}[ '](?:\w{{1,6}}[ ']){{0,2}}{activity}|{activity} (?:te )?{restart}"
 
     def follows(pattern: str) -> pl.Expr:
-        return cut(lower, end, pl.col("closes")).str.contains(across_lines(pattern))
+        """To resume cycling is not to resume the drug."""
+        text = cut(lower, end, pl.col("closes")).str.replace_all(across_lines(an_activity_resumes), " ")
+        return text.str.contains(across_lines(pattern))
 
     ago, open_ended = says(word("ago")), says(word("open_ended"))
     an_end = rf"{short}|{word('until')}:? (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
@@ -56,8 +60,24 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     repeats = says(rf"(?:/|{word('every')}) ?{short}")
     # `After two days` is not how long a pause lasts.
     once_given = says(rf"{word('within', 'after_what')} {short}|{short} {word('after_what')}{NEAR}@")
+    skips, soon, as_usual = word("skips"), word("soon"), word("as_usual")
+    is_skipped = says(rf"{skips}(?:[ ']+[\w-]+){{0,6}} @|@[ :]+(?:[\w.]+ ){{0,6}}{skips}")
+    is_skipped &= ~says(rf"{word('negators')}{NEAR}{skips}|{word('only_from')}")
+    goes_back = follows(rf"{soon},?{NEAR}{as_usual}|{as_usual}{NEAR}{soon}")
+    goes_back &= ~whole_class & (says(word("pause")) | ~says(word("ending")))
+    goes_back &= ~follows(word("activities", "heading_others", "other_treatments"))
+    is_off = stopped | said.is_null() | (said == "not_given")
+    a_while_on = opens(rf"{word('within')} (?:\w+ )?{long}[^;]*{word('will_be')}{NEAR}{word('ending')}", lower)
     # fmt: off
     return (
+        LineRule("dose_is_skipped", "paused",
+                 [oral & is_off, says(word("one_day")), is_skipped | (said.is_not_null() & goes_back),
+                  ~says(word("for_good", "provided")) & ~follows(word("open_ended", "ending"))],
+                 "en: Miss tonight's [warfarin] only."),
+        LineRule("none_is_resumed", "not_given",
+                 [pl.col("rule") == "none_until_resumed", says(rf"@(?:[ ']\w+){{0,5}} {restart}"),
+                  ~says(rf"{word('until', 'then', 'one_day', 'but')}|{date}|{short}")],
+                 "en: No [anticoagulant] is to be restarted."),
         LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused",
@@ -78,6 +98,10 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                  [taken & pl.col("beside").is_not_null(), says(rf"@ {word('within')} {long}"), switches_ahead,
                   opens(rf"{word('will_be')}{NEAR}{word('ending')}", lower)],
                  "en: Warfarin will be replaced with [apixaban] after three months."),
+        LineRule("follows_on_later", "considered",
+                 [(pl.col("rule") == "takes") & ~oral & pl.col("beside").is_not_null(), a_while_on,
+                  opens(rf"{word('changed', 'ending')} \w+ (?:[\w.,]+[ ']){{0,4}}$", lower)],
+                 "en: After three months, warfarin will be stopped and replaced by [aspirin]."),
         LineRule("stops_in_time", "active", [stopped, opens(rf"^\W*{word('as_of_later')}[^.]{{0,30}}{stop}", lower)],
                  "en: From June: stop [clopidogrel]."),
         LineRule("new_strength", "active", [stopped, says(rf"@(?:.*{changed_to}|{exchanged_for})[\d.,x ]+mg[^D]*$")],

@@ -48,6 +48,7 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     not_taken |= said.is_null() & whole_class & ~listed
     stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
     implied = named_before(refusals.filter(value="implied"), own.filter(oral), IMPLIED_SENTENCES_ON) & not_taken
+    implied |= named_before(refusals.filter(value.is_null()), own, IMPLIED_SENTENCES_ON) & said.eq_missing("stopped")
     refused = oral & (stated | implied) & (pl.col("subject") == "patient")
     return drugs.with_columns(
         said=pl.when(refused).then(answer("refused")).otherwise(said),

@@ -75,9 +75,9 @@ def with_stated_doses(passages: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     stated = (
         pl.when(old_strength.is_null() & (pl.col("doses").sum().over("note") == 1)).then(if_only).otherwise(not_now)
     )
-    waits = says(
-        rf"(?:mg|milli|{rules.words('halved', 'doubled')})[^,;:]*{word('if')}", "text"
-    )  # `Reduce it to 2.5 mg if she loses weight`
+    # `Reduce it to 2.5 mg if she loses weight`, `back to 20 mg when the clopidogrel ends`
+    waits = says(rf"(?:mg|milli|{rules.words('halved', 'doubled')})[^,;:]*{word('if')}", "text")
+    waits |= says(rf"mg.*mg[^,;:]*{word('as_soon_as')}", "text")
     found = passages.with_columns(text=stated, waits=waits).with_columns(
         line=symbols(text, rules).str.replace(OLD_DOSE, "$1")
     )
