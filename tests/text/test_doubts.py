@@ -30,6 +30,8 @@ REASONS = {
     "A cough. Takes apixaban 5 mg twice daily.": "af_implied",
     "A pulmonary embolism. Takes apixaban 5 mg twice daily.": None,
     STORY * 2 + "We might start aspirin 75 mg.": "antiplatelet_unclear",
+    "AF. Warfarin was stopped.": "anticoagulant_unclear",
+    "No death certificate was needed.": "died_implied",
     "A mechanical valve.": "mechanical_valve_unclear",
     "He has AF, and an old sternotomy.": "af_postoperative_unread",
     "An 80-year-old man with AF. Consider anticoagulation.": "anticoagulant_unclear",

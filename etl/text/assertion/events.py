@@ -51,7 +51,11 @@ def read_states(events: pl.DataFrame, cues: Cues) -> pl.DataFrame:
     certified = is_death & pl.col("value").is_not_null() & (pl.col("section") != "family")
     return decide(events, cues, state=STATE).select(
         *(pl.col(name) for name in events.columns if name not in ("presence", "subject", "rule", "cue_at")),
-        presence=pl.when(stated).then(answer("hypothetical")).otherwise("presence"),
+        presence=pl.when(stated)
+        .then(answer("hypothetical"))
+        .when(certified, pl.col("rule") == "letterhead")  # The letter's title: `Death summary`.
+        .then(answer("present"))
+        .otherwise("presence"),
         subject=pl.when(certified).then(answer("patient")).otherwise("subject"),
         rule=pl.when(stated).then(pl.col("state_rule").fill_null("in_the_plan")).otherwise("rule"),
         cue_at=pl.when(stated).then("state_cue").otherwise("cue_at"),

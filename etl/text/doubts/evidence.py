@@ -21,6 +21,7 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     has = notes.having(
         af_doubted=about("af") & ~affirmed & ~pl.col("observed"),
         taken_back=about("af") & pl.col("rule").is_in(["taken_back", "disbelieved"]),
+        death_doubted=about("died") & (pl.col("subject") == "patient") & pl.col("value").is_not_null(),
         antidiabetic=about("insulin", "metformin", "other_antidiabetic") & active,
     )
     return fields.hstack(has).select(
@@ -31,6 +32,7 @@ def contradictions(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
         score_differs=~pl.lit(computed_scores(fields)["computed_score"]).is_between("score_min", "score_max"),
         af_implied=~af
         & (pl.col("score_min").is_not_null() | (anticoagulant & ~pl.col("other_anticoagulant_indication"))),
+        died_implied=pl.col("death_doubted") & ~pl.col("died"),
         diabetes_implied=pl.col("antidiabetic") & ~pl.col("diabetes"),
         mechanical_valve_unclear=pl.col("mechanical_valve") & ~anticoagulant & ~pl.col("died"),
     )
@@ -41,16 +43,19 @@ def unclear_drugs(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     on_list = (pl.col("weight") == ON_LIST) & pl.col("group").is_null() & ~whole_class
     has = notes.having(
         undecided=oral & (status.is_in(["considered", "dropped"]) | on_list),
+        named=oral & ~whole_class & (pl.col("subject") == "patient"),
         refused=(oral | about("appendage_closure")) & (status == "refused"),
         has_grounds=about("contraindication") & ~pl.col("rule").is_in(WEAK_RULES),
         prescribed=about("antiplatelet") & pl.col("dosed") & pl.col("late") & status.is_in(NOT_ENDED),
     )
     reason = pl.col("no_anticoagulant_reason")
     untreated = af & ~anticoagulant & ~pl.col("died")
-    unexplained = reason.is_null() & pl.col("undecided")
+    unexplained = reason.is_null() & (pl.col("undecided") | pl.col("named"))
+    unnamed = anticoagulant & pl.col("anticoagulant_drug").is_null() & pl.col("named")
     unexplained |= (reason == "contraindication") & ~pl.col("has_grounds")
     return fields.hstack(has).select(
-        anticoagulant_unclear=untreated & (unexplained | ((reason == "appendage_closure") & pl.col("refused"))),
+        anticoagulant_unclear=unnamed
+        | (untreated & (unexplained | ((reason == "appendage_closure") & pl.col("refused")))),
         antiplatelet_unclear=pl.when("antiplatelet")
         .then(anticoagulant & ~pl.col("vascular_disease"))
         .otherwise(pl.col("prescribed") & ~pl.col("died")),

@@ -42,10 +42,11 @@ def probabilities(claims: pl.DataFrame, parsed: Parsed, weights: pl.DataFrame) -
 def disputed_fields(claims: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     """The `note` and `field` where the second opinion differs from the rules.
 
-    Two mentions that hold make a field safe. Where none holds the rules are nearly always right, so only AF is asked.
+    Two mentions that hold make a field safe. Where none holds the rules are nearly always right, so only AF and the
+    anticoagulant are asked.
     """
     holding = pl.col("holds").sum().over("note", "field")
-    deciding = claims.filter((holding == 1) | ((holding == 0) & (pl.col("field") == "af")))
+    deciding = claims.filter((holding == 1) | ((holding == 0) & pl.col("field").is_in(["af", "anticoagulant"])))
     opinions = deciding.select("note", "field", "holds", belief=probabilities(deciding, parsed, shipped_weights()))
     fields = opinions.group_by("note", "field").agg(pl.col("holds").any(), pl.col("belief").max())
     belief = pl.col("belief")

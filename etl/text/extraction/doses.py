@@ -26,17 +26,17 @@ MAY_BE_A_DOSE = r"mg|ligram|^[^.\n]{0,40}[0-9]"
 COUNT = r"(?:0\.5|[012])"
 # A comma or an `and` ends a line unless more of the dose follows. After a full stop, `Daily weights` is not more.
 OWN_LINE = (
-    rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&+][ :('RO]*(?:[SFDMNEUGC]|{COUNT}[ -])"
+    rf"^(?:\d\.\d|[^,;&+.\nX]|[,;&+][ :('RO]*(?:[SFDMNEUGC]|{COUNT}(?:-| +[A-Z\d&-]))"
     rf"|\n {{3,}}[MNED]|[.\n][\s:(-]*(?:[SFGU]|[MNED][ G]*: *(?:S|{COUNT}\b)|{COUNT}(?: +[UFD]|-\d)))*"
 )
 LEADING = rf"(?:F\d[ DGRO]*|\b{COUNT} +U[ GR']*)?"  # `2 x 5 mg`, `two capsules of 150 mg`
 LINKED = rf"^[^S;+.\nX]*?[CROG,:][ GUO]*({LEADING}S.*)"  # `Pradaxa, held for a day, resumes at 150 mg`
-FURTHER_ON = r"^[^SX]*?(?:G[ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE].*)"  # `I chose a dose of 150 mg BD`
+FURTHER_ON = r"^[^SX]*?(?:[GC][ GRO]*|[.:] +O +)((?:F\d[ DGRO]*)?S[\d.]+ +[GUFDMNE].*)"  # `I chose a dose of 150 mg BD`
 # Of two doses in a table's row, the first is that on admission.
 SECOND_CELL = r"mg[^|\t]*?(?: *[|\t][ |\t]*|   +)((?:[0-9] ?(?:x|dd) ?)?[0-9.,]+ ?mg)"
 NEXT_DRUG = r"(?s)(S\d.*?)[a-z]{4}[ |:]*(?:F\d +)?S\d.*"
 REPEATED = r"(S[\d.]+[ GUD]*)\((?:[^()]*S[^()]*|[^()DFMNE]*U[^()DFMNE]*)\)"  # `10 mg (2 tablets)`
-SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |]*){{3,}}|\b{COUNT} {{4,}}{COUNT}\b)"
+SCHEDULE = rf"S[\d.]+[^\d]*?((?:\b{COUNT}\b[ |U/]*|-[ |/]*){{3,}}|\b{COUNT} {{4,}}{COUNT}\b)"
 BARRED_SCHEDULE = rf"S[\d.]+[^\d|]*\|((?: *{COUNT}? *\|){{3,}})"  # Its empty cells have no dash.
 NEXT_LABEL = r"\n *G +[MNE] *:"  # `Le soir :` opens the next drug's line.
 

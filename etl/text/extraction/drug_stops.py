@@ -81,7 +81,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused",
-                 [stopped | (taken & has_a_verdict(rules)), follows(restart) | says(restart), restarts | waits],
+                 [stopped | (taken & has_a_verdict(rules)) | (oral & (said == "not_given") & says(word("today"))),
+                  follows(restart) | says(restart), restarts | waits],
                  "en: Do not restart [apixaban] until Friday."),
         LineRule("restart_is_near", "paused",
                  [pl.col("rule").is_in(["restart_if", "restarted_if"]), says(rf"{short}|{word('soon', 'today')}"),
@@ -128,7 +129,8 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
                   ~stopped | says(word("negators")), ~ago & ~open_ended],
                  "en: No [warfarin] until Tuesday."),
         LineRule("paused_until", "paused",
-                 [stopped & (group == "paused"), follows(an_end), ~follows(word("open_ended"))],
+                 [stopped & (group == "paused"), follows(rf"{an_end}|{restart}[^.]*{date}"),
+                  ~follows(word("open_ended"))],
                  "en: PAUSE taking these medications\n[apixaban] 5 mg. Wait to take this until Friday."),
     )
     # fmt: on
