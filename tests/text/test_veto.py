@@ -48,4 +48,4 @@ def test_a_disbelieved_drug_gives_way_only_without_a_dose_in_a_letter_that_gives
     assert notes["anticoagulant_drug"].is_not_null().to_list() == list(IS_TREATED.values())
     assert "anticoagulant_disputed" in notes["review_reasons"][0]
     assert not notes["anticoagulant_addressed"][0]
-    assert mentions.filter(note_id=0, concept="vka").select("status", "rule").row(0) == ("considered", "disbelieved")
+    assert mentions.filter(note_id=0, concept="vka").select("status", "rule").row(0) == ("earlier", "disbelieved")

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.assertion.scopes import answer
 from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
 from etl.text.extraction.af import affirmed, is_af, treated_notes
@@ -19,7 +20,7 @@ note, field = pl.col("note"), pl.col("field")
 
 
 def without_disbelieved(parsed: Parsed) -> Parsed:
-    """AF becomes uncertain, and a drug only considered, if nothing bears it out and no mention of it is believed."""
+    """AF becomes uncertain, and a drug no longer taken, if nothing bears it out and no mention of it is believed."""
     holding = claims(parsed).filter("holds")
     weak = pl.concat([lone_af(holding, parsed), undosed_drugs(holding, parsed)])
     if weak.is_empty():
@@ -27,11 +28,14 @@ def without_disbelieved(parsed: Parsed) -> Parsed:
     weak = weak.with_columns(belief=probabilities(weak, parsed, shipped_weights()))
     vetoed = weak.filter(pl.col("belief").max().over(note, field) < DISBELIEVED)
     presence, status, rule = (parsed.mentions[name].clone() for name in ("presence", "status", "rule"))
+    # The opinion is on the end of the episode. A drug that is said to be taken was so at some time.
+    drugs = vetoed.filter("is_drug")
+    statuses = drugs.select(pl.when(pl.col("said").is_null()).then(answer("considered")).otherwise(answer("earlier")))
     untreated = vetoed.filter(field="anticoagulant")["note"]
     return parsed._replace(
         mentions=parsed.mentions.with_columns(
             presence.scatter(vetoed.remove("is_drug")["mention"], "uncertain"),
-            status.scatter(vetoed.filter("is_drug")["mention"], "considered"),
+            status.scatter(drugs["mention"], statuses.to_series()),
             rule.scatter(vetoed["mention"], "disbelieved"),
         ),
         prescriptions=parsed.prescriptions.filter(~is_among(parsed.prescriptions["note"], untreated)),
