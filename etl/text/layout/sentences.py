@@ -73,10 +73,9 @@ def ends_sentence(pieces: pl.DataFrame, rules: Rules) -> pl.Series:
     shortened = rf"(?i-u:\b{rules.words('abbreviations')})\.\s*"
     leads_on = r"(?:(?:^|[\s(,:\x22])\?|\.{4}) ?"  # As in `? AF`, and `AF ..... no`.
     initial, in_a_row = r"(?:^|[\s(])[A-Za-z]\.", r"\.\t\s*"
-    no_title = r"[a-z,] M[RS]\.\s*"  # Mitral regurgitation or stenosis.
     pieces = (
         pieces.pipe(only_where, next_is("0", "9"), in_number=ends(r"\d[.,]"))
-        .pipe(only_where, ~ends_line, goes_on=ends(f"{shortened}|{leads_on}|{initial}|{in_a_row}") & ~ends(no_title))
+        .pipe(only_where, ~ends_line, goes_on=ends(f"{shortened}|{leads_on}|{initial}|{in_a_row}"))
         .pipe(only_where, ~capital, shortened=ends(f"{shortened}|{initial} "))
         .with_columns(pl.col("in_number", "goes_on", "shortened").fill_null(False))
     )
