@@ -28,6 +28,11 @@ LONG_LETTER = 1500  # One of this length gives the dose of what it prescribes.
 concept, start, end = pl.col("concept"), pl.col("start"), pl.col("end")
 
 
+def is_late(texts: pl.Series) -> pl.Expr:
+    """Whether a mention stands where its letter draws to a close. A short note has no such part."""
+    return start > (CLOSING * pl.lit(texts.str.len_bytes()).gather("note")).clip(SHORTEST_LETTER)
+
+
 def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """Adds what a mention's place and the note's other mentions show. A class word `is_named` if a name follows."""
     length = pl.lit(lower.str.len_bytes()).gather("note")
@@ -37,7 +42,7 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
         next_class=pl.when(pl.col("note").diff(-1) == 0).then(concept.shift(-1)),
         is_near_the_end=start > CLOSING * length,
         early=(length > LONG_LETTER) & (start < length // 2),
-        late=start > (CLOSING * length).clip(SHORTEST_LETTER),
+        late=is_late(lower),
         dosed=(
             cut(lower, (start - 20).clip(0), start) + "@" + cut(lower, end, pl.col("closes").clip(upper_bound=end + 40))
         ).str.contains(for_folded_text(A_DOSE)),

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.extraction.drug_signs import CLOSING, SHORTEST_LETTER
+from etl.text.extraction.drug_signs import is_late
 from etl.text.fields.notes import Notes, about, affirmed, section, value
 
 RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular_disease")
@@ -11,9 +11,7 @@ RISK_FACTORS = ("heart_failure", "hypertension", "diabetes", "stroke", "vascular
 def condition_fields(notes: Notes) -> pl.DataFrame:
     coronary = about("vascular_disease") & (value == "coronary")
     # Late in a letter, what seems history is a story without a heading.
-    length = pl.lit(notes.parsed.lower.str.len_bytes()).gather("note")
-    is_late = pl.col("start") > (CLOSING * length).clip(SHORTEST_LETTER)
-    of_others = (section == "social") | ((section == "history") & ~is_late)
+    of_others = (section == "social") | ((section == "history") & ~is_late(notes.parsed.lower))
     conditions = {name: about(name) for name in RISK_FACTORS} | {
         "structural_heart_disease": about("heart_failure", "cardiomyopathy") | coronary,
         "mechanical_valve": about("mechanical_valve"),
