@@ -16,7 +16,7 @@ from etl.sources.adapter import Understood, insert_rows
 from etl.sources.dates import dates
 from etl.sources.headers import positions
 from etl.sources.long_tables import drugs_query
-from etl.sources.rows import csv_rows
+from etl.sources.rows import csv_dialect, csv_rows
 from etl.sources.tables import read_batches, unreadable_files
 from etl.sources.values import refuse_blanks
 from etl.sources.volume import TABLES as TARGETS
@@ -94,7 +94,7 @@ class Mimic:
         """Dialect and types are stated: sniffing them from the first rows goes wrong further down."""
         table = TABLES[role]
         wanted, required = dict.fromkeys(table.columns, ()), [name for name in table.columns if name not in OPTIONAL]
-        with unreadable_files(path), closing(csv_rows(path, wanted, required, "utf-8-sig")) as rows:
+        with unreadable_files(path), closing(csv_rows(path, csv_dialect(path, wanted, required, "utf-8-sig"))) as rows:
             header_row, header = next(rows, (0, []))
         names = {at: name for name, at in positions(path, header, wanted, required).items()}
         columns = {

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from etl.errors import UserError
 from etl.sources.headers import Columns, Required, header_rank
@@ -28,6 +28,13 @@ LONGEST_HEADER_LINE = 1_000_000
 LONGEST_FIELD = 50_000_000
 
 csv.field_size_limit(LONGEST_FIELD)
+
+
+class Dialect(NamedTuple):
+    encoding: str
+    title_lines: int | None  # Above the header, if there is one.
+    separator: str = NO_SEPARATOR
+    padded: bool = False  # Whether a blank follows each separator.
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -51,7 +58,7 @@ def encoding_of(path: Path) -> str:
     return "utf_8_sig" if encoding == "utf_8" else encoding
 
 
-def open_text(path: Path, encoding: str | None = None) -> IO[str]:
+def open_text(path: Path, encoding: str | None = None) -> io.TextIOWrapper:
     return io.TextIOWrapper(open_bytes(path), encoding=encoding or encoding_of(path), newline="")
 
 
@@ -72,17 +79,24 @@ def find_header(lines: list[str], columns: Columns, required: Required) -> tuple
     return at, next((each for each in separator + SEPARATORS if each in lines[at]), NO_SEPARATOR)
 
 
-def csv_rows(path: Path, columns: Columns, required: Required, encoding: str | None = None) -> Generator[Row]:
+def csv_dialect(path: Path, columns: Columns, required: Required, encoding: str | None = None) -> Dialect:
+    encoding = encoding or encoding_of(path)
     with open_text(path, encoding) as file:
         lines = [line[:LONGEST_HEADER_LINE] for line in islice(file, TITLE_ROWS)]
-        if not lines:
-            raise UserError(f"{path}: the file is empty. Export it again.")
-        if not (header := find_header(lines, columns, required)):
-            return
-        number, separator = header
-        padded = f"{separator} " in lines[number]
-        file.seek(0)
-        rows = csv.reader(islice(file, number, None), delimiter=separator, skipinitialspace=padded, strict=True)
+    if not lines:
+        raise UserError(f"{path}: the file is empty. Export it again.")
+    if not (header := find_header(lines, columns, required)):
+        return Dialect(encoding, title_lines=None)
+    at, separator = header
+    return Dialect(encoding, at, separator, padded=f"{separator} " in lines[at])
+
+
+def csv_rows(path: Path, dialect: Dialect) -> Generator[Row]:
+    if (number := dialect.title_lines) is None:
+        return
+    with open_text(path, dialect.encoding) as file:
+        lines = islice(file, number, None)
+        rows = csv.reader(lines, delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True)
         try:
             for row in rows:
                 number += 1

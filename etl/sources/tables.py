@@ -4,14 +4,16 @@ import gzip
 import json
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from etl.errors import UserError
 from etl.sources.headers import Columns, Required, positions
-from etl.sources.rows import Rows, csv_rows, open_text
+from etl.sources.regular_csv import Irregular, regular_cells
+from etl.sources.rows import Dialect, Rows, csv_dialect, csv_rows, open_text
 from etl.sources.workbooks import workbook_tables
 
 Headers = dict[str, list[str]]
@@ -74,27 +76,48 @@ def raw_batches(
         yield from typed_batches(path, frame.lazy(), find)
     elif suffix in WORKBOOKS:
         for rows in workbook_tables(path, columns, required):
-            yield from row_batches(path, iter(rows), find)
+            header = rows[0][1] if rows else []
+            yield from named_batches(row_cells(path, header, iter(rows)), header, find)
     else:
-        yield from row_batches(path, csv_rows(path, columns, required, encoding), find)
+        dialect = csv_dialect(path, columns, required, encoding)
+        with closing(csv_rows(path, dialect)) as from_the_header:
+            _, header = next(from_the_header, (0, []))
+        yield from named_batches(csv_cells(path, header, dialect), header, find)
 
 
-def row_batches(path: Path, rows: Rows, find: Finder) -> Iterator[pl.DataFrame]:
-    _, header = next(rows, (0, []))
-    places = find(header)
+def named_batches(batches: Iterator[pl.DataFrame], header: list[str], find: Finder) -> Iterator[pl.DataFrame]:
+    """Our columns, without blank rows and without the header, which joined files repeat."""
+    cells = {name: pl.when(pl.col(str(at)) != "").then(str(at)) for name, at in find(header).items()}
+    is_filled = pl.any_horizontal(pl.exclude("row").str.contains(r"\S"))
+    is_header = pl.all_horizontal(pl.col(str(at)) == name for at, name in enumerate(header))
+    for batch in batches:
+        yield batch.filter(is_filled & ~is_header).select(**cells, row="row")
+
+
+def csv_cells(path: Path, header: list[str], dialect: Dialect) -> Iterator[pl.DataFrame]:
+    """As `row_cells`, which it leaves only the part of the file that is irregular."""
+    done = 0
+    try:
+        for cells in regular_cells(path, dialect, len(header), BATCH_CHARACTERS):
+            yield from cells.with_columns(row=pl.int_range(pl.len()) + done + 1).iter_slices(BATCH_ROWS)
+            done += cells.height
+    except Irregular:
+        yield from row_cells(path, header, islice(csv_rows(path, dialect), done, None))
+
+
+def row_cells(path: Path, header: list[str], rows: Rows) -> Iterator[pl.DataFrame]:
+    """At least one batch, with `row` and a column for each place in the header."""
     width = max((at + 1 for at, name in enumerate(header) if name.strip()), default=0)
     numbers: list[int] = []
     kept: list[list[str]] = []
     characters = 0
 
     def batch() -> pl.DataFrame:
-        cells = {name: pl.Series([row[at] or None for row in kept], dtype=pl.String) for name, at in places.items()}
+        cells = {str(at): pl.Series([row[at] for row in kept], dtype=pl.String) for at in range(len(header))}
         return pl.DataFrame({**cells, "row": pl.Series(numbers, dtype=pl.Int64)})
 
     for number, row in rows:
-        if row == header or not any(cell and not cell.isspace() for cell in row):
-            continue
-        if len(row) < width or any(cell.strip() for cell in row[len(header) :]):
+        if any(map(str.strip, row if len(row) < width else row[len(header) :])):
             raise UserError(
                 f"{path}, row {number}: {len(row)} fields, where the header has {width}. Either the file is cut off, "
                 "or a text with a separator or a line break is not in quotes. Export it again, with quotes."
@@ -103,7 +126,7 @@ def row_batches(path: Path, rows: Rows, find: Finder) -> Iterator[pl.DataFrame]:
             yield batch()
             numbers, kept, characters = [], [], 0
         numbers.append(number)
-        kept.append(row)
+        kept.append(row + [""] * (len(header) - len(row)))
         characters += sum(map(len, row))
     yield batch()
 

@@ -2,6 +2,7 @@
 
 import gzip
 from datetime import datetime
+from unittest.mock import patch
 
 import polars as pl
 import pytest
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 
 from etl.errors import UserError
 from etl.publish.table_file import write_table
+from etl.sources import tables
 from etl.sources.notes_table import read_notes_table
+from etl.sources.regular_csv import Irregular
 from tests.support import write_rows
 
 ROWS = [
@@ -171,6 +174,45 @@ def test_a_folder_of_text_files(tmp_path):
 def test_any_text_survives_any_dialect(tmp_path_factory, texts, delimiter, encoding):
     rows = [{"note_id": str(at), "text": text} for at, text in enumerate(texts)]
     assert read(write_rows(tmp_path_factory.getbasetemp() / "any.csv", rows, encoding, delimiter=delimiter)) == rows
+
+
+def outcome(path):
+    try:
+        return pl.concat(tables.read_batches(path, {"a": (), "b": ()}, ["a"])).rows()
+    except UserError as refused:
+        return str(refused)
+
+
+CELL = st.one_of(
+    st.text("a é\0", max_size=3),
+    st.text('a,"\r\n', max_size=4).map(lambda text: text.replace('"', '""')).map('"{}"'.format),
+)
+LINE = st.builds("{},{}{}".format, CELL, CELL, st.sampled_from(["\n", "\r\n", "\r"]))
+
+
+@settings(max_examples=300)
+@given(
+    lines=st.lists(
+        st.one_of(LINE, LINE, st.sampled_from(["a,b\n", "\n"]), st.text('a ,"\r\n', max_size=5)), max_size=8
+    ),
+    block_size=st.integers(8, 60),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_blocks_give_the_rows_and_the_refusals_of_the_row_reader(tmp_path_factory, lines, block_size, encoding):
+    path = tmp_path_factory.getbasetemp() / "blocks.csv"
+    path.write_bytes("".join(['"a",b\n', *lines]).encode(encoding))
+    with patch.object(tables, "regular_cells", side_effect=Irregular):
+        expected = outcome(path)
+    with patch.object(tables, "BATCH_CHARACTERS", block_size):
+        assert outcome(path) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_regular_file_needs_no_row_reader(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(tables, "BATCH_CHARACTERS", 200)
+    monkeypatch.delattr(tables, "row_cells")
+    path = write_rows(tmp_path / "a.csv", ROWS * 20, encoding)
+    assert read(path) == ROWS * 20
 
 
 def test_written_text_is_never_a_formula(tmp_path):
