@@ -11,6 +11,7 @@ from etl.text.extraction.drugs import said, section, whole_class
 from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
+from etl.text.sifting import sift
 
 REACH, ONWARDS = 160, 260  # Characters before a name, and after it.
 NEAR = r"[\s(:@-]*(?:[\w.,/]*\w[\s(:@'-]+){0,3}"  # Up to three words.
@@ -93,15 +94,12 @@ def words_in(rules: Rules) -> Callable[..., str]:
 
 def overrule(drugs: pl.DataFrame, rules: Sequence[LineRule]) -> pl.DataFrame:
     """The first rule that holds sets `said` and `rule`."""
+    drugs = drugs.rechunk()
     labels, names = drugs["said"].clone(), drugs["rule"].clone()
-    used = {name for rule in rules for condition in rule.when for name in condition.meta.root_names()}
-    numbered = drugs.select(*used).with_row_index("row")
     for rule in reversed(rules):
-        found = numbered
-        for condition in rule.when:
-            found = found.filter(condition) if found.height else found
-        labels.scatter(found["row"], rule.label)
-        names.scatter(found["row"], rule.name)
+        if (rows := sift(drugs, *rule.when)).len():
+            labels.scatter(rows, rule.label)
+            names.scatter(rows, rule.name)
     return drugs.with_columns(labels, names)
 
 

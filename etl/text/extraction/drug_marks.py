@@ -9,6 +9,7 @@ from etl.text.extraction.drug_stops import ends_later, has_a_verdict
 from etl.text.extraction.drugs import dosed, is_closing_item, listed, said, taken
 from etl.text.folding import BOXES, RING, TICKED, UNTICKED, cut, for_folded_text
 from etl.text.rules import Rules
+from etl.text.sifting import and_then
 
 LAST_CROSS = r"@.*\d.*[a-z)]\x20{1,2}x ?$"
 # As plain text shows that words are struck through.
@@ -28,10 +29,10 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     answered_no = cut(lower, end, end + REACH // 2).str.contains(for_folded_text(no))
     struck = rf"(?:{word('heading_stopped', 'ending', 'struck')}|(?:\w+ )?{word('negators')} (?:\w+ )?{word('using')})"
     is_labelled = says(rf"^(?:[^:\d]*{struck}[^:\d]*:[a-z ,]*|\W*{struck}\W*)$", "lead")
-    is_labelled &= ~says(word("heading_continued", "heading_new"), "lead")
+    is_labelled = and_then(is_labelled, ~says(word("heading_continued", "heading_new"), "lead"))
     cell = rf"(?:[;:|\t(\[>*-]|\s\s|\.\.) ?(?:{word('may')} )*{struck}"
     last_cell = says(rf"@.*{cell}(?:[\s.)\]|*!]*$| {word('stop_tails')} D)")
-    last_cell &= ~says(rf"{word('other_treatments')} D")
+    last_cell = and_then(last_cell, ~says(rf"{word('other_treatments')} D"))
     crossed = opens(r"^(?:[-*] )?x[ \t|]+$", lower)
     crossed &= nearby.str.contains(NOT_CROSSED) & ~nearby.str.contains(EMPTY_MARK)
     before = cut(lower, (start - REACH).clip(0), start).str.split("\n").list.last()
@@ -41,7 +42,8 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     verdict_closes = for_folded_text(rf"\. (?:{word('may')} ){{0,2}}{word('stopped')}\.?\s*$")
     status_beneath = for_folded_text(rf"^(?:[^\n]*\n){{1,3}}\W*(?:statu[st]|estado|etat) ?: *{word('stopped')}")
     is_last_on_line = (pl.col("next_drug") > end + after.str.len_bytes()).fill_null(True)
-    has_a_choice = after.str.contains(for_folded_text(rf"{FULL}.*{EMPTY}|{EMPTY}.*{FULL}"))
+    a_choice = for_folded_text(rf"{FULL}.*{EMPTY}|{EMPTY}.*{FULL}")
+    has_a_choice = listed | dosed, cut(lower, end, end + REACH).str.contains(EMPTY), after.str.contains(a_choice)
     verdict = word(
         "heading_stopped", "heading_paused", "heading_continued", "heading_new", "heading_changed", "goes_on"
     )
@@ -54,10 +56,10 @@ def mark_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
 
     # fmt: off
     return (
-        LineRule("stop_is_ticked", "stopped", [listed | dosed, has_a_choice, ticked(word("heading_stopped"))],
+        LineRule("stop_is_ticked", "stopped", [*has_a_choice, ticked(word("heading_stopped"))],
                  "en: [Aspirin] 75 mg ☐ continue ☒ discontinue"),
         LineRule("use_is_ticked", "active",
-                 [listed | dosed, has_a_choice, ticked(word("heading_continued", "heading_new", "goes_on"))],
+                 [*has_a_choice, ticked(word("heading_continued", "heading_new", "goes_on"))],
                  "en: [Apixaban] 5 mg ☐ stopped ☒ continued"),
         LineRule("asked_and_denied", "not_given", [taken, answered_no, asks], "en: Taking an [antiplatelet]? No"),
         LineRule("struck_out", "stopped",

@@ -9,6 +9,7 @@ from etl.text.extraction.drugs import dosed, listed, said, section, taken, whole
 from etl.text.folding import across_lines, cut
 from etl.text.names import WordList
 from etl.text.rules import Rules
+from etl.text.sifting import and_then
 
 # To deny one of these leaves the drug as it is: `anticoagulation has not caused any bleeding`.
 UPSETS: tuple[WordList, ...] = ("troubles", "ending", "pause", "will_stop", "changed")
@@ -23,15 +24,18 @@ def too_far(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
     negator = word("negators")
     added_to = opens(rf"{word('adding')} (?:[\w']+ ){{1,3}}{word('onto')} (?:\w+[ '])?$", lower)
     another = word("other_treatments", "drug_stems")
-    anothers_verb = says(rf"@.*(?:mg|\().*{another}.*{word('ending', 'pause')}")
-    anothers_verb &= ~says(rf"{word('ending', 'pause')}.*{another}|{rules.conjunctions} (?:\w+[ '])?{another}", "line")
-    anothers_verb |= (
-        dosed & says(r"mg[^\n]*\n[^\n]*D$") & ~says(word("ending", "pause", "stopped"))
-    )  # On the next line.
+    anothers_verb = and_then(
+        says(rf"@.*(?:mg|\().*{another}.*{word('ending', 'pause')}"),
+        ~says(rf"{word('ending', 'pause')}.*{another}|{rules.conjunctions} (?:\w+[ '])?{another}", "line"),
+    )
+    next_line_is_anothers = dosed & says(r"mg[^\n]*\n[^\n]*D$")
+    anothers_verb |= and_then(next_line_is_anothers, ~says(word("ending", "pause", "stopped")))
     is_apart = dosed & (pl.col("first") - pl.col("cue_at") > 2)
-    is_apart &= ~says(rf"{negator}{NEAR}{word('using')}", "lead")
-    untroubled = says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}[^:,]*@")
-    untroubled &= ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@|{word('troubles')}.*{negator}.*@")
+    is_apart = and_then(is_apart, ~says(rf"{negator}{NEAR}{word('using')}", "lead"))
+    untroubled = and_then(
+        says(rf"{word('denials')} ?(?:[\w']+ )?{word('troubles')}.*@|{word('missed')}[^:,]*@"),
+        ~says(rf"{word('denials', 'negators')} (?:\w\w?[ '])?@|{word('troubles')}.*{negator}.*@"),
+    )
     stops_neither = opens(rf"{word('negators', 'denials')} (?:\w+ )?{word(*UPSETS)} (?:[^,;]* )?ni [^,;]*$", lower)
     stops_neither |= opens(rf"{negator} (?:{word('small_words')} )*{word('ending')} [^,;]*$", lower)
     stops_neither |= opens(rf"{word('ending')}.* {word('but')} {negator} (?:{word('articles')}[ '])?$", lower)

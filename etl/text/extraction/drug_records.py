@@ -25,11 +25,16 @@ from etl.text.extraction.drugs import (
     whole_class,
 )
 from etl.text.extraction.sequels import sequel_rules, with_sequels
+from etl.text.extraction.votes import CLASS, DRUG, with_groups
 from etl.text.frames import is_among, only_where, skipped_if_empty
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
+from etl.text.sifting import meets
 
 RECORD = (
+    CLASS,
+    DRUG,
+    "whole_class",
     "said",
     "strength",
     "daily_mg",
@@ -55,7 +60,9 @@ decides_a_field = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS, "antiar
 def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds the columns of RECORD."""
     given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)
-    drugs = decide(drugs.with_columns(value.fill_null(concept.cast(pl.String))), cues, said=STATUS)
+    of_class = concept.cast(pl.String)
+    drugs = drugs.with_columns(value.fill_null(of_class), whole_class=(value == of_class).fill_null(True))
+    drugs = decide(with_groups(drugs), cues, said=STATUS)
     is_far = pl.col("first") - pl.col("cue_at") > 4
     # A box outweighs the words beside it.
     unticked = (pl.col("rule") == "unticked") | ((pl.col("rule") == "ticked_no") & said.is_in(["active", "described"]))
@@ -65,7 +72,7 @@ def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl
     drugs = drugs.with_columns(rule=pl.coalesce("said_rule", "rule"), cue_at=pl.coalesce("said_cue", "cue_at"))
     # A relative who is only present at the talk about `an anticoagulant` does not take it.
     talked_of = (
-        (whole_class & said.is_null() & pl.col("is_far") & is_a_noun(rules, lower))
+        pl.lit(meets(drugs, whole_class & said.is_null() & pl.col("is_far"), is_a_noun(rules, lower)))
         | (said == "considered")
         | (pl.col("rule") == "no_need_to_stop")
     )

@@ -15,9 +15,11 @@ from etl.text.extraction.drugs import (
     taken,
     whole_class,
 )
-from etl.text.folding import across_lines, cut, for_folded_text
+from etl.text.extraction.votes import DRUG, anywhere, last_place
+from etl.text.folding import across_lines, cut, for_folded_text, with_common_openings
 from etl.text.frames import only_where
 from etl.text.rules import Rules
+from etl.text.sifting import meets
 
 # Beside the name, a few words on, or before it: `200 mg of amiodarone`.
 A_DOSE = r"@[\s(:|]*\d|@[\s(:|,/]*(?:[a-z]+[),/ ]+){0,4}[\d.,]+ ?(?:mg|dd|x)|\d ?mg (?:[a-z]+ )?(?:of |de |d')@"
@@ -45,15 +47,15 @@ def with_neighbours(drugs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
         late=is_late(lower),
         dosed=(
             cut(lower, (start - 20).clip(0), start) + "@" + cut(lower, end, pl.col("closes").clip(upper_bound=end + 40))
-        ).str.contains(for_folded_text(A_DOSE)),
+        ).str.contains(with_common_openings(for_folded_text(A_DOSE))),
     ).pipe(inherit_along_list)
     in_a_group = group.is_in(["new", "changed", "continued"])
     on_list = pl.when(group.is_null()).then((section == "discharge_drugs") | is_closing_item).otherwise(in_a_group)
     return drugs.with_columns(
-        also_listed=(on_list & said.is_null()).any().over("note", "value"),
-        names_an_oral=(oral & taken & ~(whole_class & said.is_null())).any().over("note"),
-        oral_follows=(pl.when(oral & taken).then(start).max().over("note") > start).fill_null(False),
-        gives_doses=dosed.any().over("note") | (length > LONG_LETTER),
+        also_listed=anywhere(on_list & said.is_null(), DRUG),
+        names_an_oral=anywhere(oral & taken & ~(whole_class & said.is_null())),
+        oral_follows=(last_place(oral & taken) > start).fill_null(False),
+        gives_doses=anywhere(dosed) | (length > LONG_LETTER),
     )
 
 
@@ -62,10 +64,11 @@ def with_distant_doses(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> p
     leads = words_in(rules)("dose_to", "dose_from", "dose_fillers", "using", "small_words")
     no_dose = r"(?:[^m]|m[^g]|mg ?/ ?d?l)*"
     dose = rf"^{no_dose}{leads} (?:\d ?[xd]+ ?)?[\d.,]+ ?mg(?:$|[^/]|/ ?(?:[^dl]|d[^l]))"  # Not the mg/dL of a test.
-    follows = cut(lower, end, pl.col("closes")).str.contains(across_lines(dose))
-    lines = only_where(lines, ~dosed & ~whole_class, dose_follows=follows)
-    lines = lines.with_columns(pl.col("dose_follows").fill_null(False))
-    has_dose = (dosed | pl.col("dose_follows")).any().over("note", "value")
+    follows = cut(lower, end, pl.col("closes")).str.contains
+    lines = lines.with_columns(
+        dose_follows=meets(lines, ~dosed & ~whole_class, follows("mg"), follows(across_lines(dose)))
+    )
+    has_dose = anywhere(dosed | pl.col("dose_follows"), DRUG)
     return lines.with_columns(never_dosed=pl.col("gives_doses") & ~has_dose)
 
 
@@ -76,17 +79,17 @@ def with_times(lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     from_now = sentence.contains(across_lines(word("from_now")))
     from_now &= ~sentence.contains(across_lines(word("then", "until", "after_what")))
     opening = cut(lower, (sentence_start - 12).clip(0), start).str  # `Then` may have a line of its own.
-    is_a_course = oral & dosed & says(rf"{word('goes_on')}.*{spans(rules).long}") & ~says(word("was", "ago"))
-    lines = lines.with_columns(
-        at_discharge=says(word("at_discharge")) | is_a_course,
-        ends_now=(said == "stopped") & says(word("today", "now")) & ~says(word("pause")),
-        is_item=~whole_class
-        & (word_number() == 1)
-        & ~says(rf"^(?:(?: [a-z]+){{5}}| {word('small_words')} [a-z]+,)", "line"),
+    is_a_course = meets(
+        lines, oral & dosed, says(rf"{word('goes_on')}.*{spans(rules).long}"), ~says(word("was", "ago"))
     )
+    is_prose = says(rf"^(?:(?: [a-z]+){{5}}| {word('small_words')} [a-z]+,)", "line")
     alone = says(rf"@(?: [^ ,;]+){{0,5}} {word('alone')}|{word('alone')} {word('by_means_of')} @")
     later = opening.contains(for_folded_text(rf"(?:^|[.\n])\W*{word('then')}[^.]*$"))
-    lines = only_where(lines, said.is_null(), is_only_a_strength=says(ONLY_A_STRENGTH, "line"))
-    lines = only_where(lines, alone, is_alone=from_now)
-    lines = only_where(lines, said.is_null() & pl.col("strength").is_not_null(), is_later=later)
-    return lines.with_columns(pl.col("is_alone", "is_later").fill_null(False))
+    lines = lines.with_columns(
+        is_later=meets(lines, said.is_null() & pl.col("strength").is_not_null(), later),
+        at_discharge=says(word("at_discharge")) | is_a_course,
+        ends_now=meets(lines, said == "stopped", says(word("today", "now")), ~says(word("pause"))),
+        is_item=meets(lines, ~whole_class & (word_number() == 1), ~is_prose),
+        is_alone=meets(lines, says(word("alone")), alone, from_now),
+    )
+    return only_where(lines, said.is_null(), is_only_a_strength=says(ONLY_A_STRENGTH, "line"))

@@ -6,6 +6,7 @@ from etl.text.extraction.drug_lines import NEAR, LineRule, end, opens, says, spa
 from etl.text.extraction.drugs import group, listed, oral, said, section, taken, whole_class
 from etl.text.folding import across_lines, cut
 from etl.text.rules import Rules
+from etl.text.sifting import and_then
 
 stopped = said == "stopped"
 
@@ -19,11 +20,12 @@ def has_a_verdict(rules: Rules) -> pl.Expr:
 
 def ends_later(rules: Rules) -> pl.Expr:
     stop, later = words_in(rules)("will_stop"), spans(rules).later
-    trails = says(rf"{stop}{NEAR}{later}") & ~says(rf"{stop} @ {rules.conjunctions} ")
+    trails = and_then(says(rf"{stop}{NEAR}{later}"), ~says(rf"{stop} @ {rules.conjunctions} "))
     # In `apixaban for two months, and stop the aspirin`, the time is the other drug's.
     is_anothers = pl.col("beside").is_not_null() & says(rf"{later},? {rules.conjunctions} (?:\w\w )?{stop}.*@")
     is_anothers |= says(rf"{later} (?:of |de |d')@") & ~says(words_in(rules)("then"))  # A course that has been had.
-    return trails | (says(rf"{later}[^;.]{{0,50}}{stop}") & ~is_anothers) | says(rf"; ?{stop}{NEAR}{later}", "line")
+    leads = and_then(says(rf"{later}[^;.]{{0,50}}{stop}"), ~is_anothers)
+    return trails | leads | and_then(says(rf"; ?{stop}", "line"), says(rf"; ?{stop}{NEAR}{later}", "line"))
 
 
 def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
@@ -37,7 +39,7 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         text = cut(lower, end, pl.col("closes")).str.replace_all(across_lines(an_activity_resumes), " ")
         return text.str.contains(across_lines(pattern))
 
-    ago, open_ended = says(word("ago")), says(word("open_ended"))
+    ago, today, open_ended = says(word("ago")), says(word("today")), says(word("open_ended"))
     an_end = rf"{short}|{word('until')}:? (?:\w+ ){{0,2}}{date}|{word('for_a_while')}"
     proviso = word("open_ended", "provided")
     restarts = follows(rf"{restart}{NEAR}(?:{date}|{short})|(?:{date}|{short}){NEAR}{restart}")
@@ -81,7 +83,7 @@ def stop_rules(rules: Rules, lower: pl.Series) -> tuple[LineRule, ...]:
         LineRule("stopped_for_good", "stopped", [said == "paused", says(word("for_good"))],
                  "en: [Sotalol] was stopped for good. The diuretic was resumed."),
         LineRule("restart_is_set", "paused",
-                 [stopped | (taken & has_a_verdict(rules)) | (oral & (said == "not_given") & says(word("today"))),
+                 [stopped | (taken & has_a_verdict(rules)) | and_then(oral & (said == "not_given"), today),
                   follows(restart) | says(restart), restarts | waits],
                  "en: Do not restart [apixaban] until Friday."),
         LineRule("restart_is_near", "paused",

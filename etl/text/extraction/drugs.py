@@ -21,8 +21,8 @@ WEIGHTS = {
 
 said, section, value, group = pl.col("said"), pl.col("section"), pl.col("value"), pl.col("group")
 dosed = pl.col("dosed")
+whole_class = pl.col("whole_class")  # As `an anticoagulant`, which names no drug.
 oral = pl.col("concept").is_in(ORAL_ANTICOAGULANTS)
-whole_class = value == pl.col("concept").cast(pl.String)
 listed = section.is_in(["discharge_drugs", "home_drugs", "drugs"]) | group.is_not_null()
 taken = said.is_null() | said.is_in(["active", "described", "harmed"])
 # A line near the end that opens with a drug and its dose is a prescription, under whatever heading.

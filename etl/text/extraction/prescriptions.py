@@ -6,7 +6,7 @@ from etl.text.extraction.doses import TIMES_A_DAY
 from etl.text.extraction.drug_lines import words_in
 from etl.text.extraction.drugs import ON_LIST, oral, said, value, whole_class
 from etl.text.extraction.stray_doses import stray_doses
-from etl.text.extraction.votes import rank
+from etl.text.extraction.votes import DRUG, anywhere, rank
 from etl.text.folding import across_lines, cut
 from etl.text.frames import only_where
 from etl.text.names import WordList
@@ -15,7 +15,7 @@ from etl.text.rules import Rules
 STEP_LABEL = 90  # Characters from `Until 3 May` to the drug in that step.
 USED = (
     *("note", "sentence", "sentence_start", "start", "concept", "value", "status", "said", "weight", "late"),
-    *("strength", "daily_mg", "is_later"),
+    *("strength", "daily_mg", "is_later", "whole_class", DRUG),
 )
 strength, daily_mg, start = pl.col("strength"), pl.col("daily_mg"), pl.col("start")
 active = pl.col("status") == "active"
@@ -39,7 +39,7 @@ def prescriptions(
 def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """Of two strengths, one that waits for a condition or for the end of the other `is_later`."""
     word = words_in(rules)
-    differs = strength.is_not_null() & (strength.min() < strength.max()).over("note", "value")
+    differs = strength.is_not_null() & (strength.min().over(DRUG) < strength.max().over(DRUG))
 
     def leads(opening: pl.Expr, *lists: WordList) -> pl.Expr:
         return cut(cased, opening, start).str.to_lowercase().str.contains(across_lines(word(*lists)))
@@ -52,7 +52,7 @@ def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.
         ends=leads(above, "until"),
         begins=leads(above, "as_of_later"),
     )
-    takes_over = pl.col("begins") & pl.col("ends").shift().forward_fill().over("note", "value")
+    takes_over = pl.col("begins") & pl.col("ends").shift().forward_fill().over(DRUG)
     return drugs.with_columns(is_later=pl.any_horizontal("is_later", "not_now", takes_over).fill_null(False))
 
 
@@ -62,10 +62,10 @@ def beside_the_name(drugs: pl.DataFrame) -> pl.DataFrame:
     in_a_schedule = on_list | (pl.col("late") & said.is_null())
     order = pl.when(in_a_schedule).then(rank() - 2 * start + 2**31).otherwise(rank())
     # `Apixaban was held. Anticoagulation was resumed.` names the drug too.
-    resumed = (whole_class & active & (said == "resumed")).any() & ~(~whole_class & active).any()
+    resumed = anywhere(whole_class & active & (said == "resumed")) & ~anywhere(~whole_class & active)
     # A dose from before a pause holds if no other is given.
-    is_taken = active.any().over("note", "value") & pl.col("status").ne_missing("vascular_dose")
-    comes_back = resumed.over("note") & pl.col("status").is_in(["stopped", "dropped"])
+    is_taken = anywhere(active, DRUG) & pl.col("status").ne_missing("vascular_dose")
+    comes_back = resumed & pl.col("status").is_in(["stopped", "dropped"])
     has_strength = strength.is_not_null()
     return (
         drugs.filter(~whole_class, is_taken | comes_back)

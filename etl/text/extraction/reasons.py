@@ -6,9 +6,11 @@ from etl.text.assertion.scopes import answer
 from etl.text.extraction.drug_lines import NEAR, says, spans, words_in
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, listed, oral, said, value, whole_class
 from etl.text.extraction.person import is_unanswered
+from etl.text.extraction.votes import anywhere
 from etl.text.folding import across_lines, cut
-from etl.text.frames import is_among, only_where, skipped_if_empty
+from etl.text.frames import is_among, skipped_if_empty
 from etl.text.rules import Rules
+from etl.text.sifting import meets
 
 SENTENCES_ON = 2
 IMPLIED_SENTENCES_ON = 4
@@ -64,9 +66,7 @@ def reasons_against(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series
     """Those that a list knows, and in a note without one, any other that is given as the cause."""
     known = known_reasons(reasons, drugs, lower, rules)
     own = drugs.filter(oral, ~is_among(drugs["note"], known["note"]), subject="patient")
-    is_meant = ~said.is_in(["refused", "needless"]).any().over("note") & ~(pl.col("status") == "active").any().over(
-        "note"
-    )
+    is_meant = ~anywhere(said.is_in(["refused", "needless"]) | (pl.col("status") == "active"))
     withheld = own.filter(is_meant, said.is_in(["stopped", "not_given", "considered"]))
     refused = drugs.filter(oral, said="refused", subject="patient")
     return pl.concat([known, other_causes(withheld, lower, rules), vetoes(refused, lower, rules)], how="diagonal")
@@ -126,7 +126,7 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     not_taken = not_taken.remove("unexplained")
     withheld = not_taken.filter(said != "considered")
     decided = withheld.filter((said == "stopped") | (pl.col("rule") == "was_avoided") | pl.col("by_author"), ~listed)
-    is_ended = (pl.col("status") == "dropped") & (said == "not_given").any().over("note")
+    is_ended = (pl.col("status") == "dropped") & anywhere(said == "not_given")
     given_up = own.filter(said.is_in(["stopped", "earlier"]) | is_ended)
     unwanted = own.filter(said.is_in(["refused", "needless"]))["note"].append(withheld.filter("too_slight")["note"])
 
@@ -170,18 +170,17 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     reasons = reasons.remove((pl.col("presence") == "absent") & ~is_the_drugs.fill_null(False))
     reasons = reasons.with_columns(rule=rule).drop_nulls("rule").drop("drug_at")
     # A pause is no contraindication, and to call it one would flatter the hospital.
-    reasons = only_where(reasons, pl.col("rule") != "withheld_for", pause=sets_a_restart(lower, rules))
-    reasons = reasons.remove("pause").drop("pause")
+    reasons = reasons.remove(meets(reasons, pl.col("rule") != "withheld_for", *sets_a_restart(lower, rules)))
     return reasons.with_columns(presence=answer("present"), subject=answer("patient"))  # A risk is a reason too.
 
 
-def sets_a_restart(lower: pl.Series, rules: Rules) -> pl.Expr:
+def sets_a_restart(lower: pl.Series, rules: Rules) -> tuple[pl.Expr, pl.Expr]:
     """Whether a sentence after the reason resumes something on a given day: `Restart tomorrow`."""
     word, span = words_in(rules), spans(rules)
     text = cut(lower, pl.col("start"), pl.col("start") + ONWARDS)
-    restarts = text.str.extract_all(across_lines(rf"[^.\n]*{word('will_restart')}{NEAR}(?:{span.date}|{span.short})"))
+    restart = across_lines(rf"{word('will_restart')}{NEAR}(?:{span.date}|{span.short})")
     is_open = pl.element().str.contains(across_lines(word("negators", "open_ended", "provided", "may")))
-    return restarts.list.eval(~is_open).list.any()
+    return text.str.contains(restart), text.str.extract_all(rf"[^.\n]*{restart}").list.eval(~is_open).list.any()
 
 
 @skipped_if_empty

@@ -17,10 +17,11 @@ from etl.text.extraction.drugs import (
     value,
     whole_class,
 )
-from etl.text.folding import across_lines, cut
+from etl.text.folding import across_lines, cut, with_common_openings
 from etl.text.frames import only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules
+from etl.text.sifting import and_then
 
 SYMBOLS: dict[WordList, str] = {
     "other_treatments": "Z",
@@ -78,8 +79,8 @@ def with_sequels(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
         shape = shape.str.replace_all(across_lines(word(words)), symbol)
     using, again = word("using"), word("again")
     verbs = rf"{word('ending', 'will_restart')}|{word('again', 'negators')}[^.,]*{using}|{using}[^.,]*{again}"
-    has_a_verb = says(verbs, "sequel")
-    takes_over = taken & (value != value.shift()) & says(word("in_its_place")) & ~says(word("formerly"))
+    has_a_verb = pl.col("sequel").str.contains(with_common_openings(across_lines(verbs)))
+    takes_over = taken & (value != value.shift()) & and_then(says(word("in_its_place")), ~says(word("formerly")))
     takes_over &= (pl.col("note").diff() == 0) & (pl.col("start") == pl.col("next_drug").shift())
     is_replaced = takes_over.shift(-1) & (closes == pl.col("next_drug"))
     drugs = drugs.with_columns(sequel=cut(lower, end, closes), is_replaced=is_replaced)
@@ -119,15 +120,16 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     still_open |= says(rf"{word('no_need', 'unwise')}[ '](?:\w+[ ']){{0,2}}{word('will_stop')}", "sequel")
     doubt = word("provided", "open_ended")
     resumes = says(rf"^[^Z]*(?:[.,;\nJPW]|^){SMALL}{RESUMED}(?:{NO_OBJECT}|{SMALL}(?:[a-z]+ )?[\d.,x ]+mg)", "shape")
-    resumes &= ~says(rf"{word('unwise', 'heading_stopped')}[ '](?:{word('articles')}[ '])?{restart}", "sequel")
-    resumes &= ~says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
-    is_off = (said == "stopped") | ((rule == "no_drug") & says(rf"@{NEAR}{word('days_ahead', 'days')}|{word('soon')}"))
+    stays_off = says(rf"{word('unwise', 'heading_stopped')}[ '](?:{word('articles')}[ '])?{restart}", "sequel")
+    stays_off |= says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
+    for_a_day = says(rf"@{NEAR}{word('days_ahead', 'days')}|{word('soon')}")
+    is_off = (said == "stopped") | and_then(rule == "no_drug", for_a_day)
     is_subject = said.is_null() | rule.is_in(NO_STOP_WEIGHED).fill_null(False)
     switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
-    switched &= ~says(rf"{word('provided', 'suppose', 'will_be', 'negators', 'then', 'months')}", "sequel")
+    switched = and_then(switched, ~says(word("provided", "suppose", "will_be", "negators", "then", "months"), "sequel"))
     # `The aspirin that was given on the ward is stopped`, but not `the aspirin was given, and the drip is stopped`.
     has_had_its_day = says(rf"^[^Z.]*\.[^Z.]*(?:P{SMALL}N|N{SMALL}P){SMALL}U{NO_OBJECT}", "shape")
-    has_had_its_day &= says(word("no_more"), "sequel")  # `With a score of 0 it is no longer needed`
+    has_had_its_day = and_then(has_had_its_day, says(word("no_more"), "sequel"))  # `Now it is no longer needed`
     has_an_aside = says(rf"(?:{word('articles')}|{rules.conjunctions})[ ']@")
     has_an_aside &= ~says(rf"@(?: [\d.,]+ ?mg)? {word('small_words')}")
     article = rf"{word('articles')}[ ']"
@@ -146,7 +148,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                   ~says(r"(?:A\s*E|E\s*A)[^Z]*R", "shape")],
                  "en: [Apixaban] was held, resumed on day 3, and stopped again after a second bleed."),
         LineRule("resumed_further_on", "paused",
-                 [is_off & ~(listed & dosed), resumes,
+                 [is_off & ~(listed & dosed), resumes, ~stays_off,
                   ~says(rf"{doubt}[^.]*{restart}|{restart}[^.]*{doubt}", "sequel")],
                  "en: We stopped [warfarin]. All went well. It was resumed."),
         LineRule("dosed_further_on", "active",

@@ -29,7 +29,8 @@ def latest(condition: pl.Expr, within: str = NOTE, place: str = "start") -> pl.E
 
 
 def anywhere(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
-    return condition.any().over(within)
+    """As `any` over each group, but several times faster."""
+    return pl.col(within).is_in(pl.col(within).filter(condition).implode())
 
 
 def last_place(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
@@ -40,12 +41,17 @@ def beneath(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
     return (pl.when(condition).then(start).min().over(within) < start).fill_null(False)
 
 
+def with_groups(drugs: pl.DataFrame) -> pl.DataFrame:
+    """Adds CLASS and DRUG. A number groups faster than a pair of columns."""
+    note = pl.col(NOTE).cast(pl.Int64) * 2**32
+    return drugs.with_columns(
+        (note + concept.to_physical()).alias(CLASS), (note + value.cast(pl.Categorical).to_physical()).alias(DRUG)
+    )
+
+
 def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:
     """Adds whether a mention says `taken` or `ended`, and the rank of its drug's last statement of each kind."""
-    note = pl.col(NOTE).cast(pl.Int64) * 2**32  # A number groups faster than a pair of columns.
     drugs = drugs.with_columns(
-        (note + concept.to_physical()).alias(CLASS),
-        (note + value.cast(pl.Categorical).to_physical()).alias(DRUG),
         taken=said.is_null() | reads_as(*GOES_ON),
         ends=own
         & (reads_as(*ENDS) | (reads_as("allergy") & (weight == DURING_STAY) & (pl.col("presence") == "present"))),
