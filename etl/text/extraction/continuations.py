@@ -10,6 +10,7 @@ from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.frames import only_where
 from etl.text.layout.tables import DATE, days_between
 from etl.text.rules import Rules
+from etl.text.sifting import sift
 
 REACH = 340  # Characters.
 
@@ -48,8 +49,8 @@ def with_rows_beneath(labs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.
     in_other_units = r"(?: \([0-9][^()\n]*\))?"
     row = rf"[^\n]{{1,40}}[ \t:|]{value}{in_other_units} *(?:\r?\n|$)"
     beneath = cut(lower, end, end + REACH)
-    heads = labs.with_row_index("row").filter(pl.col("concept").is_in(VALUES))
-    heads = heads.filter(cut(lower, end, end + REACH // 4).str.contains(for_folded_text(heading)))
+    is_a_heading = cut(lower, end, end + REACH // 4).str.contains(for_folded_text(heading))
+    heads = labs.with_row_index("row")[sift(labs, pl.col("concept").is_in(VALUES), is_a_heading)]
     if heads.is_empty():
         return labs
     lines = beneath.str.extract(for_folded_text(rf"{heading}((?:{row}){{2,}})")).str.strip_chars().str.split("\n")

@@ -10,6 +10,7 @@ from etl.text.extraction.shared_frequencies import with_shared_frequencies
 from etl.text.folding import cut, for_folded_text
 from etl.text.frames import changed_where, only_where, skipped_if_empty, spread
 from etl.text.rules import Rules
+from etl.text.sifting import sift
 
 # Another number beside the name is another drug's, or no dose.
 STRENGTHS = {
@@ -54,7 +55,7 @@ def dose_texts(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFr
     """As little text as will do, since each letter of it is read many times. It ends with a line that is complete."""
     line, lead, has_a_dose = pl.col("line"), pl.col("lead"), pl.col("has_a_dose")
     drugs = drugs.with_columns(line.str.strip_chars_end(), has_a_dose=lead.str.tail(LEAD).str.contains("mg|ligram"))
-    drugs = drugs.filter(has_a_dose | cut(lower, pl.col("end"), pl.col("closes")).str.contains(MAY_BE_A_DOSE))
+    drugs = drugs[sift(drugs, has_a_dose | cut(lower, pl.col("end"), pl.col("closes")).str.contains(MAY_BE_A_DOSE))]
     often = rf"(?:\b|\d){rules.words('twice_daily', 'once', 'daily')}\b"
     is_complete = line.str.contains(for_folded_text(rf"^[^.;]*?\d ?mg[^.;]*{often}|^ \d ?dd ?[\d.,]+ ?mg"))
     beyond = cut(lower, pl.col("end") + line.str.len_bytes(), pl.when(~is_complete).then("closes"))
@@ -105,11 +106,13 @@ def read_doses(drugs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     count = pl.coalesce(number(rf"(?:^|[ (])({COUNT}) +[UFD]"), 1)
     cells = pl.coalesce(pl.col("line").str.extract(for_folded_text(each)) for each in (BARRED_SCHEDULE, SCHEDULE))
     lines = lines.with_columns(
-        tablets=cells.str.extract_all(COUNT).cast(pl.List(pl.Float64)).list.sum(), strength=number(rf"S({NUMBER})")
+        tablets=cells.str.extract_all(COUNT).cast(pl.List(pl.Float64)).list.sum(),
+        strength=number(rf"S({NUMBER})"),
+        a_day=count * times,
     )
     scheduled = pl.when(~pl.col("line").str.contains("F") & (pl.col("tablets") > 0)).then("tablets")
     strength = pl.when(is_marketed(pl.col("value"), pl.col("strength"))).then("strength")
-    daily, most = strength * pl.coalesce(scheduled, count * times), pl.col("value").replace_strict(MOST_A_DAY)
+    daily, most = strength * pl.coalesce(scheduled, "a_day"), pl.col("value").replace_strict(MOST_A_DAY)
     # More than is ever given shows that the frequency was another drug's.
     usual = strength * pl.col("value").replace_strict(TIMES_A_DAY)
     usual = pl.when(usual > most).then(strength).otherwise(usual)  # `220 mg` is the day's total.

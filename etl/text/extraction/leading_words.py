@@ -4,9 +4,10 @@ import polars as pl
 
 from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, PAST, YEAR, has, moments_before, says
 from etl.text.folding import cut, for_folded_text
-from etl.text.frames import only_where
+from etl.text.frames import only_where, spread
 from etl.text.layout.tables import DATE, days_between
 from etl.text.rules import Rules
+from etl.text.sifting import and_then
 
 VALUES = ("lvef", "la_size", "creatinine", "hba1c", "weight_kg")  # These are fields of a note.
 DAILY = ("creatinine", "weight_kg")
@@ -36,16 +37,7 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     own = pl.when(leaves_as_usual).then(LEAVING).otherwise(moment).alias("moment")
     found = found.with_columns(pl.coalesce(own, pl.when(may_be_a_limit).then(PAST), by_words, by_heading))
     year = cut(lower, pl.col("sentence_start"), end + YEAR_REACH).str.extract(r"(?-u:\b)(?:19|20)[0-9]{2}(?-u:\b)", 0)
-    found = only_where(
-        found, leading.str.contains("[0-9][/.-][0-9]"), date=leading.str.head(OPENING).str.extract(DATE, 0)
-    )
-    trailing = cut(lower, end, pl.min_horizontal("sentence_end", end + OPENING))
-    found = only_where(
-        found, pl.col("date").is_null() & trailing.str.contains("/"), own=trailing.str.extract(SLASHED, 0)
-    )
-    found = found.with_columns(pl.coalesce("date", "own"))
-    first_dates = found.select(pl.col("date").first(ignore_nulls=True).over("note", "concept")).to_series()
-    found = found.with_columns(day=days_between(first_dates, found["date"]))
+    found = found.with_columns(day=days_on(found, lower))
     # An exact value holds before `> 55%`.
     found = only_where(found, moment == HISTORY, year=year).with_columns(
         moment=pl.when(bounded).then(pl.min_horizontal(moment, EARLIER)).otherwise(moment)
@@ -55,17 +47,29 @@ def in_context(found: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series, r
     )
 
 
+def days_on(found: pl.DataFrame, lower: pl.Series) -> pl.Series:
+    """For a value with a date: the days since the first such value of its test in the note."""
+    date, end = pl.col("date"), pl.col("end")
+    opening = leading.str.head(OPENING).str.extract(DATE, 0)
+    trailing = cut(lower, end, pl.min_horizontal("sentence_end", end + OPENING)).str
+    found = only_where(found, leading.str.contains("[0-9][/.-][0-9]"), date=opening)
+    found = only_where(found, date.is_null() & trailing.contains("/"), own=trailing.extract(SLASHED, 0))
+    dated = found.select("note", "concept", date.fill_null(pl.col("own"))).with_row_index("at").drop_nulls("date")
+    days = days_between(dated.select(date.first().over("note", "concept")).to_series(), dated["date"])
+    return spread(days.to_frame(), dated["at"], found.height).to_series()
+
+
 def is_unreal(rules: Rules) -> pl.Expr:
     """`Target HbA1c 7%`, `lost 30 kg`, `under 60 kg`, `if the EF stays <35%`."""
     words = rules.words
     name = rf"(?:[ :(]+[a-z']+){{0,3}}[ :(]*(?:{AMOUNT})?$"
     bounds = words("above", "below", "at_least", "at_most")
-    aimed_at = has(leading, rf"\b{words('targets')}\b{name}") & ~has(
-        leading.str.replace(f"{AMOUNT}$", ""), rf"[0-9]{name}"
-    )
-    aimed_at &= ~says(leading, rules, "showing")  # Without its accent, Spanish `objetivó` is an aim.
+    is_anothers = has(leading.str.replace(f"{AMOUNT}$", ""), rf"[0-9]{name}")
+    is_shown = says(leading, rules, "showing")  # Without its accent, Spanish `objetivó` is an aim.
+    aimed_at = and_then(has(leading, rf"\b{words('targets')}\b{name}"), ~is_anothers & ~is_shown)
     aimed_at |= has(leading, rf"\b{words('if')}(?:[ '][a-z]+){{1,3}}$") & (moment < LATEST).fill_null(True)
     difference = has(leading, rf"\b{words('differences')}\b(?: [a-z]+){{0,3}} {AMOUNT}$")
-    difference &= ~has(leading, rf"\b{words('to')} {AMOUNT}$")
+    difference = and_then(difference, ~has(leading, rf"\b{words('to')} {AMOUNT}$"))
     supposed = says(leading, rules, "supposing", "targets") | pl.col("section").is_in(["plan", "instructions"])
-    return (pl.col("first") & (aimed_at | difference | has(leading, rf"\b{bounds} {AMOUNT}$"))) | (bounded & supposed)
+    is_a_bound = has(leading, rf"\b{bounds} {AMOUNT}$")
+    return (pl.col("first") & (aimed_at | difference | is_a_bound)) | and_then(bounded, supposed)

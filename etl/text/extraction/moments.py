@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.folding import across_lines, with_common_openings
-from etl.text.frames import only_where
+from etl.text.frames import only_where, spread
 from etl.text.names import WordList
 from etl.text.rules import Rules
 
@@ -37,6 +37,8 @@ def moments_before(leading: pl.Series, rules: Rules) -> pl.Series:
     leading = leading.str.replace("sinus", "", literal=True)  # Before a name, the rhythm is any day's.
     since = rf"\b{rules.words('after_what')}(?:[ '][a-z]+){{0,3}}[ ']{rules.words('earlier_on')}\b"  # `After admission`
     leading = leading.str.replace(across_lines(since), "")
-    clause = leading.str.extract(r"(?:[a-z-]+[^a-z0-9,;)]+){0,4}[^ ]*(?: kgs?)?$", 0)
-    opening = leading.str.extract(r"^[^0-9:,;]{0,50}(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
-    return moments(clause, rules).fill_null(moments(opening, rules))
+    rows = leading.str.contains(with_common_openings(across_lines(f"{rules.words(*MOMENTS)}|{YEAR}"))).arg_true()
+    clause = leading[rows].str.extract(r"(?:[a-z-]+[^a-z0-9,;)]+){0,4}[^ ]*(?: kgs?)?$", 0)
+    opening = leading[rows].str.extract(r"^[^0-9:,;]{0,50}(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
+    found = moments(clause, rules).fill_null(moments(opening, rules))
+    return spread(found.to_frame(), rows, leading.len()).to_series()

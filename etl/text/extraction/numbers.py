@@ -8,6 +8,7 @@ from etl.text.extraction.units import UNIT, as_number
 from etl.text.folding import AT_LEAST, AT_MOST, across_lines, for_folded_text
 from etl.text.frames import changed_where, only_where
 from etl.text.rules import Rules, any_of
+from etl.text.sifting import and_then, meets
 
 NUMBER = r"\d+(?:[.,]\d+)?"
 DAY = "ddmm"  # Stands for a date.
@@ -41,12 +42,21 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     in_a_series = text.str.contains(for_folded_text(rf"[\d)] - {NUMBER} - \d"))  # Three numbers are no range.
     windows = changed_where(windows, in_a_series, window=text.str.replace_all(" - ", " | ", literal=True))
     windows = changed_where(windows, has(text, SLASHED), window=text.str.replace_all("/([0-9])", " | $1"))
-    text = text.str.replace_all("([0-9])'([0-9])", "$1.$2").str.replace(r"([0-9]) ?kg ([0-9])00", "$1.$2 kg")
-    text = text.str.replace_all(across_lines(rf"\b(?:{dates})\b"), f" {DAY} ")
-    text = text.str.replace(" mg[ -]([0-9])", " magnesium $1")  # Before a number, it is no unit.
-    text = text.str.replace_all(across_lines(hours), f" {LATER_ON} $1")
-    text = text.str.replace_all(across_lines(noise), " ").str.replace_all(across_lines(years), f" {YEAR} ")
-    return windows.with_columns(text.str.replace_all(for_folded_text(rf"\b{months}\b"), YEAR))
+    once, always = 1, -1
+    steps = (
+        ("([0-9])'([0-9])", "$1.$2", always),
+        (r"([0-9]) ?kg ([0-9])00", "$1.$2 kg", once),
+        (across_lines(rf"\b(?:{dates})\b"), f" {DAY} ", always),
+        (" mg[ -]([0-9])", " magnesium $1", once),  # Before a number, it is no unit.
+        (across_lines(hours), f" {LATER_ON} $1", always),
+        (across_lines(noise), " ", always),
+        (across_lines(years), f" {YEAR} ", always),
+        (for_folded_text(rf"\b{months}\b"), YEAR, always),
+    )
+    needs_any = text.str.contains(any_of(pattern for pattern, _, _ in steps))  # Few do.
+    for pattern, plain, times in steps:
+        text = text.str.replace(pattern, plain, n=times)
+    return changed_where(windows, needs_any, window=text)
 
 
 def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -73,7 +83,8 @@ def split_values(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = values.with_columns(figures.str.slice(pl.col("digits").str.len_bytes()))
     values = values.with_columns(span=figures.str.extract(across_lines(f"^ ?%? ?- ?{NUMBER}"), 0))
     rest = figures.str.slice(pl.col("span").str.len_bytes().fill_null(0)).str.strip_chars()
-    return values.with_columns(upper=pl.col("span").str.strip_chars(" \r\n\t%-"), unit=rest.replace("", None))
+    values = values.with_columns(upper=pl.col("span").str.strip_chars(" \r\n\t%-"), unit=rest.replace("", None))
+    return values.drop("piece", "figures", "span")
 
 
 def links(rules: Rules) -> str:
@@ -109,11 +120,8 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         unit=pl.coalesce("unit", pl.when(first).then(named_unit.fill_null("")).forward_fill().replace("", None)),
     )
     arrow = ~first & has(gap, rf"(?:{ARROW}|^>|(?:^|\S) > |\s>\s) ?$")
-    above = (
-        has(lead, rf"(?:>=?|{AT_LEAST}|\b(?:{words('above')}|{words('at_least')})) ?$")
-        & ~arrow
-        & ~has(lead, f"(?:{ARROW}) ?$")
-    )
+    above = has(lead, rf"(?:>=?|{AT_LEAST}|\b(?:{words('above')}|{words('at_least')})) ?$")
+    above = and_then(above, ~arrow & ~has(lead, f"(?:{ARROW}) ?$"))
     below = has(lead, rf"(?:<=?|{AT_MOST}|\b(?:{words('below')}|{words('at_most')})) ?$")
     above |= has(after, rf"^ ?{words('or_more')}\b")
     below |= has(after, rf"^ ?{words('or_less')}\b")
@@ -127,18 +135,18 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 def join_ranges(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Adds `amount`: the middle of `50-55` or `50 to 55`. `From 30 to 45` is a change."""
-    low, upper = as_number(pl.col("digits")), as_number(pl.col("upper"))
-    values = values.with_columns(amount=pl.when(upper.is_between(low, 2 * low)).then((low + upper) / 2).otherwise(low))
-    amount, before = pl.col("amount"), pl.col("amount").shift()
-    changes = says(lead.shift(), rules, "changes")
+    amount, high, before, lead_before = map(pl.col, ("amount", "high", "before", "lead_before"))
+    values = values.with_columns(amount=as_number(pl.col("digits")), high=as_number(pl.col("upper")))
+    middle = pl.when(high.is_between(amount, 2 * amount)).then((amount + high) / 2).otherwise(amount)
+    values = values.with_columns(amount=middle).with_columns(before=amount.shift(), lead_before=lead.shift())
     a_step = (
         (pl.col("test") == "lvef")
         & (amount - before == 5)
         & has(gap, rf"^ (?:{rules.words('to')}|{rules.conjunctions})(?: el| un)? $")
     )
-    spans = has(gap, rf"^ {rules.words('to')} $") & ~has(lead.shift(), rf"\b{rules.words('from')} ?$")
-    joins = (~first & ~changes & (a_step | spans) & amount.is_between(before, 2 * before)).fill_null(False)
-    values = values.with_columns(joins=joins)
+    spans = has(gap, rf"^ {rules.words('to')} $") & ~has(lead_before, rf"\b{rules.words('from')} ?$")
+    rises = ~first & amount.is_between(before, 2 * before)
+    values = values.with_columns(joins=meets(values, rises, a_step | spans, ~says(lead_before, rules, "changes")))
     joined = pl.col("joins").shift(-1)
     return (
         values.with_columns(
@@ -146,4 +154,5 @@ def join_ranges(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         )
         .with_columns(amount=pl.when(joined).then((amount + amount.shift(-1)) / 2).otherwise(amount))
         .filter(~pl.col("joins"))
+        .drop("high", "before", "lead_before", "joins")
     )

@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.extraction.numbers import NUMBER
 from etl.text.folding import cut, for_folded_text
 from etl.text.rules import Rules
+from etl.text.sifting import sift
 
 LONGEST_PANEL = 120
 
@@ -34,7 +35,7 @@ def share_values(labs: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 
 def share_panels(labs: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
     """So too in `Na/K/Cl/Cr: 138/4.1/102/1.8`, where not every name is a test on our list."""
-    rows = labs.with_row_index("row").filter(cut(lower, (start - 1).clip(0), end + 1).str.contains("^/|/$"))
+    rows = labs.with_row_index("row")[sift(labs, cut(lower, (start - 1).clip(0), end + 1).str.contains("^/|/$"))]
     names = r"((?:/[a-z][a-z0-9]*)*)[ :=]+([0-9.,]+(?:/(?:[0-9.]|,[0-9])+)+)"
     panel = cut(lower, end, end + LONGEST_PANEL).str.extract_groups(f"^{names}")
     to_the_right = panel.struct[0].str.count_matches("/", literal=True).cast(pl.Int32)

@@ -8,6 +8,7 @@ from etl.text.folding import across_lines, cut, for_folded_text
 from etl.text.frames import is_among, only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules, any_of
+from etl.text.sifting import and_then, meets
 
 ADULT, OLDEST = 18, 120
 SCORE_LIMITS = (65.0, 74.0, 75.0)  # Among a score's items, these name a band of ages.
@@ -54,7 +55,7 @@ def read_ages(ages: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFram
     unlikely |= value.eq_missing("passing") & ~is_now
     unlikely |= pl.col("section").is_in(["signature", "leaflet"]) | is_unanswered
     is_a_limit = in_digits.is_in(SCORE_LIMITS) | (in_digits < ADULT)
-    unlikely |= (is_a_limit & leading.str.contains(AGE_IN_A_SCORE)).fill_null(False)
+    unlikely |= and_then(is_a_limit, leading.str.contains(AGE_IN_A_SCORE))
     kin = rules.words("kinswomen", "kinsmen")
     unlikely |= leading.str.contains(across_lines(rf"\b{kin}(?:,| \()? ?(?:de |van |of |aged )?\d+ ?[a-z]*$"))
     return (
@@ -105,8 +106,8 @@ def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, 
     stated = stated.with_columns(title=pl.col("word").str.contains(rf"^{rules.words('titles')}(?:[^a-z]|$)"))
     is_title = pl.col("title") & ((end - start > 1) | pl.col("word").str.ends_with("."))
     as_written = cut(cased, start, end + 4).str.contains(TITLE)
-    stated = stated.filter(~is_title | as_written)
-    is_title &= ~cut(cased, end, end + WINDOW).str.contains(NAME_AND_AGE)
+    stated = stated.remove(meets(stated, is_title, ~as_written))
+    is_title = meets(stated, is_title, ~cut(cased, end, end + WINDOW).str.contains(NAME_AND_AGE))
     nouns, titles = stated.filter(~is_title), stated.filter(is_title)
     pronouns = sex_by_pronouns(sentences, nouns, rules)
     known = pl.concat([nouns.filter(subject="patient")["note"], pronouns["note"]])

@@ -53,7 +53,8 @@ def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.
         begins=leads(above, "as_of_later"),
     )
     takes_over = pl.col("begins") & pl.col("ends").shift().forward_fill().over(DRUG)
-    return drugs.with_columns(is_later=pl.any_horizontal("is_later", "not_now", takes_over).fill_null(False))
+    drugs = only_where(drugs, anywhere(pl.col("begins"), DRUG), takes_over=takes_over)
+    return drugs.with_columns(is_later=pl.any_horizontal("is_later", "not_now", "takes_over").fill_null(False))
 
 
 def beside_the_name(drugs: pl.DataFrame) -> pl.DataFrame:

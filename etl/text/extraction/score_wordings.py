@@ -4,7 +4,7 @@ import polars as pl
 
 from etl.text.extraction.moments import says
 from etl.text.folding import AT_LEAST, AT_MOST, TICKED, cut, for_folded_text
-from etl.text.frames import changed_where
+from etl.text.frames import changed_where, only_where, skipped_if_empty
 from etl.text.layout.lines import GAP
 from etl.text.rules import Rules, any_of
 
@@ -22,12 +22,10 @@ def form_totals(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     shares = pl.col("window").str.contains(r"^[ \t|]+has.?bled[ \t|]*\r?\n")  # Two scales, a column each.
     stop = pl.min_horizontal(end + LONGEST_FORM, pl.when(other_scale & ~shares).then(pl.col("start").shift(-1)))
     first_column = form.str.replace_all(r"([0-9])[ \t|]+[0-9-][ \t|]*(\r?\n|$)", "$1$2")
-    forms = (
-        scores.with_row_index("row")
-        .with_columns(form=cut(lower, end, stop))
-        .pipe(changed_where, shares, form=first_column)
-    )
+    forms = scores.select("note", "end", "window", stop=stop).with_row_index("row")
     forms = forms.filter(~pl.col("window").str.contains(r"^[^a-z\n]*(?:scores?[^a-z\n]*)?[0-9]"))
+    forms = forms.with_columns(form=cut(lower, end, pl.col("stop")))
+    forms = changed_where(forms.filter(form.str.contains(total)), shares, form=first_column)
     answer = rf"[0-2]\)?|{rules.words('answer_yes')}|{rules.words('answer_no')}"
     item = rf"\b(?:{answer})[ |]*(?:{rules.words('points')} *)?[\r\n,;]| [0-2] [a-z]|\n\W*[0-2]\b|[\[(]x[\])]|{TICKED}"
     cells = rf"[^\d\n,;.]{{0,40}}?\.*[ (]*(?:\d{GAP})?"
@@ -47,11 +45,11 @@ def may_be_updated(rules: Rules) -> pl.Expr:
     return pl.col("window").str.contains(for_folded_text(rf"\d[^.]*\b\d\b|\b{digit}\b[^.]*\b{later}\b"))
 
 
-def later_value(rules: Rules) -> pl.Expr:
-    """The second value in `from 3 to 5`, `3 in 2019, now 5` and `3 on admission and 5 at discharge`."""
+def with_later_value(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Adds the `later` value in `from 3 to 5`, `3 in 2019, now 5` and `3 on admission and 5 at discharge`."""
     words = rules.words
     others = for_folded_text(rf"(?:{OTHER_SCALES}|[,;] (?:[a-z]+ )?(?:hb|{words('other_measures')})\b[a-z ]*\d).*")
-    window = pl.col("window").str.replace(others, "").str.replace(value_to_come(rules), "$1")
+    own, later = pl.col("window").str.replace(others, "").str.replace(value_to_come(rules), "$1"), pl.col("later")
     then, now = words("in_the_past", "earlier_on"), words("now", "amended", "on_leaving")
     few, links = r"[a-z' ]{0,30}", rf"(?:{words('score_links')} )*"
     old = rf"^(?:[^\d.]|\d{{4}})*\d(?:/9)?(?: \([^()]*\))?(?:{few}(?:\b{then}\b|\d{{4}}){few})?\)?"
@@ -73,8 +71,11 @@ def later_value(rules: Rules) -> pl.Expr:
         rf"^[^\d.]*\d[^.]*; (?:{words('scorer')} )+{words('score_leads')} {links}(\d{closes}.*)",
         rf"{old}(?:,|,? {rules.conjunctions}) {links}((?:{words('at_least')} )?\d (?:[a-z]+ ){{0,2}}{now}\b.*)",
     )
-    later = pl.coalesce(window.str.extract(for_folded_text(each)) for each in wordings)
-    return pl.when(~later.str.contains(for_folded_text(rf"^\d {words('not_units')}\b"))).then(later)
+    scores = only_where(scores, may_be_updated(rules), later=own)
+    found = pl.coalesce(later.str.extract(for_folded_text(each)) for each in wordings)
+    scores = only_where(scores, later.is_not_null(), later=found)
+    counts_a_thing = later.str.contains(for_folded_text(rf"^\d {words('not_units')}\b"))
+    return scores.with_columns(later=pl.when(~counts_a_thing).then(later))
 
 
 def value_to_come(rules: Rules) -> str:
@@ -103,19 +104,20 @@ def closing_a_value(rules: Rules) -> str:
     return rf"(?: ?/ ?9| {reason}\b| ?[(:]|[,.;](?: |$)| ?$)"
 
 
-def value_text(rules: Rules) -> pl.Expr:
-    """The text after the name, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
-    window = pl.col("window")
-    sentence = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{OTHER_SCALES}).*", "")
-    sentence = sentence.str.replace(r"([0-9]\)) ?-*>", "$1 =")
+@skipped_if_empty
+def value_texts(scores: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """The `window`, less a sum's terms (`C1 H1 D1 = 3`) or a clause that stands before the value."""
+    window, sentence, later = pl.col("window"), pl.col("sentence"), pl.col("later")
+    own = window.str.head(pl.col("sentence_end") - pl.col("end")).str.replace(rf"(?:;|{OTHER_SCALES}).*", "")
+    texts = scores.select(window, sentence=own.str.replace(r"([0-9]\)) ?-*>", "$1 ="))
     total, loose_total = (
         sentence.str.extract(for_folded_text(rf"^[\s:=(]*{terms}\s*(=\s*\d\W*(?:[a-z][^=]*)?)$"))
         for terms in (r"\d[a-z ()]*(?:\+\s?\d[a-z ()]*)+", r"[a-z-][^=]*\d\)?")
     )
-    sentence = sentence.str.replace_all(OFF_THE_SCALE, "nn")
+    texts = texts.with_columns(sentence.str.replace_all(OFF_THE_SCALE, "nn"), total=total, loose_total=loose_total)
     summed = sentence.str.extract(for_folded_text(rf"^[^\d=]*, {rules.words('summing')} (\d\W*)$"))
     leads = rf"(?:\b{rules.words('score_leads')}\s|[:=])\s*"
-    later = sentence.str.extract(
+    led = sentence.str.extract(
         for_folded_text(
             rf"^\D*?{leads}(?:[a-z]+ ){{0,2}}?((?:[<>{AT_LEAST}{AT_MOST}]\s*)?\d.*|{any_digit(rules)}\.? *$)"
         )
@@ -130,15 +132,11 @@ def value_text(rules: Rules) -> pl.Expr:
         for_folded_text(rf"^, \d {rules.words('points')}\b")
     )
     direct = pl.when(window.str.contains(stated_value(rules)), ~counts).then(window)
-    return pl.coalesce(
-        total,
-        summed,
-        direct,
-        loose_total,
-        pl.when(~later.str.contains(ITEMS)).then(later),
-        marked,
-        pl.when(~says(sentence, rules, "will")).then(closing),
-    ).alias("window")
+    texts = texts.with_columns(stated=pl.coalesce("total", summed, direct, "loose_total"))
+    texts = only_where(texts, pl.col("stated").is_null(), later=led, marked=marked, closing=closing)
+    led_to = pl.when(~later.str.contains(ITEMS)).then(later)
+    closes_on = pl.when(~says(sentence, rules, "will")).then("closing")
+    return texts.select(window=pl.coalesce("stated", led_to, "marked", closes_on, pl.lit("")))
 
 
 def stated_value(rules: Rules) -> str:

@@ -7,16 +7,16 @@ from etl.text.extraction.number_words import number_words
 from etl.text.extraction.score_wordings import (
     any_digit,
     form_totals,
-    later_value,
-    may_be_updated,
     stated_value,
     value_in_next_sentence,
-    value_text,
+    value_texts,
+    with_later_value,
 )
 from etl.text.folding import cut, for_folded_text
-from etl.text.frames import changed_where, only_where, skipped_if_empty
+from etl.text.frames import skipped_if_empty
 from etl.text.layout.results import table_cells
 from etl.text.rules import Rules, any_of
+from etl.text.sifting import sift
 
 HIGHEST = {"score": 9, "va": 8, "chads2": 6, "has_bled": 9}
 WINDOW, LEADING = 170, 60  # Characters after and before the name.
@@ -26,6 +26,7 @@ TWO_OF_THE_NAME = r"^[ -]?2((?: score)?(?: of| is| van| de| ?[:=])? [0-9](?:[ \r
 # A date, the range of the scale, or an aside such as `(3.2% a year)`.
 NO_VALUE = r"[0-9]+[/.-][0-9]+[/.-][0-9]{2,4}|[(\[](?:0 ?- ?|max\.? ?|/)9[)\]]|\([0-9][0-9.,]+ ?[%a-z][^()]*\)"
 PLAIN_VALUE = r"^[ :=]*[0-9](?:[^=>]*$|[.;] )"  # Most are, and need no search.
+BLANKS = r"[ \t\r\n]{2,}|[\t\r\n]"  # Not each single one, which would take far longer to replace.
 NEXT_ITEM = r"(?s)^\r?\n[ \t]*[0-9][.)] +[a-z].*"  # A hard wrap would leave a blank, or a word, after the name.
 
 
@@ -56,18 +57,18 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
             pl.when(ends_sentence)
             .then(window.str.replace(NEXT_ITEM, ""))
             .otherwise(window)
-            .str.replace_all(r"[ \t\r\n]+", " ")
+            .str.replace_all(BLANKS, " ")
         ),
         rules,
     )
-    scores = only_where(scores, may_be_updated(rules), later=later_value(rules))
+    scores = with_later_value(scores, rules)
     scores = scores.with_columns(later=pl.coalesce(value_in_next_sentence(rules), "later")).with_columns(
         pl.coalesce("later", "window").alias("window"),
         pl.col("placed_in_past", "supposed", "general") & pl.col("later").is_null(),
     )
-    is_plain = window.str.contains(PLAIN_VALUE)
-    texts = changed_where(scores, ~is_plain, window=value_text(rules).fill_null(""))
-    parts = texts.select(window.str.extract_groups(stated_value(rules))).unnest("window")
+    worded = sift(scores, ~window.str.contains(PLAIN_VALUE))
+    texts = scores["window"].clone().scatter(worded, value_texts(scores[worded], rules)["window"])
+    parts = texts.str.extract_groups(stated_value(rules)).struct.unnest()
     digits = {word: str(number) for word, number in number_words(rules).items() if number <= HIGHEST["score"]}
 
     def number(name: str) -> pl.Expr:
@@ -80,21 +81,23 @@ def read_scores(scores: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     leading = pl.col("leading").str.extract(
         for_folded_text(rf"(?:^|[^\d.,/a-z])(\d|{any_of(digits)})[\s-]+{rules.words('score_of')}\s*$")
     )
-    value = pl.coalesce(
+    stated = pl.coalesce(
         on_the_scale(rules),
         pl.when(~has("not_a_score")).then(pl.coalesce(number("new"), number("digit"))),
         leading.replace(digits).cast(pl.Int32),
         points_around(rules).replace(digits).cast(pl.Int32),
     )
+    value = pl.col("stated")
     low = pl.when(has("above")).then(value + 1).when(has("below", "at_most", "or_less")).then(0).otherwise(value)
     high = (
         pl.when(has("above", "at_least", "or_more"))
-        .then(highest)
+        .then("highest")
         .when(has("below"))
         .then(value - 1)
         .otherwise(pl.max_horizontal(value, pl.when(number("upper") == value + 1).then(number("upper"))))
     )
-    bounds = scores.hstack(parts).select("blank", highest=highest, stated=value.is_not_null(), low=low, high=high)
+    bounds = scores.hstack(parts).with_columns(stated=stated, highest=highest)
+    bounds = bounds.select("blank", "highest", value.is_not_null(), low=low, high=high)
     low, high = pl.col("low"), pl.col("high")
     valid = pl.col("stated") & (low <= high) & (high <= pl.col("highest"))
     label = (

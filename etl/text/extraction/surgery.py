@@ -7,6 +7,7 @@ from etl.text.dates.phrases import YEAR
 from etl.text.extraction.moments import has
 from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
+from etl.text.sifting import sift
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
 LETTERHEAD, COURSE_LENGTH, BESIDE = 60, 900, 70  # Characters.
@@ -105,7 +106,7 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
     # One that is named just before the patient comes in with something else is part of the history.
     comes_in = has(cut(lower, pl.col("end"), pl.col("end") + BESIDE), COMES_IN) & (section != "other")
     current &= ~comes_in | has(lead(lower) + tail(lower), r"\d ?/ ?\d|\b(?:day|dag|jour|dia|week|semaine|semana)")
-    operations = operations.filter(current | ((beside_af | before_af) & (section != "history")))
+    operations = operations[sift(operations, current | ((beside_af | before_af) & (section != "history")))]
     return operations if operations.is_empty() else operations.filter(~long_ago(operations, lower, language))
 
 
