@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, pairwise
 
 import numpy as np
 import polars as pl
+
+from etl.text.joined import Joined, places_of
 
 AT_LEAST, AT_MOST = "\x0e", "\x0f"  # ASCII has no single character for these signs.
 UNTICKED, TICKED = "\x10", "\x11"
@@ -61,42 +62,41 @@ ASCII_CLASSES |= {"W": "[[:ascii:]--[:word:]]", "D": "[[:ascii:]--0-9]", "S": "[
 
 def fold(text: pl.Series) -> pl.Series:
     """Keeps the case."""
-    sizes, characters = text.str.len_bytes(), text.str.len_chars()
-    rows = (sizes != characters).arg_true()
+    rows = (text.str.len_bytes() != text.str.len_chars()).arg_true()
     if rows.is_empty():
         return text
-    notes, lengths = text.gather(rows).cast(pl.Binary), characters.gather(rows).to_list()
-    folded = []
-    for start, end in pairwise(cache_sized(sizes.gather(rows))):
-        joined = as_ascii(notes[start:end].to_list())
-        folded.append(pl.Series([joined[at:to] for at, to in pairwise(accumulate(lengths[start:end], initial=0))]))
-    text = text.clone().scatter(rows, pl.concat(folded).cast(pl.String))
+    text = with_rows(text, rows, as_ascii(text.gather(rows)))
     if (rows := text.str.contains(UNSEEN, literal=True).arg_true()).len():
         moved = text.gather(rows)
         for _ in range(MOST_IN_A_WORD):
             moved = moved.str.replace_all(f"({UNSEEN}+)([A-Za-z]+)", "${2}${1}")
-        text.scatter(rows, moved.str.replace_all(UNSEEN, " ", literal=True))
+        text = with_rows(text, rows, moved.str.replace_all(UNSEEN, " ", literal=True))
     return text
+
+
+def with_rows(texts: pl.Series, rows: pl.Series, new: pl.Series) -> pl.Series:
+    """As `scatter`, which would copy each text."""
+    order = pl.int_range(texts.len(), eager=True).scatter(rows, np.arange(new.len()) + texts.len())
+    return pl.concat([texts, new]).gather(order)
+
+
+def as_ascii(texts: pl.Series) -> pl.Series:
+    """The first byte of each longer character becomes its plain form, and the others go."""
+    joined = Joined.of(texts)
+    firsts = places_of(pl.Series(joined.codes) >= 0xC0)
+    first, second, third = (joined.at(firsts + step).astype(np.int32) for step in range(3))
+    two_bytes = (first & 0x1F) << 6 | second & 0x3F
+    points = np.where(first < 0xE0, two_bytes, two_bytes << 6 | third & 0x3F)  # Four bytes fall past the table.
+    others = 1 + (first >= 0xE0) + (first >= 0xF0)
+    plain = pl.Series(joined.codes).filter(pl.Series(joined.codes.view(np.int8)) >= -0x40)  # Not 0x80 to 0xBF.
+    plain.scatter(firsts - others.cumsum() + others, BY_CODE_POINT.take(points, mode="clip"))
+    return Joined(plain.to_numpy(), np.append(0, texts.str.len_chars().to_numpy().cumsum(dtype=np.int64))).texts()
 
 
 def cache_sized(sizes: pl.Series) -> list[int]:
     """The row numbers that part texts of these sizes into runs of about CHARACTERS_AT_ONCE, with both ends."""
     runs = sizes.to_numpy().cumsum() // CHARACTERS_AT_ONCE
     return [0, *(np.flatnonzero(np.diff(runs)) + 1).tolist(), sizes.len()]
-
-
-def as_ascii(texts: list[bytes]) -> bytes:
-    """Joins UTF-8 texts. The first byte of each longer character becomes its plain form, and the others go."""
-    joined = bytearray().join(texts)
-    codes = np.frombuffer(joined, np.uint8)
-    places = np.flatnonzero(codes >= 0x80)
-    firsts = places[codes.take(places) >= 0xC0]
-    first, second, third = (codes.take(firsts + step, mode="clip").astype(np.int32) for step in range(3))
-    two_bytes = (first & 0x1F) << 6 | second & 0x3F
-    points = np.where(first < 0xE0, two_bytes, two_bytes << 6 | third & 0x3F)  # Four bytes fall past the table.
-    codes[places] = 0x80
-    codes[firsts] = BY_CODE_POINT.take(points, mode="clip")
-    return bytes(joined).replace(b"\x80", b"")
 
 
 def any_of(patterns: Iterable[str]) -> str:
@@ -129,11 +129,6 @@ def across_lines(pattern: str) -> str:
         return {" ": r"(?:\s+)", " ?": r"\s*"}.get(part[0]) or part[0].replace(" ", r"\s")
 
     return for_folded_text(re.sub(r"\\[^ ]|\[(?:\\.|[^\]])*\]| \??", widen, pattern))
-
-
-def byte_at(text: pl.Expr, place: int) -> pl.Expr:
-    """A character's code. It is read ten times faster than any pattern is tried."""
-    return text.cast(pl.Binary).bin.get(place, null_on_oob=True)
 
 
 def cut(texts: pl.Series, start: pl.Expr, end: pl.Expr) -> pl.Expr:

@@ -3,7 +3,11 @@ import re
 
 import polars as pl
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
+from etl.text.joined import Joined
+from etl.text.layout.pieces import ENDINGS, POSSIBLE_END, ends, split_pieces
 from etl.text.reader import read_notes
 from etl.text.rules import load_rules
 
@@ -77,3 +81,13 @@ def test_no_block_reaches_into_the_next_note():
     forwards, backwards = read(parts), read(dict(reversed(parts.items())))
     assert forwards.notes.equals(backwards.notes.reverse())
     assert forwards.mentions.sort(pl.all()).equals(backwards.mentions.sort(pl.all()))
+
+
+@given(st.lists(st.text("..!?:,,  \n\r\t1a_-", max_size=12), max_size=5))
+@example(["", "a. ", " ,b", "", "1,2?? \n"])
+def test_pieces_cut_by_their_seams_are_those_that_the_patterns_give_on_each_text(texts):
+    column = pl.Series("text", texts, pl.String)
+    wanted = column.str.split(POSSIBLE_END, inclusive=True, literal=False).to_frame().with_row_index("note")
+    wanted = wanted.explode("text").filter(pl.col("text") != "")
+    wanted = wanted.with_columns(**{name: ends(pattern) for name, pattern in ENDINGS.items()})
+    assert split_pieces(Joined.of(column)).select(wanted.columns).rows() == wanted.rows()

@@ -1,17 +1,19 @@
 """Each letter's language, and the languages of passages pasted into it."""
 
+import numpy as np
 import polars as pl
 
 from etl.text.detection.markers import ENOUGH, enough_of, foreign_to, scores
-from etl.text.detection.passages import shown_languages
+from etl.text.detection.passages import clearest
 from etl.text.folding import fold
-from etl.text.frames import spread
+from etl.text.frames import changed_where, spread
+from etl.text.joined import Joined, places_of
 from etl.text.version import LANGUAGES
 
 OTHER_SCRIPT = "other"
 KNOWN_LANGUAGE = pl.col("language").is_in(LANGUAGES)
 SAMPLE, SAMPLE_LENGTH = 200, 2000
-PIECE = r"[^.;\n]+"
+ENDS_A_PIECE = ".;\n"
 
 
 def detect_languages(texts: pl.Series, cased: pl.Series, default: str) -> pl.DataFrame:
@@ -24,8 +26,9 @@ def detect_languages(texts: pl.Series, cased: pl.Series, default: str) -> pl.Dat
     for language in dict.fromkeys([default, *LANGUAGES]):
         if rest.is_empty():
             break
-        plain = ~text.str.contains(foreign_to(language))
-        rest = rest.with_columns(plain=plain if language == default else plain & text.str.contains(enough_of(language)))
+        rest = rest.with_columns(plain=~text.str.contains(foreign_to(language)))
+        if language != default:
+            rest = changed_where(rest, pl.col("plain"), plain=text.str.contains(enough_of(language)))
         found.append(rest.filter("plain").select("row", language=pl.lit(language), also=pl.lit("")))
         rest = rest.remove("plain")
     if rest.height or not found:
@@ -42,15 +45,15 @@ def commonest_language(texts: pl.Series) -> str:
 
 
 def counted(lower: pl.Series, default: str) -> pl.DataFrame:
-    score = pl.col("score")
-    ranked = scores(lower).filter(score >= ENOUGH).sort(-score, pl.col("language") != default, maintain_order=True)
-    best = ranked.unique("row", keep="first")
-    main = spread(best.select("language"), best["row"], lower.len())["language"].fill_null(default)
-    pieces = pl.DataFrame({"main": main, "text": lower.str.extract_all(PIECE)}).with_row_index("row").explode("text")
-    pieces = pieces.with_columns(shown=shown_languages(pieces["text"], pieces["main"]))
-    others = pieces.filter(pl.col("shown") != pl.col("main")).group_by("row")
-    also = others.agg(also=pl.col("shown").unique().sort().str.join(" "))
-    return main.to_frame().hstack(spread(also.select("also"), also["row"], lower.len()).fill_null(""))
+    score, language, joined = pl.col("score"), pl.col("language"), Joined.of(lower)
+    pieces = joined.parts(np.sort(np.append(places_of(joined.is_any(ENDS_A_PIECE)), joined.bounds[1:])))
+    found = scores(pieces["text"]).with_columns(note=pl.lit(pieces["note"]).gather("row"))
+    totals = found.group_by("note", language, maintain_order=True).agg(score.sum()).filter(score >= ENOUGH)
+    best = totals.sort(-score, language != default, maintain_order=True).unique("note", keep="first")
+    main = spread(best.select(language), best["note"], lower.len())["language"].fill_null(default)
+    others = clearest(found.with_columns(is_main=language == pl.lit(main).gather("note"))).remove("is_main")
+    also = others.group_by("note").agg(also=language.unique().sort().str.join(" "))
+    return main.to_frame().hstack(spread(also.select("also"), also["note"], lower.len()).fill_null(""))
 
 
 def in_another_script(texts: pl.Series) -> pl.Series:

@@ -13,13 +13,18 @@ from etl.text.rules import Rules
 from etl.text.version import LANGUAGES
 
 
-def shown_languages(lower: pl.Series, main: pl.Series) -> pl.Series:
-    """The language of each sentence, or null. Another than its letter's must show clearly, as a loanword does not."""
-    score, is_main = pl.col("score"), pl.col("language") == pl.lit(main).gather("row")
-    found = scores(lower).with_columns(is_main=is_main).with_columns(own=(score * pl.col("is_main")).max().over("row"))
-    clear = found.filter(pl.col("is_main") | ((score >= ENOUGH) & (score > 2 * pl.col("own"))))
-    best = clear.sort(-score, maintain_order=True).unique("row", keep="first")
+def shown_languages(lower: pl.Series, main: str) -> pl.Series:
+    """The language of each sentence, or null."""
+    best = clearest(scores(lower).with_columns(is_main=pl.col("language") == main))
     return spread(best.select("language"), best["row"], lower.len())["language"]
+
+
+def clearest(found: pl.DataFrame) -> pl.DataFrame:
+    """Each `row`'s best score. Another language than its letter's must show clearly, as a loanword does not."""
+    score, is_main = pl.col("score"), pl.col("is_main")
+    found = found.filter(is_main | (score >= ENOUGH))
+    clear = found.filter(is_main | (score > 2 * (score * is_main).max().over("row")))
+    return clear.sort(-score, maintain_order=True).unique("row", keep="first")
 
 
 @dataclass(frozen=True)
@@ -46,11 +51,11 @@ class MixedRules(Rules):
 
         One in a language without rules is not read.
         """
-        shown, main = pl.col("shown"), pl.repeat(self.language, sentences.height, eager=True)
+        shown = pl.col("shown")
         before, after = shown.forward_fill().over("note"), shown.backward_fill().over("note")
         unused = list(set(LANGUAGES) - {part.language for part in self.parts})
         languages = sentences.select(
-            "note", shown=shown_languages(sentences["text"], main).replace(unused, None)
+            "note", shown=shown_languages(sentences["text"], self.language).replace(unused, None)
         ).select(pl.when(before == after).then(before).otherwise(pl.lit(self.language)))
         matches = (
             part.match(sentences.filter(languages.to_series() == part.language)).with_columns(pl.col("node") + first)

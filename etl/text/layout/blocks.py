@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
-from etl.text.folding import byte_at, cut
-from etl.text.frames import is_among, spread
+from etl.text.frames import only_where, spread
+from etl.text.joined import Joined
 from etl.text.layout.drug_tables import read_end_dates, read_reconciliations
 from etl.text.layout.flattened import lost_breaks, with_line_breaks
 from etl.text.layout.groups import assign_groups, read_signs
 from etl.text.layout.headings import find_headings
+from etl.text.layout.pieces import split_pieces
 from etl.text.layout.sections import assign_sections, mark_margins
-from etl.text.layout.sentences import find_ends, split_pieces
+from etl.text.layout.sentences import find_ends
 from etl.text.rules import Rules
 
 COLUMNS = ("note", "start", "end", "text", "opens_line", "only_heading", "section", "group", "moment")
@@ -24,11 +26,9 @@ class Layout(NamedTuple):
 
 
 def lay_out(cased: pl.Series, rules: Rules) -> Layout:
-    pieces = split_pieces(cased)
-    breaks = lost_breaks(pieces, cased, rules).filter(pl.col("end") > 0).unique().sort("note", "end")
-    lower = with_line_breaks(cased.str.to_lowercase(), breaks)
-    sentences = with_openings(add_breaks(find_ends(pieces, cased, rules), breaks), lower).pipe(without_rules)
-    headings = find_headings(sentences, cased, rules)
+    joined = Joined.of(cased)
+    sentences, lower = split_sentences(cased, joined, rules)
+    headings = find_headings(sentences, cased, joined, rules)
     labels = headings.select("heading", "group", "moment", "of_drugs", "cell", only_heading="alone")
     sentences = (
         sentences.hstack(spread(labels, headings["row"], sentences.height))
@@ -52,36 +52,40 @@ def seen(notes: pl.Series, structure: str) -> pl.DataFrame:
     return notes.unique().to_frame("note").with_columns(structure=pl.lit(structure))
 
 
-def add_breaks(ends: pl.DataFrame, breaks: pl.DataFrame) -> pl.DataFrame:
-    place = pl.col("place")
-    breaks = breaks.with_columns(ends_paragraph=False, ends_line=True)
-    ends, breaks = (
-        each.with_columns(place=pl.col("note").cast(pl.Int64) * 2**32 + pl.col("end")) for each in (ends, breaks)
-    )
-    both = ends.merge_sorted(breaks, "place")
-    repeats = (place == place.shift(-1)).fill_null(False)
-    flags = pl.col("ends_line", "ends_paragraph")
-    merged = flags | (flags.shift() & repeats.shift()).fill_null(False)
-    return both.with_columns(merged).filter(place.ne_missing(place.shift(-1))).drop("place")
-
-
-def with_openings(ends: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
+def split_sentences(cased: pl.Series, joined: Joined, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
+    pieces = split_pieces(joined)
+    lost = lost_breaks(pieces, cased, rules).filter(pl.col("end") > 0)
+    breaks = (pl.Series(joined.bounds).gather(lost["note"]) + lost["end"]).unique().sort().to_numpy()
+    lower = with_line_breaks(Joined.of(cased.str.to_lowercase()), breaks)
+    ends = add_breaks(find_ends(pieces, cased, rules), breaks)
     opens_note = pl.col("note").ne_missing(pl.col("note").shift())
-    return (
-        ends.with_columns(
-            start=pl.when(opens_note).then(0).otherwise(pl.col("end").shift()),
-            opens_note=opens_note,
-            opens_line=pl.col("ends_line").shift(fill_value=True),
-            opens_paragraph=opens_note | pl.col("ends_paragraph").shift(fill_value=True),
-        )
-        .rechunk()
-        .with_columns(text=cut(lower, pl.col("start"), pl.col("end")))
+    sentences = lower.parts(ends["place"].to_numpy()).with_columns(
+        ends["ends_line"],
+        opens_note=opens_note,
+        opens_line=ends["ends_line"].shift(fill_value=True),
+        opens_paragraph=opens_note | ends["ends_paragraph"].shift(fill_value=True),
+    )
+    return without_rules(sentences.rechunk()), lower.texts()
+
+
+def add_breaks(ends: pl.DataFrame, breaks: np.ndarray) -> pl.DataFrame:
+    """Each ends a line, whether or not a sentence ended there already."""
+    places, ends_line, ends_paragraph = (ends[name].to_numpy() for name in ("place", "ends_line", "ends_paragraph"))
+    rows = places.searchsorted(breaks)
+    ends_line[rows[is_known := places[rows] == breaks]] = True
+    rows, breaks = rows[~is_known], breaks[~is_known]
+    return pl.DataFrame(
+        {
+            "place": np.insert(places, rows, breaks),
+            "ends_line": np.insert(ends_line, rows, True),
+            "ends_paragraph": np.insert(ends_paragraph, rows, False),
+        }
     )
 
 
 def without_rules(sentences: pl.DataFrame) -> pl.DataFrame:
     """A line of dashes under a heading or a header row is not its content."""
-    rows = sentences.select("text", "opens_line", "opens_note").with_row_index("row")
-    rows = rows.filter("opens_line", ~pl.col("opens_note"), byte_at(pl.col("text"), 1).is_in(list(b"-=_*~|:+ ")))
-    ruled = rows.filter(pl.col("text").str.contains(r"^[-=_*~|][-=_*~|:+ ]{4,}[ \t\r\n]*$"))["row"]
-    return sentences.filter(~is_among(pl.int_range(sentences.height, eager=True), ruled)) if ruled.len() else sentences
+    may_be = pl.col("opens_line") & ~pl.col("opens_note") & pl.col("first_byte").is_in(list(b"-=_*~|"))
+    is_rule = pl.col("text").str.contains(r"^[-=_*~|][-=_*~|:+ ]{4,}[ \t\r\n]*$")
+    ruled = only_where(sentences, may_be, ruled=is_rule)["ruled"].fill_null(False)
+    return sentences.remove(ruled) if ruled.any() else sentences

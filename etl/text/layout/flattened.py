@@ -2,10 +2,12 @@
 
 import string
 
+import numpy as np
 import polars as pl
 
-from etl.text.folding import BOXES, byte_at, cut, for_folded_text
+from etl.text.folding import BOXES, cut, for_folded_text
 from etl.text.frames import is_among
+from etl.text.joined import Joined
 from etl.text.layout.labels import composed, read_labels, words_of
 from etl.text.layout.lines import LABELLED
 from etl.text.rules import Rules, any_of
@@ -24,12 +26,11 @@ NEED_A_COLON = ("title", "tests", "denied", "differential", "other")
 
 def lost_breaks(pieces: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """The `note` and `end` of each line that ran into the next."""
-    decimal = byte_at(pl.col("piece"), -2).is_between(ord("0"), ord("9"))
-    pieces = pieces.with_columns(pl.col("ends_line") & (pl.col("breaks_line") | ~decimal))
+    pieces = pieces.with_columns(pl.col("ends_line") & (pl.col("breaks_line") | ~pl.col("after_digit")))
     lines = pieces.group_by("note").agg(length=pl.col("end").max() / (pl.col("ends_line").sum() + 1))
     flat = is_among(pieces["note"], lines.filter(pl.col("length") > FLAT_LINE)["note"])
-    sentences = pieces.select("note", "start", "end", flat=flat, text="piece")
-    labelled = sentences.filter(pl.col("text").str.contains(":", literal=True))
+    sentences = pieces.select("note", "start", "end", "text", flat=flat)
+    labelled = sentences.filter(pieces["has_colon"])
     labelled = labelled.filter(pl.col("text").str.contains(r"[ \t][A-Z][A-Za-z /&']*:"))
     labelled = labelled.filter(pl.col("flat") | ~pl.col("text").str.contains(ONE_LABEL))
     found = [before_labels(capitals(labelled, cased), rules)]
@@ -53,7 +54,7 @@ def capitals(sentences: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
 def before_labels(words: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     name, before = pl.col("name"), pl.col("before")
     words = words.with_columns(name=pl.col("onwards").str.extract(r"^[A-Za-z /&']+:", 0)).drop_nulls("name")
-    words = words.join(read_labels(words["name"], rules), on="name", maintain_order="left")
+    words = words.hstack(read_labels(words["name"], rules))
     says_something = pl.any_horizontal(pl.col("drug_list", "group", "moment").is_not_null())
     words = words.filter(pl.col("known").is_not_null() | (pl.col("composed") & says_something))
     longest = pl.struct("note", colon=pl.col("at") + name.str.len_bytes()).is_first_distinct()
@@ -123,11 +124,7 @@ def at_double_blanks(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return breaks.filter(pl.len().over("note") >= FEWEST_BREAKS).select("note", "end")
 
 
-def with_line_breaks(texts: pl.Series, breaks: pl.DataFrame) -> pl.Series:
-    """The blank before each `end` becomes a line break, so offsets hold. The breaks are in order."""
-    note, end = pl.col("note"), pl.col("end")
-    start = pl.when(note == note.shift()).then(end.shift()).otherwise(0)
-    lines = breaks.select("note", "end", line=cut(texts, start, end).str.replace(r"[ \t]$", "\n"))
-    notes = lines.group_by("note").agg(pl.col("line").str.join(""), end.last())
-    whole = notes.select(pl.col("line") + cut(texts, end, pl.lit(2**31 - 1))).to_series()
-    return texts.clone().scatter(notes["note"], whole)
+def with_line_breaks(texts: Joined, breaks: np.ndarray) -> Joined:
+    """The blank before each of these places becomes a line break, so offsets hold."""
+    blanks = breaks[np.isin(texts.at(breaks - 1), list(b" \t"))] - 1
+    return texts._replace(codes=pl.Series(texts.codes).scatter(blanks, ord("\n")).to_numpy())

@@ -65,8 +65,7 @@ def members(runs: pl.DataFrame) -> pl.DataFrame:
 def read_signs(sentences: pl.DataFrame) -> pl.DataFrame:
     """A dash is a minus only among plus or equals signs. One `+` after a list of dashes just adds an item."""
     sign = pl.col("sign")
-    first = sentences["text"].cast(pl.Binary).bin.get(0, null_on_oob=True)
-    opens_sign = sentences["opens_line"] & first.is_in(list(map(ord, [*SIGNS, "(", "["])))
+    opens_sign = sentences["opens_line"] & sentences["first_byte"].is_in(list(map(ord, [*SIGNS, "(", "["])))
     signed = sentences.with_row_index("row").with_columns(
         line=(opens_line.cast(pl.UInt32) + pl.col("opens_note")).cum_sum()
     )

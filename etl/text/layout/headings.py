@@ -3,14 +3,15 @@
 import polars as pl
 
 from etl.text.folding import cut
-from etl.text.frames import only_where
+from etl.text.frames import changed_where, only_where
+from etl.text.joined import Joined, first_in
 from etl.text.layout.labels import SECTION, read_labels
 from etl.text.layout.lines import DRUG_LINE, GAP
 from etl.text.rules import Rules
 
 LONGEST_HEADING = 80
-HAS_A_LABEL = rf"^(?:[^:]{{0,{LONGEST_HEADING}}}:|[a-z]+/|[^\t|]{{1,40}}{GAP})"
-NAME = rf"^[| ]*[^:\t|]*?(?::|{GAP}|$)"
+LABEL_WITHOUT_COLON = rf"^(?:[a-z]+/|[^\t|]{{1,40}}{GAP})"
+FIRST_CELL = rf"^[| ]*[^:\t|]*?(?::|{GAP}|$)"
 DRUG_LISTS = ("discharge_drugs", "home_drugs", "drugs")
 NOT_AFTER_A_LIST = ("course", "complaint", "history", "home_drugs", "exam", "tests", "conclusion", "plan")
 QUALIFIED = ("course", "conclusion", "plan", "tests", "instructions")  # Any words may follow theirs: `Beloop per dag`.
@@ -23,9 +24,9 @@ SHORTEST_STORY = 350  # Characters of a letter before its closing list of drugs.
 heading, alone, colon, row = pl.col("heading"), pl.col("alone"), pl.col("colon"), pl.col("row")
 
 
-def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+def find_headings(sentences: pl.DataFrame, cased: pl.Series, joined: Joined, rules: Rules) -> pl.DataFrame:
     """The `row` of each, whether it stands `alone`, and its section (`heading`), `group` or `moment`."""
-    labels = labelled(sentences, cased, rules)
+    labels = labelled(sentences, cased, joined, rules)
     plain, opens_paragraph = pl.col("plain"), pl.col("opens_paragraph")
     leads_in = colon & alone & pl.col("of_drugs")  # `He goes home on these medications:`
     labels = with_lists_beneath(labels, cased)
@@ -96,33 +97,51 @@ def find_headings(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl
     )
 
 
-def labelled(sentences: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
+def labelled(sentences: pl.DataFrame, cased: pl.Series, joined: Joined, rules: Rules) -> pl.DataFrame:
     """The short lines, and the sentences with a label before a colon or in a first cell."""
-    text, start, name = pl.col("text"), pl.col("start"), pl.col("name")
-    after_number = pl.col("opens_line").shift() & (start - start.shift() <= len("10.  ")) & ~pl.col("opens_line")
-    whole_line = (pl.col("opens_line") | after_number) & pl.col("ends_line")
-    short = whole_line & (pl.col("end") - start <= LONGEST_HEADING)
-    found = sentences.with_row_index("row").with_columns(
-        short=short, in_a_list=after_number & ~pl.col("opens_paragraph").shift()
+    text, start, name, opens_line = pl.col("text"), pl.col("start"), pl.col("name"), pl.col("opens_line")
+    colon_at, has_gap, has_slash = pl.col("colon_at"), pl.col("has_gap"), pl.col("has_slash")
+    length = pl.col("end") - start
+    after_number = opens_line.shift() & (start - start.shift() <= len("10.  ")) & ~opens_line
+    short = (opens_line | after_number) & pl.col("ends_line") & (length <= LONGEST_HEADING)
+    found = (
+        with_marks(sentences, joined)
+        .with_row_index("row")
+        .with_columns(
+            has_label=(short | (colon_at <= LONGEST_HEADING)).fill_null(False),
+            in_a_list=after_number & ~pl.col("opens_paragraph").shift(),
+        )
     )
-    found = found.filter(pl.col("opens_line") | pl.col("short") | text.str.contains(":", literal=True))
-    found = found.filter(pl.col("short") | text.str.contains(HAS_A_LABEL))
-    head = cut(cased, start, pl.min_horizontal("end", start + LONGEST_HEADING + 1))
-    found = found.with_columns(name=head.str.extract(NAME, 0))
-    found = found.with_columns(
-        colon=name.str.ends_with(":"),
-        by_slash=text.str.contains("^[a-z]+/ "),
-        alone=~text.str.slice(name.str.len_bytes()).str.contains("[a-z0-9_]"),
-    ).with_columns(alone & ~pl.col("by_slash"), cell=~colon & ~alone & ~pl.col("by_slash"))
-    found = found.filter(~pl.col("cell") | pl.col("opens_line"))
-    return found.join(read_labels(found["name"], rules), on="name", maintain_order="left")
+    may_have = ~pl.col("has_label") & (opens_line | colon_at.is_not_null()) & (has_gap | has_slash)
+    found = changed_where(found, may_have, has_label=text.str.contains(LABEL_WITHOUT_COLON)).filter("has_label")
+    name_length = pl.min_horizontal(length, colon_at + 1, LONGEST_HEADING + 1)
+    found = found.with_columns(name=cut(cased, start, start + name_length))
+    found = changed_where(found, has_gap, name=name.str.extract(FIRST_CELL, 0))
+    named = name.str.len_bytes()
+    found = only_where(found, named < length, goes_on=text.str.slice(named).str.contains("[a-z0-9_]"))
+    found = only_where(found, has_slash, by_slash=text.str.contains("^[a-z]+/ "))
+    goes_on, by_slash = pl.col("goes_on").fill_null(False), pl.col("by_slash").fill_null(False)
+    found = found.with_columns(colon=(colon_at < named).fill_null(False), alone=~goes_on & ~by_slash)
+    found = found.with_columns(cell=~colon & goes_on & ~by_slash).filter(~pl.col("cell") | opens_line)
+    return found.hstack(read_labels(found["name"], rules))
+
+
+def with_marks(sentences: pl.DataFrame, joined: Joined) -> pl.DataFrame:
+    """Where each sentence's first colon is, and whether it holds a slash or what may be a GAP."""
+    blank = joined.is_any(" ")
+    gap = joined.is_any("\t|") | (blank & blank.shift(-1, fill_value=False) & blank.shift(-2, fill_value=False))
+    return sentences.with_columns(
+        colon_at=first_in(sentences, joined.is_any(":")),
+        has_slash=first_in(sentences, joined.is_any("/")).is_not_null(),
+        has_gap=first_in(sentences, gap).is_not_null(),
+    )
 
 
 def with_lists_beneath(labels: pl.DataFrame, cased: pl.Series) -> pl.DataFrame:
     """Above a drug's line, a few words that speak of drugs are a heading, whatever the other words are."""
-    may_head = alone & pl.col("of_drugs") & ~pl.col("composed") & ~pl.col("text").str.contains("(?:[^ ]+ ){8}")
     next_line = cut(cased, pl.col("end"), pl.col("end") + LONGEST_HEADING)
-    labels = only_where(labels, may_head, heads_a_list=next_line.str.contains(DRUG_LINE))
+    heads = ~pl.col("text").str.contains("(?:[^ ]+ ){8}") & next_line.str.contains(DRUG_LINE)
+    labels = only_where(labels, alone & pl.col("of_drugs") & ~pl.col("composed"), heads_a_list=heads)
     return labels.with_columns(pl.col("heads_a_list").fill_null(False))
 
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from etl.text.folding import for_folded_text
 from etl.text.frames import only_where
+from etl.text.joined import kinds_of
 from etl.text.names import Group, Section, WordList
 from etl.text.rules import Rules
 
@@ -51,7 +52,7 @@ def is_composed(words: pl.Expr, rules: Rules) -> pl.Expr:
 
 
 def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
-    """For each distinct `name`: the section that it is `known` for, and what its words say when it is not listed."""
+    """For each name: the section that it is `known` for, and what its words say when it is not listed."""
     name, label, words = pl.col("name"), pl.col("label"), pl.col("words")
 
     def has(among: WordList, text: pl.Expr = words) -> pl.Expr:
@@ -60,7 +61,8 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     def listed(text: pl.Expr) -> pl.Expr:
         return text.replace_strict(rules.headings, default=None, return_dtype=SECTION)
 
-    labels = names.unique().to_frame("name").with_columns(undated=name.str.replace(DATED, ""))
+    distinct, kinds = kinds_of(names)
+    labels = distinct.to_frame("name").with_columns(undated=name.str.replace(DATED, ""))
     labels = labels.with_columns(label=pl.col("undated").str.to_lowercase().str.extract(LABEL))
     labels = labels.with_columns(words=words_of(label), plain=~pl.col("undated").str.contains(r"[a-zA-Z][^(]*[0-9]"))
     # `Not changed`, `do not stop` and `do not resume` hold the word of another group.
@@ -83,7 +85,7 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     place = (pl.when(section).then(pl.lit(section, SECTION)) for section in PLACES)
     moment = pl.when("discharge_drugs").then(pl.lit("leaving")).when("home_drugs").then(pl.lit("arrival"))
     return labels.select(
-        *("name", "plain", "of_drugs", "composed", "known"),
+        *("plain", "of_drugs", "composed", "known"),
         first_part=listed(words_of(label.str.replace(rf"(?s)(?:[,/(&]| - | {rules.conjunctions} ).*", ""))),
         first_word=listed(words.str.extract(r"^([a-z]{6,})(?: [a-z]+){1,4}$")),
         slashed=listed(label.str.extract(BEFORE_A_SLASH)),
@@ -94,4 +96,4 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
         closed=name.str.contains(for_folded_text(r"\.\s*$")),
         shouted=name.str.contains(r"^[^a-z]*[A-Z]{5}[^a-z]*$"),
         is_item=name.str.contains(r"^ *(?:-|[*#](?:[^*#]|$))"),
-    )
+    )[kinds]

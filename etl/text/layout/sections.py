@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from etl.text.folding import byte_at, for_folded_text
+from etl.text.folding import for_folded_text
 from etl.text.frames import only_where
 from etl.text.layout.labels import SECTION
 from etl.text.rules import Rules
@@ -50,7 +50,7 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
     brief = pl.when(opens).then(heading.is_in(PARAGRAPHS) & ~alone & ~pl.col("cell"))
     over = pl.col("opens_note") | (next_paragraph & brief.forward_fill())
     # So does a list of past illnesses, where the next paragraph is prose.
-    is_item = byte_at(pl.col("text"), 0).is_in(list(b"-*#+0123456789"))
+    is_item = pl.col("first_byte").is_in(list(b"-*#+0123456789"))
     listed = pl.when(opens).then((heading == "history") & alone & is_item.shift(-1, fill_value=False)).forward_fill()
     over |= next_paragraph & listed & ~is_item & (pl.col("end") - pl.col("start") > SHORTEST_PROSE)
     around = pl.when(heading == "title").then(NONE).when(opens).then(heading).when(over).then(NONE)
