@@ -12,7 +12,7 @@ from etl.text.assertion.scopes import wording
 from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
 from etl.text.detection.passages import MixedRules
 from etl.text.doubts.reasons import review_reasons
-from etl.text.doubts.veto import without_disbelieved
+from etl.text.doubts.veto import claims_after_veto, without_vetoed
 from etl.text.fields.af import af_fields
 from etl.text.fields.conditions import condition_fields
 from etl.text.fields.drugs import drug_fields
@@ -140,9 +140,11 @@ def rules_for(rules: Rules, language: str, *also: str) -> Rules:
 
 
 def read_alike(notes: pl.DataFrame, rules: Rules) -> Reading:
-    parsed = without_disbelieved(parse(notes["cased"], rules))
+    parsed = parse(notes["cased"], rules)
+    claims = claims_after_veto(parsed)
+    parsed = without_vetoed(parsed, claims)
     reported = parsed._replace(mentions=parsed.mentions.clear()) if rules.fields_only else parsed
-    return Reading(notes_table(notes, parsed), mentions_table(notes, reported))
+    return Reading(notes_table(notes, parsed, claims), mentions_table(notes, reported))
 
 
 def too_long() -> pl.Expr:
@@ -163,7 +165,7 @@ def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     )
 
 
-def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
+def notes_table(notes: pl.DataFrame, parsed: Parsed, claims: pl.DataFrame) -> pl.DataFrame:
     given = Notes(parsed, notes.height)
     sentences = parsed.sentences.select("note", "only_heading", "text")
     mentioning = parsed.mentions.select("note", "concept").remove(pl.col("concept").is_in(outside_fields()))["note"]
@@ -181,7 +183,7 @@ def notes_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
         .then(pl.lit("headline_only"))
     )
     fields = pl.DataFrame([column for topic in TOPICS for column in topic(given)])
-    reasons = review_reasons(given, fields, notes)
+    reasons = review_reasons(given, fields, claims, notes)
     if not (known := notes.select(KNOWN_LANGUAGE).to_series()).all():
         fields = fields.select(pl.when(known).then(pl.all()))
     return notes.select("note_id", set_aside=set_aside, language="language").hstack([*fields, *reasons])

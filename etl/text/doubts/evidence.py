@@ -7,12 +7,13 @@ from etl.text.extraction.moments import LEAVING
 from etl.text.extraction.reasons import WEAK_RULES
 from etl.text.fields.notes import Notes, about, affirmed
 from etl.text.fields.points import computed_scores
-from etl.text.fields.values import recency
+from etl.text.fields.values import measured
+from etl.text.frames import is_among
 
 NOT_ENDED = ("considered", "dropped", "earlier")
 SERIES = ("creatinine", "lvef", "weight_kg")
 
-af, anticoagulant, number = pl.col("af"), pl.col("anticoagulant"), pl.col("number")
+af, anticoagulant = pl.col("af"), pl.col("anticoagulant")
 active = pl.col("status") == "active"
 
 
@@ -64,12 +65,9 @@ def unclear_drugs(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
 
 def unclear_values(notes: Notes, fields: pl.DataFrame) -> pl.DataFrame:
     """Of several values, one was chosen that is not the last written, and that no word ties to the discharge."""
-    measured = notes.mentions.filter(about(*SERIES), number.is_not_null(), pl.col("presence") != "hypothetical")
-    summary = {}
+    unclear = {}
     for name in SERIES:
-        summary[f"last_{name}"] = number.filter(about(name)).last()
-        summary[f"tied_{name}"] = (pl.col("recency").filter(about(name)) == LEAVING).any()
-    found = notes.aligned(measured.with_columns(recency=recency()).group_by("note").agg(**summary))
-    return fields.hstack(found).select(
-        ((pl.col(name) != pl.col(f"last_{name}")) & ~pl.col(f"tied_{name}")).alias(f"{name}_unclear") for name in SERIES
-    )
+        values = measured(notes, name)
+        is_tied = is_among(notes.numbers, values.filter(recency=LEAVING)["note"])
+        unclear[f"{name}_unclear"] = (fields[name] != notes.last(values, "number")) & ~is_tied
+    return pl.DataFrame(unclear)

@@ -9,6 +9,9 @@ REACH = 70  # Characters on each side, within the sentence.
 WORD = r"[a-z]+|[?:]"
 NEAR, IN_REACH = 3, 12  # Words to a cue.
 CUES_ON_A_SIDE = 3
+OWN_SLOTS = ("field", "section", "group", "unlisted", "is_last")
+CUE_SLOTS = ("cue_near_before", "cue_before", "cue_near_after", "cue_after")
+SLOT = pl.Enum(sorted(["bias", "previous", "next", "before", "after", *OWN_SLOTS, *CUE_SLOTS]))
 
 
 def features(claims: pl.DataFrame, cues: Cues, lower: pl.Series) -> pl.DataFrame:
@@ -21,15 +24,14 @@ def features(claims: pl.DataFrame, cues: Cues, lower: pl.Series) -> pl.DataFrame
         after=cut(lower, end, pl.min_horizontal("sentence_end", end + REACH)).str.extract_all(WORD),
     )
     before, after = pl.col("before").list, pl.col("after").list
-    single = sides.select("row", previous=before.last(), next=after.first(), bias=pl.lit("")).hstack(
-        claims.select(pl.col("field", "section", "group", "unlisted", "is_last").cast(pl.String))
-    )
+    single = sides.select(previous=before.last(), next=after.first(), bias=pl.lit(""))
+    single = single.hstack(claims.select(pl.col(OWN_SLOTS).cast(pl.String)))
+    singles = (sides.select("row", slot=pl.lit(tokens.name, SLOT), token=tokens) for tokens in single)
     windows = (
-        sides.select("row", slot=pl.lit(slot), token=words).explode("token")
+        sides.select("row", slot=pl.lit(slot, SLOT), token=words).explode("token")
         for slot, words in (("before", before.tail(7)), ("after", after.head(6)))
     )
-    single = single.unpivot(index="row", variable_name="slot", value_name="token")
-    return pl.concat([single, *windows, cue_roles(claims, cues)]).drop_nulls()
+    return pl.concat([*singles, *windows, cue_roles(claims, cues)]).drop_nulls()
 
 
 def cue_roles(claims: pl.DataFrame, cues: Cues) -> pl.DataFrame:
@@ -42,7 +44,7 @@ def cue_roles(claims: pl.DataFrame, cues: Cues) -> pl.DataFrame:
     pairs = pairs.hstack(found.select("roles", cue_first="first", cue_last="last")[pairs["at"]])
     follows = pl.col("step") >= 0
     gap = pl.when(follows).then(pl.col("cue_first") - pl.col("last")).otherwise(pl.col("first") - pl.col("cue_last"))
-    slots = pl.Series(["cue_near_before", "cue_before", "cue_near_after", "cue_after"])
+    slots = pl.Series(CUE_SLOTS, dtype=SLOT)
     roles = cues.table.role_sets.cast(pl.List(pl.String))
     return (
         pairs.filter(gap <= IN_REACH)

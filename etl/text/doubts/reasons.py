@@ -3,7 +3,6 @@
 import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE
-from etl.text.doubts.claims import claims
 from etl.text.doubts.evidence import contradictions, unclear_drugs, unclear_values
 from etl.text.doubts.opinion import disputed_fields
 from etl.text.doubts.unread import unread_values
@@ -13,7 +12,7 @@ from etl.text.version import LANGUAGES
 EVIDENCE = (contradictions, unread_values, unclear_drugs, unclear_values)
 
 
-def review_reasons(given: Notes, fields: pl.DataFrame, notes: pl.DataFrame) -> pl.DataFrame:
+def review_reasons(given: Notes, fields: pl.DataFrame, claims: pl.DataFrame, notes: pl.DataFrame) -> pl.DataFrame:
     """`needs_review`, and the `review_reasons` joined by commas. `notes` has the `language`, and `also` others."""
     unread = pl.col("also").str.replace_all("|".join(LANGUAGES), "").str.strip_chars() != ""
     doubts = notes.select(other_language=~KNOWN_LANGUAGE | unread)
@@ -22,9 +21,7 @@ def review_reasons(given: Notes, fields: pl.DataFrame, notes: pl.DataFrame) -> p
         [
             doubts.unpivot(index="note", variable_name="reason").filter("value").drop("value"),
             given.parsed.unread.select("note", reason=pl.format("{}_unread", "structure")),
-            disputed_fields(claims(given.parsed), given.parsed).select(
-                "note", reason=pl.format("{}_disputed", "field")
-            ),
+            disputed_fields(claims, given.parsed).select("note", reason=pl.format("{}_disputed", "field")),
         ]
     )
     joined = reasons.group_by("note").agg(pl.col("reason").unique().sort().str.join(", "))

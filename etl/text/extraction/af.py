@@ -5,6 +5,7 @@ import polars as pl
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, ORAL_ANTICOAGULANTS
 from etl.text.frames import is_among
 from etl.text.names import MARGINS
+from etl.text.sifting import sift
 
 FLUTTERS = ("flutter", "typical", "atypical")
 SENTENCES_ON = 4
@@ -57,7 +58,8 @@ def treated_notes(mentions: pl.DataFrame) -> pl.Series:
     """Those with a stroke-risk score or a drug that bears AF out."""
     concept = pl.col("concept")
     on_a_drug = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS]) & (pl.col("status") == "active")
-    return mentions.filter(on_a_drug | ((concept == "score") & pl.col("low").is_not_null()), affirmed)["note"]
+    has_a_score = (concept == "score") & pl.col("low").is_not_null()
+    return mentions["note"].gather(sift(mentions, (on_a_drug | has_a_score) & affirmed))
 
 
 def is_outvoted(flatly_denied: pl.Expr) -> pl.Expr:

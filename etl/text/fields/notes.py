@@ -1,4 +1,4 @@
-"""What each topic is given: the mentions that are about the patient, and two ways to sum them up by note."""
+"""What each topic is given: the mentions that are about the patient, and ways to sum them up by note."""
 
 from functools import cache
 
@@ -24,7 +24,7 @@ def currency() -> pl.Expr:
 
 
 class Notes:
-    """Both methods give one row for each of `count` notes, in order."""
+    """The methods give one row for each of `count` notes, in order."""
 
     def __init__(self, parsed: Parsed, count: int) -> None:
         self.parsed = parsed
@@ -35,6 +35,10 @@ class Notes:
         """For each test, whether any mention passes it."""
         passed, notes = self.mentions.select(**tests), self.mentions["note"]
         return pl.DataFrame({name: is_among(self.numbers, notes.filter(passed[name])) for name in tests})
+
+    def last(self, mentions: pl.DataFrame, column: str) -> pl.Series:
+        """That of each note's last among these mentions."""
+        return self.aligned(mentions.select("note", column).filter(pl.col("note").is_last_distinct())).to_series()
 
     def aligned(self, found: pl.DataFrame) -> pl.DataFrame:
         """From at most one row for each `note`. The others get nulls."""
