@@ -1,5 +1,7 @@
 """Which letters need no more reading than the passages around their AF words. Most of a hospital's are such."""
 
+from functools import partial
+
 import polars as pl
 
 from etl.text.detection.letters import KNOWN_LANGUAGE, detect_languages
@@ -26,30 +28,41 @@ def skim_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
     A note that needs none is known to have no AF. In any doubt it needs reading, so a skim never decides alone on
     more than a denial or a relative's AF.
     """
-    return pl.concat(in_shards(notes, lambda shard: skim_shard(shard, rules), threads))
+    skims, found = map(pl.concat, zip(*in_shards(notes, lambda shard: sift(shard, rules), threads), strict=True))
+    signs = [found["note_id"].clear()]
+    for (language,), alike in found.partition_by("language", as_dict=True).items():
+        signs += in_shards(alike, partial(affirming, rules=rules.in_language(str(language))), threads)
+    is_affirmed = pl.col("note_id").is_in(pl.concat(signs).implode())
+    return skims.with_columns(pl.col("has_sign", "needs_reading") | is_affirmed)
 
 
-def skim_shard(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+def sift(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The skims, but for what the passages say, and those passages. They are few, so all shards' are read together."""
     texts = readable(notes)
     cased = fold(texts)
-    notes = notes.select("note_id", cased=cased).hstack(detect_languages(texts, cased, rules.language))
+    notes = notes.select("note_id", text=cased).hstack(detect_languages(texts, cased, rules.language))
     is_plain = KNOWN_LANGUAGE & (pl.col("also") == "")
-    skims = [notes.filter(~is_plain).select("note_id", "language", has_sign=KNOWN_LANGUAGE, needs_reading=True)]
+    mixed = notes.filter(~is_plain).select("note_id", "language", has_sign=KNOWN_LANGUAGE, needs_reading=True)
+    sifted = [(mixed, notes.select("note_id", "language", "text").clear())]
     for (language,), alike in notes.filter(is_plain).partition_by("language", as_dict=True).items():
-        skims.append(skim_alike(alike, rules.in_language(str(language))))
-    return pl.concat(skims).cast(pl.Schema(SKIM))
+        sifted.append(sift_alike(alike, rules.in_language(str(language))))
+    skims, found = map(pl.concat, zip(*sifted, strict=True))
+    return skims.cast(pl.Schema(SKIM)), found
 
 
-def skim_alike(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    lower, note = notes["cased"].str.to_lowercase(), pl.col("note")
+def sift_alike(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.DataFrame]:
+    lower, note, start, end = notes["text"].str.to_lowercase(), pl.col("note"), pl.col("start"), pl.col("end")
     lengths = lower.str.len_bytes()
     is_skimmed = (lengths >= SHORTEST) & lower.str.contains(PROSE)
     found = passages(lower, rules)
-    is_brief = (pl.col("end") - pl.col("start")).sum().over(note) <= MOST_SKIMMED * pl.lit(lengths).gather(note)
+    is_brief = (end - start).sum().over(note) <= MOST_SKIMMED * pl.lit(lengths).gather(note)
     found = found.with_columns(is_read=is_brief & pl.lit(is_skimmed).gather(note))
-    signs = pl.concat([found.remove("is_read")["note"], affirming(found.filter("is_read"), notes["cased"], rules)])
-    has_sign = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(signs.implode())
-    return notes.select("note_id", "language", has_sign=has_sign, needs_reading=has_sign | ~pl.lit(is_skimmed))
+    has_sign = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(found.remove("is_read")["note"].implode())
+    named, found = notes.select("note_id", "language"), found.filter("is_read")
+    return (
+        named.with_columns(has_sign=has_sign, needs_reading=has_sign | ~pl.lit(is_skimmed)),
+        named[found["note"]].hstack(found.select(text=cut(notes["text"], start, end))),
+    )
 
 
 def passages(lower: pl.Series, rules: Rules) -> pl.DataFrame:
@@ -68,11 +81,9 @@ def passages(lower: pl.Series, rules: Rules) -> pl.DataFrame:
     )
 
 
-def affirming(found: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.Series:
+def affirming(found: pl.DataFrame, rules: Rules) -> pl.Series:
     """The notes of the passages that do more than deny a sign, or give it to someone else."""
-    if found.is_empty():
-        return found["note"]
-    parsed = parse(found.select(cut(cased, pl.col("start"), pl.col("end"))).to_series(), rules, only=SIGNS)
+    parsed = parse(found["text"], rules, only=SIGNS)
     said = parsed.mentions.filter(pl.col("concept").is_in(SIGNS), pl.col("presence") != "absent", subject="patient")
     disputed = disputed_fields(claims(parsed), parsed).filter(field="af")
-    return found["note"].gather(said["note"].append(disputed["note"]))
+    return found["note_id"].gather(said["note"].append(disputed["note"]))
