@@ -11,7 +11,8 @@ from etl.settings import Compute
 GB = 10**9
 PYTHON_ITSELF = GB // 2
 A_CORE = GB // 2
-MOST_CORES = 16  # Past it, they wait for Python's lock.
+MOST_CORES = 16
+MOST_PARTS_A_BATCH = 2  # The reader would split a larger one.
 LEAST_DEFAULT = 3 * GB
 
 
@@ -30,6 +31,10 @@ class Budget:
         for_duckdb = in_bytes(compute.memory_limit) if compute.memory_limit else whole // 2
         rest = whole - for_duckdb if compute.memory else whole // 2
         return cls(for_duckdb, max(1, min(cores, (rest - PYTHON_ITSELF) // A_CORE)))
+
+    def parts_a_batch(self, used_by_duckdb: int) -> float:
+        """A core has room to read one part. DuckDB waits meanwhile, so what it does not use makes room for more."""
+        return min(1 + max(0, self.duckdb_bytes - used_by_duckdb) / (self.cores * A_CORE), MOST_PARTS_A_BATCH)
 
 
 @cache

@@ -8,25 +8,34 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from etl.budget import Budget
-from etl.errors import UserError, require_extra, safe_message
+from etl.errors import UserError, require_extra
 from etl.fingerprint import code_fingerprint
 from etl.progress import track
 from etl.settings import Compute
+from etl.workers import in_processes, problem_with
 
 WORKER_CODE = ("etl/**/*.py", "models/**/*.py")
+PARTS_WORTH_PROCESSES = 5  # Each takes over a second to start.
 
 Part = TypeVar("Part")  # What names some letters; never the letters themselves.
 Work = Callable[[Part], None]  # Reads a part from the workspace and saves its result there, so it can be repeated.
 
 
-def for_each_part(compute: Compute, home: Path, parts: Sequence[Part], work: Work[Part], label: str) -> None:
-    address = compute.ray_address
-    done = on_cluster(address, home, parts, work) if address and parts else here(Budget.of(compute).cores, parts, work)
+def for_each_part(
+    compute: Compute, home: Path, parts: Sequence[Part], work: Work[Part], label: str, can_be_pickled: bool = False
+) -> None:
+    cores = Budget.of(compute).cores
+    if compute.ray_address and parts:
+        done = on_cluster(compute.ray_address, home, parts, work)
+    elif can_be_pickled and cores > 1 and len(parts) >= PARTS_WORTH_PROCESSES:
+        done = in_processes(cores, parts, work)
+    else:
+        done = in_threads(cores, parts, work)
     for _ in track(done, label, len(parts)):
         pass
 
 
-def here(cores: int, parts: Sequence[Part], work: Work[Part]) -> Iterator[None]:
+def in_threads(cores: int, parts: Sequence[Part], work: Work[Part]) -> Iterator[None]:
     pool = ThreadPoolExecutor(cores)
     try:
         yield from pool.map(work, parts)
@@ -60,15 +69,9 @@ def on_cluster(address: str, home: Path, parts: Sequence[Part], work: Work[Part]
 
 
 def on_worker(row: dict[str, Any], work: Work[int], home: Path, code: str) -> dict[str, str]:
-    """A failure is returned rather than raised: Ray would log its message, which may quote a letter."""
+    """A failure is returned, as Ray would log one that is raised."""
     if code != code_fingerprint(*WORKER_CODE):
         return {"problem": "a node has another version of afqi. Install the same one on every node."}
     if not home.is_dir():
         return {"problem": f"a node cannot see {home}. Put the workspace on storage that all nodes share, at one path."}
-    try:
-        work(row["at"])
-    except BaseException as error:  # A panic in Polars is not an Exception.
-        if isinstance(error, SystemExit | KeyboardInterrupt):
-            raise
-        return {"problem": safe_message(error)}
-    return {"problem": ""}
+    return {"problem": problem_with(work, row["at"])}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -15,13 +15,11 @@ from etl.mart.letters_in_use import letters_in_use, with_verdicts
 from etl.mart.own_indicators import OwnIndicator, read_own_indicators
 from etl.progress import log
 from etl.settings import Settings
-from etl.store.cache import Cache, rows_of
-from etl.store.letters import INDEX_SCHEMA, Parts, in_batches, language_of, letter_index, read_part
+from etl.store.batch_reader import BatchReader
+from etl.store.cache import Cache
+from etl.store.letters import INDEX_SCHEMA, Parts, in_batches, letter_index, read_part
 from etl.store.readings import ReadingCaches, gather, mart_inputs, rule_versions
-from etl.store.warehouse import Connection
-from etl.text.reader import read_notes
-from etl.text.rules import Rules, load_rules
-from etl.text.skimming import skim_notes
+from etl.store.warehouse import Connection, scalar
 from etl.workspace import Workspace
 from models.nightly import ModelInUse, predict_batch
 
@@ -29,9 +27,9 @@ PREDICTIONS = {
     **dict.fromkeys(["language", "text_hash", "finding", "value"], pl.String()),
     **{"number": pl.Float64(), "model_overrules": pl.Boolean()},
 }
-PARTS_A_SKIM = 2  # It takes less memory than a reading.
+SKIM_FACTOR = 2  # A skim takes so much less memory than a reading.
 
-Work = Callable[[Parts, pl.DataFrame, Rules, int], None]  # On these texts, with so many threads.
+Work = Callable[[BatchReader, Parts], None]
 
 
 @dataclass(frozen=True)
@@ -85,15 +83,17 @@ class Readers:
         if self.models:  # One may find AF without a word of it, and takes whole parts.
             letters = letters.with_columns(is_asked=True)
         unasked = letters.remove("is_asked")
-        skimmed = self.complete("skimming", unasked, self.caches.skims.texts, self.skim, PARTS_A_SKIM)
+        in_use = scalar(con, "SELECT sum(memory_usage_bytes) FROM duckdb_memory()")
+        size = Budget.of(self.settings.compute).parts_a_batch(in_use)
+        skimmed = self.complete("skimming", unasked, self.caches.skims.texts, BatchReader.skim, SKIM_FACTOR * size)
         letters = with_verdicts(letters, self.caches.skims)
         wanted = self.index.join(letters, on="part", how="semi") if self.models else letters.filter("is_read")
-        read = self.complete("reading", wanted, self.caches.texts_read, self.read_in_full)
+        read = self.complete("reading", wanted, self.caches.texts_read, BatchReader.read, size)
         inputs = mart_inputs(self.caches, letters)
         return inputs | {"predictions": self.predictions(inputs["readings"])}, pl.concat([skimmed, read])
 
     def complete(
-        self, label: str, wanted: pl.DataFrame, done: Callable[[str], pl.Series], work: Work, size: int = 1
+        self, label: str, wanted: pl.DataFrame, done: Callable[[str], pl.Series], work: Work, size: float
     ) -> pl.DataFrame:
         """Does `work` on the wanted texts that are not `done`, and returns those."""
         wanted = wanted.select("part", "text_hash").unique()
@@ -102,24 +102,10 @@ class Readers:
         batches = in_batches(missing, self.index, size)
         if batches:
             log.info("%s %s letters", label, f"{missing.height:,}")
-        languages = set(map(language_of, missing["part"].unique()))
-        rules = {language: load_rules(language, self.workspace.rules) for language in languages}
-        threads = max(1, Budget.of(self.settings.compute).cores // max(1, len(batches)))
-
-        def on_batch(parts: Parts) -> None:
-            texts = pl.concat(read_part(self.workspace, part, hashes) for part, hashes in parts.items())
-            work(parts, texts, rules[language_of(min(parts))], threads)
-
-        for_each_part(self.settings.compute, self.workspace.home, batches, on_batch, label)
+        compute = self.settings.compute
+        reader = BatchReader(self.workspace, self.caches, max(1, Budget.of(compute).cores // max(1, len(batches))))
+        for_each_part(compute, self.workspace.home, batches, partial(work, reader), label, can_be_pickled=True)
         return missing
-
-    def skim(self, parts: Parts, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
-        skims = skim_notes(texts, rules, threads)
-        for part, hashes in parts.items():
-            self.caches.skims.add(part, rows_of(skims, hashes), self.caches.skims.texts(part))
-
-    def read_in_full(self, parts: Parts, texts: pl.DataFrame, rules: Rules, threads: int) -> None:
-        self.caches.add(parts, texts, read_notes(texts, rules, threads), rules.library)
 
     def predictions(self, readings: pl.DataFrame) -> pl.DataFrame:
         """A model's task is the finding that it answers. `number` is the probability of AF."""

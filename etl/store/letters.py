@@ -74,7 +74,7 @@ def letter_index(workspace: Workspace) -> pl.DataFrame:
     return found.select(language=path_as(languages), text_hash="text_hash", part=path_as(parts)).rechunk()
 
 
-def in_batches(wanted: pl.DataFrame, index: pl.DataFrame, parts: int) -> list[Parts]:
+def in_batches(wanted: pl.DataFrame, index: pl.DataFrame, parts: float) -> list[Parts]:
     """The wanted texts, joined up to the size of so many `parts`, as each batch has a fixed cost."""
     sizes = dict(index.group_by("part").len().iter_rows())
     batches, filled = list[Parts](), 0.0

@@ -52,7 +52,7 @@ def first_run_that_dies_while_reading(home):
     import etl.budget
     import etl.store.letters
 
-    etl.store.letters.PART_LETTERS, etl.budget.MOST_CORES = 10, 1
+    etl.store.letters.PART_LETTERS, etl.budget.MOST_CORES, etl.budget.MOST_PARTS_A_BATCH = 10, 1, 1
     run_and_die_after(home, "etl.store.readings.ReadingCaches:add", calls=2)
 
 

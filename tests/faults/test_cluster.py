@@ -45,7 +45,7 @@ def test_reading_and_a_model_on_two_nodes_with_a_killed_worker(cluster, afqi_at,
     visits.mkdir()
     for_each_part = jobs.reading.for_each_part
 
-    def watched(compute, home, parts, work, label):
+    def watched(compute, home, parts, work, label, **options):
         def visit(part):
             import ray
 

@@ -24,6 +24,11 @@ def test_memory_is_shared_out(monkeypatch, gigabytes, cores, settings, for_duckd
     assert Budget.of(Compute(**settings)) == Budget(for_duckdb * GB, cores_used)
 
 
+@pytest.mark.parametrize(("cores", "used", "parts"), [(2, 0, 2), (2, 1.5, 1.5), (8, 1, 1.25), (2, 3, 1)])
+def test_batches_grow_by_what_duckdb_leaves(cores, used, parts):
+    assert Budget(2 * GB, cores).parts_a_batch(used * GB) == parts
+
+
 def test_duckdb_keeps_to_its_share():
     with connect(compute=Compute(memory="2GiB")) as con:
         assert scalar(con, "SELECT current_setting('memory_limit')") == "1.0 GiB"

@@ -97,7 +97,7 @@ def test_an_unforeseen_error_does_not_show_its_message(afqi, home, tmp_path, mon
     def failing(letters, *rest):
         raise ValueError(letters["text"][0])
 
-    monkeypatch.setattr("jobs.reading.read_notes", failing)
+    monkeypatch.setattr("etl.store.batch_reader.read_notes", failing)
     configure_export(home, write_rows(tmp_path / "a.csv", [{"text": MARKER}]))
     said = afqi("run", exit_code=1).stderr
     assert "ValueError" in said and MARKER not in said + afqi("status").stdout
