@@ -27,6 +27,15 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def stamp_of(path: Path) -> str:
+    """Tells whether a file is still the one that was written. Empty if there is none."""
+    try:
+        stat = path.stat()
+    except FileNotFoundError:
+        return ""
+    return f"{stat.st_size} {stat.st_mtime_ns}"
+
+
 def remove_drafts(folder: Path, of: str = "*") -> None:
     """What a killed process left, with the log and the spill folder that DuckDB keeps beside a draft."""
     for draft in folder.glob(f".{of}.*{UNFINISHED}*"):

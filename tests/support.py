@@ -73,7 +73,7 @@ def every_table(home):
         for path in (home / "published").glob("*.parquet"):
             tables[path.stem] = sorted(map(repr, pl.read_parquet(path).rows()))
             assert tables[path.stem] == sorted(map(repr, con.table(path.stem).fetchall())), path.stem
-    for name in ("review_reasons", "derived_findings"):
+    for name in ("review_reasons", "derived_findings", "stay_summary"):
         tables[name] = sorted(map(repr, pl.read_parquet(home / "snapshot" / f"{name}.parquet").rows()))
     return {name: rows for name, rows in tables.items() if name not in ("runs", "qi_history", "data_checks")}
 

@@ -20,14 +20,6 @@ class Claim:
     stamp: str = ""  # as long as that is still the file that was written.
 
 
-def stamp_of(folder: Path) -> str:
-    try:
-        stat = (folder / DATABASE).stat()
-    except FileNotFoundError:
-        return ""
-    return f"{stat.st_size} {stat.st_mtime_ns}"
-
-
 def files_of(folder: Path, tables: list[str]) -> list[Path]:
     return [folder / DATABASE, *(folder / f"{table}.parquet" for table in tables)]
 

@@ -11,19 +11,21 @@ import duckdb
 import polars as pl
 
 from etl.errors import NeedsAttention, safe_message
-from etl.files import for_sharing, remove_drafts, replacing
+from etl.files import for_sharing, remove_drafts, replacing, stamp_of
 from etl.publish.catalogue import catalogue
-from etl.publish.claim import DATABASE, Claim, files_of, read_claim, stamp_of, write_claim
+from etl.publish.claim import DATABASE, Claim, files_of, read_claim, write_claim
 from etl.publish.database import can_catch_up, write_database
 from etl.publish.earlier import remember_target
 from etl.publish.owner import Owner, refuse_other_owner
 from etl.settings import Publish
 from etl.store.history import HISTORY_TABLES
+from etl.store.parquet import write_parquet
 from etl.store.rebuilds import last_build
-from etl.store.warehouse import Connection, beside, log_of, write_parquet
+from etl.store.warehouse import Connection, beside, log_of
 from etl.workspace import Workspace
 
 KEPT = "The results are kept, and the next run publishes them."
+FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException, pl.exceptions.PolarsError)
 FILE_MODES = {"owner": 0o600, "group": 0o640, "everyone": 0o644}
 FOLDER_MODES = {"owner": 0o700, "group": 0o750, "everyone": 0o755}
 
@@ -42,10 +44,10 @@ def publish_files(
         if not folder.is_relative_to(workspace.home.resolve() / Publish().folder):
             remember_target(workspace, "folders", str(folder))
         write_claim(folder, replace(claim, tables=sorted({*claim.tables, *tables}), stamp=""), mode)
-        is_ours = claim.stamp == stamp_of(folder) != ""
+        is_ours = claim.stamp == stamp_of(folder / DATABASE) != ""
         keeps_database = up_to_date or (is_ours and {*claim.tables} <= {*tables} and can_catch_up(con, claim.build))
         write_tables(con, folder, HISTORY_TABLES if up_to_date else tables, ready, mode, keeps_database)
-        stamp = stamp_of(folder) if is_ours or not keeps_database else ""
+        stamp = stamp_of(folder / DATABASE) if is_ours or not keeps_database else ""
         for table in set(claim.tables) - set(tables):  # No longer published: its patients must not linger.
             (folder / f"{table}.parquet").unlink(missing_ok=True)
         write_claim(folder, Claim(claim.owner, sorted(tables), version, last_build(con), stamp), mode)
@@ -54,7 +56,7 @@ def publish_files(
             f"{error.filename2 or error.filename or folder}: publishing was refused ({error.strerror}). If a BI tool "
             "holds the file open, close it there.\n" + KEPT
         ) from None
-    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+    except FAILURES as error:
         raise NeedsAttention(f"{folder}: publishing failed. {safe_message(error)}\n{KEPT}") from None
 
 

@@ -7,11 +7,13 @@ from pathlib import Path
 import polars as pl
 
 from etl.errors import UserError
-from etl.files import replacing
+from etl.files import replacing, stamp_of
 from etl.store.cache import rows_of
 from etl.store.letters import by_part, language_of, read_part
+from etl.store.parquet import catch_up_parquet, write_parquet
 from etl.store.readings import ReadingCaches
-from etl.store.warehouse import Connection, write_parquet
+from etl.store.rebuilds import find_stale_stays, last_build
+from etl.store.warehouse import Connection, get_meta, set_meta
 from etl.text.fields.conditions import RISK_FACTORS
 from etl.text.reader import find_mentions
 from etl.text.rules import load_rules
@@ -22,6 +24,7 @@ TABLES = (
     *("coding_audit", "validation", "qi_corrected", "audit_disagreements", "patients", "care_gaps", "indicators"),
     *("documents", "derived_findings"),
 )
+LARGEST = ("findings", "qi_stays", "stay_summary", "score_evidence")  # Their rows change only with a rebuilt stay.
 STAY = ["source", "stay_id"]
 # What a letter says of a finding that it is silent on; of any other, "false".
 SILENCE = {"score": "none", "no_anticoagulant_reason": "none", "af_type": "unspecified"}
@@ -30,9 +33,16 @@ SILENCE = {"score": "none", "no_anticoagulant_reason": "none", "af_type": "unspe
 def write_snapshot(con: Connection, workspace: Workspace, rule_versions: dict[str, str]) -> dict[str, Path]:
     """Returns each table's file."""
     files = {table: workspace.snapshot / f"{table}.parquet" for table in TABLES}
+    build, stamps = json.loads(get_meta(con, "snapshot_files") or '["", {}]')
+    can_catch_up = find_stale_stays(con, build)
+    set_meta(con, "snapshot_files", "")  # Should one of them be damaged, the next try does without.
     for table, path in files.items():
         with replacing(path) as draft:
-            write_parquet(con, table, draft)
+            if can_catch_up and stamps.get(table) == stamp_of(path):
+                catch_up_parquet(con, table, path, draft)
+            else:
+                write_parquet(con, table, draft)
+    set_meta(con, "snapshot_files", json.dumps([last_build(con), {table: stamp_of(files[table]) for table in LARGEST}]))
     for older in workspace.snapshot.glob("*.parquet"):
         if older.stem not in TABLES:
             older.unlink()

@@ -160,16 +160,6 @@ def quoted(path: Path) -> str:
     return "'{}'".format(str(path).replace("'", "''"))
 
 
-def write_parquet(con: Connection, table: str, path: Path) -> None:
-    """Of the mart. A dictionary of ids takes long to make, and saves little. Rows of stays have no order to keep."""
-    rows = f"FROM mart.{table}"
-    columns = con.sql(rows).columns
-    if "run_id" not in columns:  # By which a reader of several files knows that they are of one night.
-        rows = f"SELECT *, ({LAST_RUN}) AS run_id {rows}"
-    options = f"DICTIONARY_SIZE_LIMIT 1000, USE_TMP_FILE false, PRESERVE_ORDER {'stay_id' not in columns}"
-    con.execute(f"COPY ({rows}) TO {quoted(path)} (FORMAT parquet, {options})")
-
-
 def rewrite(workspace: Workspace, compute: Compute) -> None:
     """Copy the warehouse to a new file. Deleted rows linger in the old one's free blocks."""
     with replacing(workspace.warehouse) as draft, connect(compute=compute) as con:

@@ -4,6 +4,7 @@ import shutil
 from unittest.mock import patch
 
 import duckdb
+import pyarrow.parquet as pq
 import pytest
 
 from etl.store.audits import Audits
@@ -19,6 +20,10 @@ TREATED = "Opname voor VKF. CHA2DS2-VASc 3. Start apixaban 2x5 mg."
 SKIMMED = "Voorgeschiedenis: hartfalen.\n\n" + "De patiënte kwam na een val in de tuin en herstelde goed.\n" * 40
 NO_AF = {"af": "false", "score": "none", "va": "none", "class_ic": "false"}
 YOUNGEST = "-- Youngest\nSELECT source, stay_id, age = min(age) OVER () AS met FROM af_stays"
+
+
+def arrow_types(home):
+    return {path.name: pq.read_schema(path).types for path in (home / "published").glob("*.parquet")}
 
 
 class Hospital:
@@ -59,6 +64,7 @@ class Hospital:
                 start_over(con)
             self.afqi(whole, "run", "--accept-volume")
             assert every_table(self.home) == every_table(whole)
+            assert arrow_types(self.home) == arrow_types(whole)
             shutil.rmtree(whole)
         with duckdb.connect(self.workspace.warehouse) as con:
             tonight = "run_id = (SELECT max(run_id) FROM state.runs)"
@@ -138,6 +144,7 @@ def test_lost_and_damaged_files_are_made_again(hospital):
     hospital.night()
     with duckdb.connect(hospital.home / "published" / "afqi.duckdb") as con:
         con.execute("DELETE FROM cohort")
+    published(hospital.home, "findings").head(1).write_parquet(hospital.workspace.snapshot / "findings.parquet")
     hospital.stays["1"]["age"] = 80
     assert hospital.night() == {"1"}
 
