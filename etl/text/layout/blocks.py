@@ -7,7 +7,7 @@ import polars as pl
 
 from etl.text.frames import only_where, spread
 from etl.text.joined import Joined
-from etl.text.layout.drug_tables import read_end_dates, read_reconciliations
+from etl.text.layout.drug_tables import read_drug_tables
 from etl.text.layout.flattened import lost_breaks, with_line_breaks
 from etl.text.layout.groups import assign_groups, read_signs
 from etl.text.layout.headings import find_headings
@@ -38,8 +38,7 @@ def lay_out(cased: pl.Series, rules: Rules) -> Layout:
         .pipe(assign_groups)
         .pipe(read_signs)
     )
-    sentences, undated = read_end_dates(sentences, lower, rules)
-    sentences = read_reconciliations(sentences, lower, rules)
+    sentences, undated = read_drug_tables(sentences, lower, rules)
     mixed = headings.filter("mixed", pl.col("group").is_not_null())["note"]
     return Layout(
         lower,

@@ -17,10 +17,18 @@ MOST_DATES = 50  # Each end date is compared with each of these.
 text, header, last = pl.col("text"), pl.col("header"), pl.col("last")
 
 
-def rows_under(sentences: pl.DataFrame, is_header: pl.Expr, lower: pl.Series) -> pl.DataFrame:
+def read_drug_tables(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
+    """Also gives the notes in which an end date could not be placed."""
+    lines = sentences.select("note", "start", "text").with_row_index("row")
+    lines = lines.filter(sentences["section"].is_in(DRUG_LISTS) & sentences["opens_line"])
+    lines = lines.with_columns(has_cells=text.str.contains(r"[\t|]|  "))
+    sentences, undated = read_end_dates(sentences, lines, lower, rules)
+    return read_reconciliations(sentences, lines, lower, rules), undated
+
+
+def rows_under(lines: pl.DataFrame, is_header: pl.Expr, lower: pl.Series) -> pl.DataFrame:
     """The rows of the tables in lists of drugs, each with its whole `line` and its `header`."""
-    lines = sentences.with_row_index("row").filter(pl.col("section").is_in(DRUG_LISTS), "opens_line")
-    lines = only_where(lines, text.str.contains(r"[\t|]|  "), header=pl.when(is_header).then(text))
+    lines = only_where(lines, pl.col("has_cells"), header=pl.when(is_header).then(text))
     lines = lines.filter(pl.col("note").is_in(lines.drop_nulls("header")["note"].implode()))
     starts = header.is_not_null() | ~text.str.contains(rf"{ROW}|\|") | pl.col("note").diff().ne_missing(0)
     lines = lines.with_columns(header.first().over(starts.cum_sum())).filter(header != text)
@@ -36,13 +44,12 @@ def with_group(sentences: pl.DataFrame, rows: pl.Series, group: Group) -> pl.Dat
     return sentences.with_columns(sentences["group"].clone().scatter(rows, pl.Series([group], dtype=GROUP)))
 
 
-def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> tuple[pl.DataFrame, pl.Series]:
-    """A drug is `stopped` if its end date is no later than the discharge, or else than the start of another drug.
-
-    Also gives the notes in which an end date could not be placed.
-    """
+def read_end_dates(
+    sentences: pl.DataFrame, lines: pl.DataFrame, lower: pl.Series, rules: Rules
+) -> tuple[pl.DataFrame, pl.Series]:
+    """A drug is `stopped` if its end date is no later than the discharge, or else than the start of another drug."""
     ends, starts = (column_named(rules.words(each)) for each in ("end_columns", "start_columns"))
-    rows = rows_under(sentences, text.str.contains(ends) & ~text.str.contains(DATE), lower)
+    rows = rows_under(lines, text.str.contains(ends) & ~text.str.contains(DATE), lower)
     if rows.is_empty():
         return sentences, rows["note"]
     rows = cells(rows, last=ends, first=starts).select("row", "note", in_figures(pl.col("first", "last"), rules))
@@ -62,7 +69,7 @@ def read_end_dates(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> t
     return with_group(sentences, ended.unique(), "stopped"), undecided["note"]
 
 
-def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
+def read_reconciliations(sentences: pl.DataFrame, lines: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """A drug is `stopped` with a mark under `Stop`, a no under `Continue`, or nothing under `Discharge`."""
     after = column_named(rf"(?:[a-z']+ ){{0,3}}?(?:[ld]')?{rules.words('heading_leaving')}")
     stop = column_named(rules.words("heading_stopped"))
@@ -72,7 +79,7 @@ def read_reconciliations(sentences: pl.DataFrame, lower: pl.Series, rules: Rules
     changed = column_named(rules.words("heading_changed", "goes_on"))
     asks = text.str.contains(goes_on) | (text.str.contains(stop) & text.str.contains(changed))
     asks &= ~text.str.contains(rf"[0-9\[{BOXES}]")
-    rows = rows_under(sentences, (text.str.contains(arrival) & text.str.contains(after)) | asks, lower)
+    rows = rows_under(lines, (text.str.contains(arrival) & text.str.contains(after)) | asks, lower)
     if rows.is_empty():
         return sentences
     rows = cells(rows, last=after, stop=stop, goes_on=goes_on)

@@ -32,7 +32,8 @@ PLACES: dict[Section, WordList] = {
 
 
 def words_of(name: pl.Expr) -> pl.Expr:
-    return name.str.to_lowercase().str.replace_all(r"[^a-z]+", " ").str.strip_chars()
+    """Parted by single blanks. Those that already are need no replacing, which is slow."""
+    return name.str.to_lowercase().str.replace_all(r"[^a-z]{2,}|[^a-z ]", " ").str.strip_chars()
 
 
 def composed(rules: Rules) -> str:
@@ -78,18 +79,24 @@ def read_labels(names: pl.Series, rules: Rules) -> pl.DataFrame:
     labels = labels.with_columns(words=pl.coalesce("own", words))
     places: dict[str, pl.Expr] = {section: has(among) for section, among in PLACES.items()}
     telling = pl.col("of_drugs") | pl.col("composed") | pl.col("known").is_not_null()
-    labels = only_where(labels, telling, **said, **places).with_columns(pl.col(*said, *places).fill_null(False))
+    labels = only_where(labels, telling, **said, **places, of_others=has("heading_others"))
+    labels = labels.with_columns(pl.col(*said, *places).fill_null(False))
+    openings = list({heading.partition(" ")[0] for heading in rules.headings})
+    labels = only_where(
+        labels,
+        words.str.split_exact(" ", 1).struct[0].is_in(openings),
+        first_part=listed(words_of(label.str.replace(rf"(?s)(?:[,/(&]| - | {rules.conjunctions} ).*", ""))),
+        first_word=listed(words.str.extract(r"^([a-z]{6,})(?: [a-z]+){1,4}$")),
+        slashed=listed(label.str.extract(BEFORE_A_SLASH)),
+    )
     mixed = pl.any_horizontal("stopped", "paused") & pl.any_horizontal("new", "changed", "continued")
     order: list[Group] = ["stopped", "paused", "changed", "new", "continued"]
     group = pl.coalesce(pl.when(each).then(pl.lit(each, GROUP)) for each in order)
     place = (pl.when(section).then(pl.lit(section, SECTION)) for section in PLACES)
     moment = pl.when("discharge_drugs").then(pl.lit("leaving")).when("home_drugs").then(pl.lit("arrival"))
     return labels.select(
-        *("plain", "of_drugs", "composed", "known"),
-        first_part=listed(words_of(label.str.replace(rf"(?s)(?:[,/(&]| - | {rules.conjunctions} ).*", ""))),
-        first_word=listed(words.str.extract(r"^([a-z]{6,})(?: [a-z]+){1,4}$")),
-        slashed=listed(label.str.extract(BEFORE_A_SLASH)),
-        drug_list=pl.when("of_drugs", ~has("heading_others")).then(pl.coalesce(*place, pl.lit("drugs", SECTION))),
+        *("plain", "of_drugs", "composed", "known", "first_part", "first_word", "slashed"),
+        drug_list=pl.when("of_drugs", ~pl.col("of_others")).then(pl.coalesce(*place, pl.lit("drugs", SECTION))),
         group=pl.when(mixed).then(pl.lit("changed", GROUP)).otherwise(group),
         mixed=mixed,
         moment=moment.cast(MOMENT),
