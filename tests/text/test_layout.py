@@ -91,3 +91,14 @@ def test_pieces_cut_by_their_seams_are_those_that_the_patterns_give_on_each_text
     wanted = wanted.explode("text").filter(pl.col("text") != "")
     wanted = wanted.with_columns(**{name: ends(pattern) for name, pattern in ENDINGS.items()})
     assert split_pieces(Joined.of(column)).select(wanted.columns).rows() == wanted.rows()
+
+
+@pytest.mark.parametrize(
+    ("before", "letter"),
+    [
+        ("Dr. Smith saw her. All is well", "Dr. Jones found atrial fibrillation.\nShe is well."),
+        ("Discharge summary", "Hypertension - Diabetes - Gout\nShe is well."),
+    ],
+)
+def test_no_letterhead_reaches_into_the_next_note(before, letter):
+    assert read({"a": before, "b": letter}).notes.tail(1).equals(read({"b": letter}).notes)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.folding import for_folded_text
-from etl.text.frames import only_where
+from etl.text.frames import is_among, only_where
 from etl.text.layout.labels import SECTION
 from etl.text.rules import Rules
 
@@ -20,7 +20,7 @@ POSTSCRIPT = for_folded_text(r"^\w+ ?:|^p\.? ?s\b|(?:[a-z]+ ){6}.*\.\s*$|\d ?mg\
 DOCTOR = r"^(?:prof|dra?|pr)[. ]"
 SPECIALTIES = r"^[^0-9:]+(?: [-*|/] [^0-9:]+){2}$"
 
-heading, alone, section = pl.col("heading"), pl.col("only_heading"), pl.col("section")
+text, heading, alone, section = pl.col("text"), pl.col("heading"), pl.col("only_heading"), pl.col("section")
 NONE = pl.lit("", SECTION)
 
 
@@ -63,37 +63,37 @@ def assign_sections(sentences: pl.DataFrame) -> pl.DataFrame:
 
 def mark_margins(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """`Heart Failure Clinic` in a letterhead or a signature is no finding."""
-    text, start, opens_note = pl.col("text"), pl.col("start"), pl.col("opens_note")
-    has_begun = (
-        pl.when(~heading.is_in(["title", "other", "letterhead"])).then(True).when(opens_note).then(False).forward_fill()
-    )
-    goes_on = ~opens_note.shift(-1, fill_value=True)
-    top_line = pl.all_horizontal(start < TOP, ~has_begun, "opens_line", "ends_line", goes_on)
-    word, institution = r"[^\s:.]+", rules.words("institutions")
-    names_one = (
-        rf"^(?:(?:\S+ )?{institution}\b(?:[ ,]+{word}){{0,8}}|(?:{word} ){{0,4}}{institution}\b(?:[,|]| -)[^:.]*"
-    )
-    names_one += rf"|(?:{word} ){{0,4}}{institution})\s*$"
-    sentences = only_where(
-        sentences,
-        top_line,
-        names_one=text.str.contains(for_folded_text(names_one)),
-        list=text.str.contains(SPECIALTIES),
-    ).pipe(only_where, section == "signature", postscript=text.str.contains(POSTSCRIPT))
-    opens_top = pl.all_horizontal(start < TOP, ~has_begun, "opens_line")
-    sentences = only_where(sentences, opens_top, doctor=text.str.contains(DOCTOR))
-    sentences = sentences.with_columns(doctor=pl.when("opens_line").then(pl.col("doctor").fill_null(False) & goes_on))
-    letterhead = pl.col("names_one") | ((pl.col("names_one") | (heading == "title")).shift() & pl.col("list"))
-    doctor = pl.col("doctor")
-    one_of_several = doctor & (doctor.shift().forward_fill() | doctor.shift(-1).backward_fill())
-    letterhead |= pl.when("opens_line").then(one_of_several.fill_null(False)).forward_fill()
-    postscript = pl.col("postscript")
-    too_far = start - pl.when(heading == "signature").then(start).forward_fill() > LONGEST_SIGNATURE
-    signed = pl.when(heading == "signature").then(True).when(postscript | too_far).then(False).forward_fill()
+    start, signs = pl.col("start"), heading == "signature"
+    sentences = only_where(sentences, section == "signature", postscript=text.str.contains(POSTSCRIPT))
+    too_far = start - pl.when(signs).then(start).forward_fill() > LONGEST_SIGNATURE
+    signed = pl.when(signs).then(True).when(pl.col("postscript") | too_far).then(False).forward_fill()
     return sentences.with_columns(
-        section=pl.when(letterhead)
+        section=pl.when(in_letterhead(sentences, rules))
         .then(pl.lit("letterhead", SECTION))
         .when(section == "signature", ~signed)
         .then(NONE)
         .otherwise(section)
     )
+
+
+def in_letterhead(sentences: pl.DataFrame, rules: Rules) -> pl.Series:
+    """Above the first section: an institution, the specialties under it or under the title, and a run of doctors."""
+    opens_note, line, doctor = pl.col("opens_note"), pl.col("line"), pl.col("doctor")
+    begins = ~heading.is_in(["title", "other", "letterhead"])
+    has_begun = pl.when(begins).then(True).when(opens_note).then(False).forward_fill()
+    goes_on = ~opens_note.shift(-1, fill_value=True)
+    lines = sentences["opens_line"].cum_sum()
+    tops = sentences.with_columns(line=lines, under_title=(heading == "title").shift() & ~opens_note)
+    tops = tops.filter(pl.col("start") < TOP, ~has_begun, "opens_line", goes_on)
+    word, institution = r"[^\s:.]+", rules.words("institutions")
+    pattern = rf"^(?:(?:\S+ )?{institution}\b(?:[ ,]+{word}){{0,8}}|(?:{word} ){{0,4}}{institution}\b(?:[,|]| -)[^:.]*"
+    pattern += rf"|(?:{word} ){{0,4}}{institution})\s*$"
+    tops = tops.with_columns(
+        names_one=pl.col("ends_line") & text.str.contains(for_folded_text(pattern)), doctor=text.str.contains(DOCTOR)
+    )
+    follows = (line.diff() == 1) & ~opens_note
+    under_one = pl.col("under_title") | (follows & pl.col("names_one").shift())
+    named = tops.filter(pl.col("names_one") | (under_one & pl.col("ends_line") & text.str.contains(SPECIALTIES)))
+    in_a_run = doctor & follows & doctor.shift()
+    doctors = tops.filter(in_a_run | in_a_run.shift(-1))
+    return is_among(lines, pl.concat([named["line"], doctors["line"]]))
