@@ -7,6 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from etl.text.joined import Joined
+from etl.text.layout.blocks import lay_out
 from etl.text.layout.pieces import ENDINGS, POSSIBLE_END, ends, split_pieces
 from etl.text.reader import read_notes
 from etl.text.rules import load_rules
@@ -43,6 +44,7 @@ Apixaban 5 mg twice daily
 Medicines stopped
 Flecainide 100 mg twice daily
 """
+FLAT = "She is well. " * 40
 FIELDS = {
     **{"age": 74, "score_min": 2, "creatinine": 1.3, "anticoagulant_drug": "apixaban", "antiarrhythmic": False},
     **{"hypertension": True, "diabetes": False, "stroke": False, "vascular_disease": False},
@@ -94,11 +96,17 @@ def test_pieces_cut_by_their_seams_are_those_that_the_patterns_give_on_each_text
 
 
 @pytest.mark.parametrize(
-    ("before", "letter"),
+    ("first", "second"),
     [
         ("Dr. Smith saw her. All is well", "Dr. Jones found atrial fibrillation.\nShe is well."),
         ("Discharge summary", "Hypertension - Diabetes - Gout\nShe is well."),
+        ("Well.\n  ", "+ apixaban\n- aspirin\n= sotalol"),
+        (FLAT + "Gout  Stroke  Asthma  Diabetes  ", FLAT),
     ],
+    ids=["doctors", "title", "indent", "double blanks"],
 )
-def test_no_letterhead_reaches_into_the_next_note(before, letter):
-    assert read({"a": before, "b": letter}).notes.tail(1).equals(read({"b": letter}).notes)
+def test_the_edge_of_one_note_does_not_change_the_next(first, second):
+    def laid_out(*texts):
+        return lay_out(pl.Series(texts), load_rules("en")).sentences.drop("note")
+
+    assert laid_out(first, second).rows() == laid_out(first).rows() + laid_out(second).rows()

@@ -117,6 +117,7 @@ def at_double_blanks(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     end = pl.col("start") + pl.col("part").str.len_bytes().cast(pl.Int32).cum_sum().over("sentence")
     part = pl.col("part")
     opens_item = part.shift(-1).str.contains(r"^(?:[A-Z][A-Za-z-]{2}|[-*+] |[0-9]{2}[MF]|(?:19|20)[0-9]{2} )")
+    opens_item &= pl.col("note") == pl.col("note").shift(-1)
     wrapped = part.str.contains(for_folded_text(rf"\b{rules.words('unfinished')}  $"))
     breaks = parts.with_columns(end=end).filter(
         part.str.contains(r"[^\s.:,]  $"), opens_item | part.str.contains("^[A-Z]{4,}  $"), ~wrapped

@@ -69,13 +69,17 @@ def read_signs(sentences: pl.DataFrame) -> pl.DataFrame:
     signed = sentences.with_row_index("row").with_columns(
         line=(opens_line.cast(pl.UInt32) + pl.col("opens_note")).cum_sum()
     )
-    signed = signed.select("row", "line", "text").filter(opens_sign).with_columns(sign=text.str.extract(SIGNED))
+    signed = (
+        signed.select("row", "line", "text", "opens_note")
+        .filter(opens_sign)
+        .with_columns(sign=text.str.extract(SIGNED))
+    )
     runs = signed.drop_nulls("sign").with_columns(run=(pl.col("line").diff().ne_missing(1)).cum_sum())
     other = sign != "-"
     is_list = (other.first() | (sign == "=").any() | (other & ~other.shift(-1, fill_value=True)).any()) & (pl.len() > 1)
     nested = pl.lit(sentences["text"]).gather((pl.col("row").cast(pl.Int64) - 1).clip(0)).str.extract(r"\n([ \t]*)$")
     runs = runs.filter(is_among(runs["run"], runs.filter(other)["run"]))
-    runs = runs.with_columns(indent=nested.fill_null("")).filter(
+    runs = runs.with_columns(indent=pl.when(~pl.col("opens_note")).then(nested).fill_null("")).filter(
         is_list.over("run"), pl.col("indent").n_unique().over("run") == 1
     )
     groups = runs["sign"].replace_strict(SIGNS, return_dtype=GROUP)
