@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 import polars as pl
@@ -18,7 +18,8 @@ from etl.text.concept_terms import concept_rules, nightly_concepts
 from etl.text.folding import any_of, fold_rule, for_folded_text
 from etl.text.matching.cues import CueTable, cue_table
 from etl.text.matching.guards import Guard, bars_of, demands_of
-from etl.text.matching.phrases import Trie, Words, build_trie, expand, match_phrases
+from etl.text.matching.phrases import Words, expand
+from etl.text.matching.search import Matches, Search
 from etl.text.names import LOOKING_BACK, Role, WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
@@ -96,8 +97,8 @@ class Rules:
         more = [name for name in dict.fromkeys(names) if name in library.concepts and name not in reported]
         return self.adding(lambda rules: concept_rules(library, more, rules.language))
 
-    def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
-        return match_phrases(sentences, self.trie)
+    def match(self, sentences: pl.DataFrame) -> Matches:
+        return self.search.match(sentences)
 
     def words(self, *names: WordList) -> str:
         """A pattern for any word of these lists."""
@@ -160,38 +161,38 @@ class Rules:
         return [*decoys, *real]
 
     @cached_property
-    def trie(self) -> Trie:
-        spellings = defaultdict(list)
+    def spellings(self) -> dict[str, str]:
+        patterns = defaultdict(list)
         for word, pattern in (item for file in self.files for item in file.spellings.items()):
-            spellings[word].append(pattern)
-        phrases = [*self.cues, *(words for words, _, _ in self.meanings)]
+            patterns[word].append(pattern)
+        return {word: any_of(each) for word, each in patterns.items()}
+
+    @cached_property
+    def term_wordings(self) -> dict[Words, bool]:
+        """With whether one is needed: if not, its sentence is not read for its sake."""
         skipped = set(self.skipped) - set(self.library.drug_classes)  # Any drug ends the line of the one before it.
-        return build_trie(
-            phrases,
-            {word: any_of(patterns) for word, patterns in spellings.items()},
-            terms=(words for words, concept, term in self.meanings if term is not None and concept not in skipped),
-            looking_back=(words for words, roles in self.cues.items() if roles & LOOKING_BACK),
-        )
+        needed = {words: True for words, concept, term in self.meanings if term is not None and concept not in skipped}
+        return {words: False for words, _, _ in self.meanings} | needed
+
+    @cached_property
+    def search(self) -> Search:
+        looks_back = {words: not roles.isdisjoint(LOOKING_BACK) for words, roles in self.cues.items()}
+        return Search(self.term_wordings, looks_back, self.spellings)
 
     @cached_property
     def cue_table(self) -> CueTable:
-        return cue_table(self.cues, self.trie)
+        return cue_table(self.cues, self.search)
 
     @cached_property
     def term_table(self) -> pl.DataFrame:
         """Of overlapping terms with the same `rivals`, the first and longest wins."""
-        measures = {*lab_tests(), *SCALES}
-        rivals: dict[str, int] = {}
-        rows = [
-            (self.trie.nodes[words], at, rivals.setdefault("" if concept in measures else concept, len(rivals)))
-            for words, concept, at in self.meanings
-        ]
-        schema = {"node": pl.UInt32, "term": pl.UInt32, "rivals": pl.Int64}
-        return (
-            pl.DataFrame(rows, schema=schema, orient="row")
-            .unique(maintain_order=True)
-            .sort("node", maintain_order=True)
-        )
+        measures, numbers = {*lab_tests(), *SCALES}, dict(zip(self.term_wordings, count(1)))
+        words, concepts, terms = zip(*self.meanings, strict=True)
+        groups: dict[str, int] = {}
+        rivals = [groups.setdefault("" if concept in measures else concept, len(groups)) for concept in concepts]
+        columns = {"wording": list(map(numbers.get, words)), "term": terms, "rivals": rivals}
+        table = pl.DataFrame(columns, {"wording": pl.UInt32, "term": pl.UInt32, "rivals": pl.Int64})
+        return table.unique(maintain_order=True).sort("wording", maintain_order=True)
 
 
 def with_verdicts(cues: dict[Words, frozenset[Role]]) -> dict[Words, frozenset[Role]]:

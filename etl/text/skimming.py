@@ -68,7 +68,7 @@ def sift_alike(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Data
 def passages(lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """`note`, `start` and `end` of the text within reach of what may open a term of SIGNS."""
     terms = (words for words, concept, term in rules.meanings if concept in SIGNS and term is not None)
-    marked = lower.str.replace_all(openings_pattern(terms, rules.trie.spellings), MARK + "$0")
+    marked = lower.str.replace_all(openings_pattern(terms, rules.spellings), MARK + "$0")
     pieces = marked.str.split(MARK).to_frame("piece").with_row_index("note").explode("piece")
     at, note = pl.col("at"), pl.col("note")
     opens = note.ne_missing(note.shift()) | (at - at.shift() > 2 * REACH)

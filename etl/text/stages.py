@@ -89,12 +89,12 @@ def match_in_context(
     sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
 ) -> tuple[pl.DataFrame, Cues]:
     matches = rules.match(sentences.with_row_index("sentence"))
-    terms = pick_terms(matches, sentences, cased, lower, rules)
-    cues = pick_cues(matches, terms, rules.cue_table)
+    terms = pick_terms(matches.terms, sentences, cased, lower, rules)
     # Tests and drugs bear on their neighbours, so they are left out later.
     skipped = list(set(rules.skipped) - {*lab_tests(), *drug_classes()})
-    terms = terms.remove(pl.col("concept").is_in(skipped)) if skipped else terms
-    return read_context(terms, cues, sentences, cased, lower, rules), cues
+    needed = terms.remove(pl.col("concept").is_in(skipped)) if skipped else terms
+    cues = pick_cues(matches, terms, needed["sentence"], rules.cue_table)
+    return read_context(needed, cues, sentences, cased, lower, rules), cues
 
 
 def reduced_ejection_fraction(labs: pl.DataFrame) -> pl.DataFrame:

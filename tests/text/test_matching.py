@@ -1,6 +1,7 @@
 """The steps that work on bytes, against plain Python."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from etl.text.folding import FOLDED, RARE, fold
 from etl.text.matching.lookup import SLOTS, Lookup
+from etl.text.matching.search import Search
 from etl.text.matching.words import EDGE, EDGE_CODE, UNKNOWN_CODE, Vocabulary, split_words
 
 PLAIN = FOLDED | RARE
@@ -38,6 +40,32 @@ def test_each_word_gets_its_own_code_also_when_it_is_remembered(sentences):
 
 
 def test_keys_that_share_a_slot_are_told_apart():
-    lookup = Lookup({5: 1, 5 + SLOTS: 2, 5 + 2 * SLOTS: 3, 6: 4})
+    lookup = Lookup(np.array([5, 5 + SLOTS, 5 + 2 * SLOTS, 6]), np.arange(1, 5))
     places, values = lookup.find(np.array([5 + 2 * SLOTS, 5 + 3 * SLOTS, 6, 7, 5, 6 + SLOTS]))
     assert (places.tolist(), values.tolist()) == ([0, 2, 4], [3, 4, 1])
+
+
+WORDS = st.lists(st.sampled_from("abc"), min_size=1, max_size=3)
+EDGES = st.sampled_from([(), (EDGE,)])
+PHRASES = st.lists(st.tuples(EDGES, WORDS, EDGES).map(lambda parts: tuple(chain(*parts))), min_size=1, unique=True)
+
+
+def length(phrase):
+    return len(phrase) - phrase.count(EDGE)
+
+
+@given(PHRASES, st.lists(st.lists(st.sampled_from("abcx"), max_size=5), min_size=1, max_size=3))
+def test_every_term_is_found_and_the_longest_cue_at_each_word(phrases, sentences):
+    texts = [" ".join(words) for words in sentences]
+    frame = pl.DataFrame({"text": texts}).with_columns(note=0, start=0).with_row_index("sentence")
+    found = Search(dict.fromkeys(phrases, True), dict.fromkeys(phrases, False), {}).match(frame)
+    terms, cues = [], []
+    for sentence, words in enumerate((EDGE, *each, EDGE) for each in sentences):
+        cues.append(0)
+        for at in range(1, len(words) - 1):
+            here = [each for each in phrases if words[at - (each[0] == EDGE) :][: len(each)] == each]
+            here.sort(key=lambda each: (-length(each), -len(each), each[0] != EDGE))
+            terms += [(phrases.index(each) + 1, sentence, 2 * at - 2, 2 * (at + length(each)) - 3) for each in here]
+            cues.append(phrases.index(here[0]) + 1 if here else 0)
+    assert found.terms.select("wording", "sentence", "start", "end").rows() == terms
+    assert found.cues.tolist() == cues

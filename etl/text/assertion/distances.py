@@ -8,7 +8,7 @@ import polars as pl
 
 from etl.text.frames import spread
 from etl.text.matching.cues import Cues
-from etl.text.matching.phrases import SENTENCE_GAP
+from etl.text.matching.search import SENTENCE_GAP
 
 FAR = 1000  # The distance to a cue that the sentence does not have.
 FARTHEST = 2 * SENTENCE_GAP  # The same, where the next sentence counts too.

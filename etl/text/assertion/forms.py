@@ -1,9 +1,10 @@
 """What a form says of a mention: a tick box, a yes or no in the next cell, nought points, a minus sign."""
 
+import numpy as np
 import polars as pl
 
 from etl.text.assertion import rings
-from etl.text.folding import BOXES, TICKED, UNTICKED, cut, for_folded_text
+from etl.text.folding import BOXES, TICKED, UNTICKED, any_of, cut, for_folded_text
 from etl.text.frames import is_among, only_where, spread
 from etl.text.layout.headings import DRUG_LISTS
 from etl.text.layout.lines import GAP
@@ -17,9 +18,9 @@ WORDS = rf"[^\[\n{BOXES}]"
 REACH = 90  # Characters on each side of a mention, within its line.
 NEARBY, LONGEST_FORM = 300, 1000
 CROSSED = rf"{GAP}x[ \t|\r]*$"
-# Each form leaves one of these marks in its sentence.
+# Each form leaves one of these marks in its sentence, or a `boxed_no`.
 MARKS = (
-    rf"[\[\t|?{BOXES}]|\([ xn-]?\)|   |\.\.\.| \.\.? ",
+    rf"{BOX}|[\t|?]|\([ xn-]?\)|   |\.\.\.| \.\.? ",
     r"[ (:=]0(?:[;)\r\n]| *$|[.,] |\.$| +p)|^0\t",
     r"(?:^|[ ,:])-[a-z]|[,:] ?- |[a-z:] *- ?(?:[,;./\r\n]|  |$)|^- .*\+",
     rings.MARKS,
@@ -33,8 +34,9 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     start, end = pl.col("start"), pl.col("end")
     asked = mentions.select("note", "sentence", "start", "end", "concept", "section", "group").with_row_index("row")
     asked = asked.filter(~pl.col("concept").is_in([*lab_tests(), *SCALES]))
-    own = asked["sentence"].unique()
-    marked = is_among(asked["sentence"], own.filter(sentences["text"].gather(own).str.contains("|".join(MARKS))))
+    own = pl.Series(np.flatnonzero(np.bincount(asked["sentence"].to_numpy())))
+    marks = any_of([*MARKS, boxed_no(rules)])
+    marked = is_among(asked["sentence"], own.filter(sentences["text"].gather(own).str.contains(marks)))
     answer_follows = pl.lit(sentences["text"]).gather(pl.col("sentence") + 1, null_on_oob=True)
     asked = asked.with_columns(
         next=pl.when(
@@ -122,6 +124,10 @@ def answer_below(rules: Rules) -> pl.Expr:
     return pl.when(alone, no).then(pl.lit("answered_no")).when(yes, has(before, r"^\W*$")).then(pl.lit("ticked"))
 
 
+def boxed_no(rules: Rules) -> str:
+    return rf"(?:\[(?:n|{rules.words('answer_no')})\]|\(n\))"
+
+
 def has_nought(rules: Rules) -> pl.Expr:
     """The last cell of a row counts: an earlier one may hold the points that the item is worth."""
     label = r"^(?:[^:\t|()]{0,50}\))?(?:[^:\t|,;(]|\([^()]*\)|, [a-z]+(?:,| o[ruf]?) ){0,60}?"
@@ -131,7 +137,7 @@ def has_nought(rules: Rules) -> pl.Expr:
         rf"(?:0|{rules.words('answer_no')}|n)(?:(?:{GAP}|[,;=>-]+| [=>-]+)?\s*\(?0\)?)?(?: {rules.words('points')})?"
     )
     in_a_sum = r"^(?:/[a-z]+)* ?[:=]? ?(?:\(0\)|0 ?(?:[;)]|, |\r?$))"
-    boxed = rf"^[a-z/ \t:]{{0,50}}(?:\[(?:n|{rules.words('answer_no')})\]|\(n\))"
+    boxed = rf"^[a-z/ \t:]{{0,50}}{boxed_no(rules)}"
     leads = has(before, r"^\s*0(?:\t|  )[a-z ,/]*$")  # The points may also open the row.
     return leads | has(
         after,

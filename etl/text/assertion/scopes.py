@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, cached_property
 
+import numpy as np
 import polars as pl
 
 from etl.text.assertion.distances import FAR, after, before, measure, missing, onwards
 from etl.text.frames import is_among, spread
 from etl.text.matching.cues import Cues
+from etl.text.matching.words import EDGE
 from etl.text.names import LOOKING_BACK, Role
 
 ANSWER = pl.Enum(
@@ -90,4 +92,6 @@ def wording(cues: Cues, position: pl.Series) -> pl.Series:
     rows, found = position.is_not_null().arg_true(), cues.found
     known = position.gather(rows)
     at = found["first"].search_sorted(-known).zip_with(known < 0, found["last"].search_sorted(known))
-    return spread(cues.table.by_node.select("cue")[found["node"].gather(at)], rows, position.len())["cue"]
+    numbers, kinds = np.unique(found["cue"].gather(at).to_numpy(), return_inverse=True)
+    words = [" ".join(cues.table.wordings[number]).strip(f"{EDGE} ") for number in numbers]
+    return spread(pl.Series("cue", words, pl.String).gather(kinds).to_frame(), rows, position.len())["cue"]

@@ -1,14 +1,15 @@
 """Reading a letter that holds passages in other languages: each sentence by the cues and terms of its own."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate, pairwise
+from functools import cached_property, reduce
+from itertools import accumulate
 
 import polars as pl
 
 from etl.text.detection.markers import ENOUGH, scores
 from etl.text.frames import spread
 from etl.text.matching.cues import CueTable
+from etl.text.matching.search import Matches
 from etl.text.rules import Rules
 from etl.text.version import LANGUAGES
 
@@ -43,10 +44,10 @@ class MixedRules(Rules):
         return cls(main.language, main.library, files, fields_only=main.fields_only, parts=parts)
 
     @cached_property
-    def first_nodes(self) -> list[int]:
-        return list(accumulate((part.trie.is_end.size for part in self.parts), initial=0))
+    def first_wordings(self) -> list[int]:
+        return list(accumulate((len(part.term_wordings) for part in self.parts), initial=0))
 
-    def match(self, sentences: pl.DataFrame) -> pl.DataFrame:
+    def match(self, sentences: pl.DataFrame) -> Matches:
         """A sentence that shows no language takes that of both its neighbours, or else the letter's.
 
         One in a language without rules is not read.
@@ -57,28 +58,21 @@ class MixedRules(Rules):
         languages = sentences.select(
             "note", shown=shown_languages(sentences["text"], self.language).replace(unused, None)
         ).select(pl.when(before == after).then(before).otherwise(pl.lit(self.language)))
-        matches = (
-            part.match(sentences.filter(languages.to_series() == part.language)).with_columns(pl.col("node") + first)
-            for part, first in zip(self.parts, self.first_nodes, strict=False)
-        )
-        return pl.concat(matches).sort("first", maintain_order=True)
+        first_cues = accumulate((len(part.cues) for part in self.parts), initial=0)
+        matches = [
+            part.match(sentences.filter(languages.to_series() == part.language)).renumbered(terms, cues)
+            for part, terms, cues in zip(self.parts, self.first_wordings, first_cues, strict=False)
+        ]
+        return Matches.joined(matches).in_order()
 
     @cached_property
     def cue_table(self) -> CueTable:
-        tables = [part.cue_table for part in self.parts]
-        sets = pl.concat([table.role_sets for table in tables], rechunk=True)
-        starts = accumulate((table.role_sets.len() for table in tables), initial=0)
-        places = (pl.int_range(start, end, dtype=pl.UInt32, eager=True) for start, end in pairwise(starts))
-        by_node = (
-            table.by_node.with_columns(roles=new.gather(table.by_node["roles"]))
-            for table, new in zip(tables, places, strict=True)
-        )
-        return CueTable(sets, pl.concat(by_node, rechunk=True))
+        return reduce(CueTable.then, (part.cue_table for part in self.parts))
 
     @cached_property
     def term_table(self) -> pl.DataFrame:
         first_terms = accumulate((len(part.terms) for part in self.parts), initial=0)
         return pl.concat(
-            part.term_table.with_columns(pl.col("node") + node, pl.col("term") + term)
-            for part, node, term in zip(self.parts, self.first_nodes, first_terms, strict=False)
+            part.term_table.with_columns(pl.col("wording") + wording, pl.col("term") + term)
+            for part, wording, term in zip(self.parts, self.first_wordings, first_terms, strict=False)
         )

@@ -1,6 +1,8 @@
 """Patterns for the words around a term. All terms share one pattern a side, in which each has its own number."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ from etl.text.rule_file import Term, Unless
 
 SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
 FENCE = "\x1f"  # Parts the surroundings from the term's number.
+GAP = across_lines("[ -]*")
+WORD_STARTS, WORD_ENDS = r"(?-u:\b{start-half})", r"(?-u:\b{end-half})"
 
 Patterns = Sequence[tuple[list[int], list[str]]]  # Terms by their number, and the patterns that they share.
 
@@ -19,25 +23,48 @@ start, end = pl.col("start"), pl.col("end")
 
 class Guard(NamedTuple):
     applies: np.ndarray  # For each term.
-    pattern: str
+    options: list[tuple[list[int], str]]  # As Patterns, joined.
     before: bool
 
-    def fitting(self, found: pl.DataFrame, lower: pl.Series) -> np.ndarray:
-        """The `row` of each `term` whose surroundings fit one of its patterns."""
-        if found.is_empty():
-            return found["row"].to_numpy()
+    @classmethod
+    def of(cls, guards: Patterns, terms: int, before: bool) -> "Guard":
+        sharing = defaultdict[str, list[int]](list)
+        for numbers, patterns in guards:
+            if patterns:
+                sharing[across_lines(any_of(patterns))] += numbers
+        applies = np.isin(np.arange(terms), list(chain(*sharing.values())))
+        return cls(applies, [(numbers, pattern) for pattern, numbers in sharing.items()], before)
+
+    def pattern(self, terms: set[int]) -> str:
+        """For these terms only, since compiling takes longer than searching a small batch."""
+        options = (
+            (any_of(map(str, wanted)), pattern)
+            for numbers, pattern in self.options
+            if (wanted := sorted(terms.intersection(numbers)))
+        )
+        if self.before:
+            return rf"(?s){WORD_STARTS}{any_of(f'{pattern}{GAP}{FENCE}{at}' for at, pattern in options)}{FENCE}$"
+        return rf"(?s)^{FENCE}{any_of(f'{at}{FENCE}{GAP}{pattern}' for at, pattern in options)}{WORD_ENDS}"
+
+    def fitting(self, found: pl.DataFrame, rows: np.ndarray, lower: pl.Series) -> np.ndarray:
+        """Those of the rows whose surroundings fit a pattern of their `term`."""
+        if not rows.size:
+            return rows
         # One term after the other is four times as fast: the regex engine keeps only so many of its states.
-        found = found[np.argsort(found["term"].cast(pl.UInt16).to_numpy(), kind="stable")]
+        terms = found["term"].gather(rows).cast(pl.UInt16).to_numpy()
+        rows = rows.take(np.argsort(terms, kind="stable"))
         number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.size)])).gather("term")
         text = words_before(lower) + number if self.before else number + words_after(lower)
-        return found.select(pl.col("row").filter(text.str.contains(self.pattern))).to_series().to_numpy()
+        pattern = self.pattern(set(np.flatnonzero(np.bincount(terms)).tolist()))
+        fits = text.str.find(pattern).is_not_null()  # `contains` takes twice as long to compile.
+        return rows.compress(found[list(set(text.meta.root_names()))][rows].select(fits).to_series().to_numpy())
 
 
 def demands_of(terms: Sequence[Term]) -> tuple[Guard, Guard]:
     """A term that has such patterns needs one of them, on either side."""
     before = [([at], term.preceded_by) for at, term in enumerate(terms)]
     after = [([at], term.followed_by) for at, term in enumerate(terms)]
-    return preceded(before, len(terms)), followed(after, len(terms))
+    return Guard.of(before, len(terms), before=True), Guard.of(after, len(terms), before=False)
 
 
 def bars_of(terms: Sequence[Term], unless: Sequence[Unless]) -> tuple[Guard, Guard]:
@@ -48,7 +75,7 @@ def bars_of(terms: Sequence[Term], unless: Sequence[Unless]) -> tuple[Guard, Gua
             barred = [at for at, term in enumerate(terms) if term.concept in rule.concepts]
             before.append((barred, rule.preceded_by))
             after.append((barred, rule.followed_by))
-    return preceded(before, len(terms)), followed(after, len(terms))
+    return Guard.of(before, len(terms), before=True), Guard.of(after, len(terms), before=False)
 
 
 def words_before(lower: pl.Series) -> pl.Expr:
@@ -60,23 +87,8 @@ def words_after(lower: pl.Series) -> pl.Expr:
 
 
 def ending_in(pattern: str) -> str:
-    return rf"(?s)(?-u:\b{{start-half}}){across_lines(pattern)}$"
+    return rf"(?s){WORD_STARTS}{across_lines(pattern)}$"
 
 
 def opening_with(pattern: str) -> str:
-    return rf"(?s)^{across_lines(pattern)}(?-u:\b{{end-half}})"
-
-
-def preceded(guards: Patterns, terms: int) -> Guard:
-    options = (f"{any_of(patterns)}[ -]*{FENCE}{any_of(map(str, ats))}" for ats, patterns in guards if patterns)
-    return Guard(guarded(guards, terms), ending_in(any_of(options) + FENCE), before=True)
-
-
-def followed(guards: Patterns, terms: int) -> Guard:
-    options = (f"{any_of(map(str, ats))}{FENCE}[ -]*{any_of(patterns)}" for ats, patterns in guards if patterns)
-    return Guard(guarded(guards, terms), opening_with(FENCE + any_of(options)), before=False)
-
-
-def guarded(guards: Patterns, terms: int) -> np.ndarray:
-    numbers = {at for ats, patterns in guards if patterns for at in ats}
-    return np.array([at in numbers for at in range(terms)])
+    return rf"(?s)^{across_lines(pattern)}{WORD_ENDS}"

@@ -37,13 +37,12 @@ def pick_terms(
 
 
 def with_meanings(matches: pl.DataFrame, meanings: pl.DataFrame) -> pl.DataFrame:
-    """A row for each `term` that a match may be. The meanings are sorted by node, which spares a join."""
-    nodes = matches["node"].to_numpy()
-    by_node = np.bincount(meanings["node"].to_numpy(), minlength=int(nodes.max(initial=0)) + 1)
-    counts = by_node.take(nodes)
-    rows = np.repeat(np.arange(nodes.size), counts)
-    own = (by_node.cumsum().take(nodes) - counts.cumsum()).take(rows) + np.arange(rows.size)
-    return matches.drop("node")[rows].hstack(meanings.drop("node")[own])
+    """A row for each `term` that a match may be. The meanings are sorted by wording, which spares a join."""
+    wordings, by_wording = matches["wording"].to_numpy(), np.bincount(meanings["wording"].to_numpy())
+    counts = by_wording.take(wordings)
+    rows = np.repeat(np.arange(wordings.size), counts)
+    own = (by_wording.cumsum().take(wordings) - counts.cumsum()).take(rows) + np.arange(rows.size)
+    return matches.drop("wording")[rows].hstack(meanings.drop("wording")[own])
 
 
 def without_overlaps(found: pl.DataFrame) -> pl.DataFrame:
@@ -91,19 +90,19 @@ def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Dat
 
 def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules) -> np.ndarray:
     """Whether each row's term means something else where it stands. Each test is spared the rows that are settled."""
-    found, terms = found.select("row", "term", *PLACE), found["term"].fill_null(len(rules.terms)).to_numpy()
+    terms = found["term"].fill_null(len(rules.terms)).to_numpy().astype(np.int64)
     is_wrong = np.zeros(found.height, bool)
 
     def among(kinds: Sequence[bool] | np.ndarray) -> np.ndarray:
         return np.append(kinds, False).take(terms) & ~is_wrong
 
-    in_capitals = found[np.flatnonzero(among([term.capitals for term in rules.terms]))]
+    in_capitals = found["row", "note", "start", "end"][np.flatnonzero(among([term.capitals for term in rules.terms]))]
     written = cut(cased, pl.col("start"), pl.col("end"))
     is_wrong[in_capitals.filter(~written.str.contains("[A-Z].*[A-Z]|^[A-Z]$"))["row"]] = True
     unmet = among(rules.demands[0].applies | rules.demands[1].applies)
     for demand in rules.demands:
-        unmet[demand.fitting(found[np.flatnonzero(unmet & among(demand.applies))], lower)] = False
+        unmet[demand.fitting(found, np.flatnonzero(unmet & among(demand.applies)), lower)] = False
     is_wrong |= unmet
     for bar in rules.bars:
-        is_wrong[bar.fitting(found[np.flatnonzero(among(bar.applies))], lower)] = True
+        is_wrong[bar.fitting(found, np.flatnonzero(among(bar.applies)), lower)] = True
     return is_wrong

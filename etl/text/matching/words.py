@@ -22,7 +22,7 @@ BLOCK = 8  # Letters in a 64-bit number.
 FIRST_BYTES = np.array([256**count - 1 for count in range(BLOCK + 1)], np.uint64)
 LONGEST_WORD = 64  # Letters. The rest does not tell two words apart.
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # The usual odd multiplier of Fibonacci hashing.
-SLOT_BITS = 18
+SLOT_BITS = 20
 
 
 class Tokens(NamedTuple):
@@ -49,15 +49,17 @@ def word_hashes(tokens: Tokens) -> np.ndarray:
     blocks = np.ndarray(len(tokens.text) - BLOCK + 1, "<u8", tokens.text, strides=1)
 
     def letters(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        return blocks[starts] & FIRST_BYTES.take(lengths, mode="clip")
+        found = blocks[starts]
+        found &= FIRST_BYTES.take(lengths, mode="clip")
+        return found
 
     lengths = tokens.ends - tokens.starts
     hashes = (letters(tokens.starts, lengths) * SCRAMBLE + lengths.view(np.uint64)) * SCRAMBLE
     longer = np.flatnonzero(lengths > BLOCK)
     for done in range(BLOCK, LONGEST_WORD, BLOCK):
-        so_far, more = hashes[longer], letters(tokens.starts[longer] + done, lengths[longer] - done)
-        hashes[longer] = (so_far ^ (so_far >> 32) ^ more) * SCRAMBLE
-        longer = longer[lengths[longer] > done + BLOCK]
+        so_far, left = hashes.take(longer), lengths.take(longer) - done
+        hashes[longer] = (so_far ^ (so_far >> 32) ^ letters(tokens.starts.take(longer) + done, left)) * SCRAMBLE
+        longer = longer.compress(left > BLOCK)
     return hashes
 
 
@@ -75,11 +77,19 @@ class Vocabulary:
 
     def look_up(self, words: list[str]) -> np.ndarray:
         """Another spelling gets the code of the usual word."""
-        codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.int32)
-        rows = np.flatnonzero((codes == UNKNOWN_CODE) & (np.fromiter(map(len, words), np.int64) > 2))
-        found = pl.Series(words, dtype=pl.String).gather(rows).str.extract_groups(self.spellings).struct.unnest()
-        codes[rows] = found.select(self.usual).to_series().to_numpy()
+        codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.uint64)
+        unknown = np.flatnonzero(codes == UNKNOWN_CODE)
+        rows, usual = self.usual_codes(pl.Series(words, dtype=pl.String).gather(unknown))
+        codes[unknown[rows]] = usual
         return codes
+
+    def usual_codes(self, words: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+        """The places of the words that are other spellings, and the codes of their usual words."""
+        rows = np.flatnonzero(words.str.contains(self.spellings).to_numpy() & (words.str.len_bytes().to_numpy() > 2))
+        if not rows.size:
+            return rows, rows
+        groups = words.gather(rows).str.extract_groups(self.spellings).struct.unnest()
+        return rows, groups.select(self.usual).to_series().to_numpy()
 
     @contextmanager
     def coder(self) -> Iterator["Coder"]:
@@ -97,18 +107,16 @@ class Coder:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.look_up = vocabulary.look_up
-        self.seen_hashes, self.seen_codes = np.zeros(2**SLOT_BITS, np.uint64), np.zeros(2**SLOT_BITS, np.int32)
+        self.seen = np.zeros(2**SLOT_BITS, np.uint64)  # A hash's first bits are its slot. Here are the rest and a code.
 
     def code(self, tokens: Tokens) -> np.ndarray:
         hashes = word_hashes(tokens)
-        slots = (hashes >> (64 - SLOT_BITS)).view(np.int64)
-        codes = self.seen_codes.take(slots)
-        missed = np.flatnonzero(self.seen_hashes.take(slots) != hashes)
+        codes = self.seen.take((hashes >> (64 - SLOT_BITS)).view(np.int64), mode="wrap")
+        codes ^= hashes << SLOT_BITS
+        missed = np.flatnonzero(codes >= 2**SLOT_BITS)
         if missed.size:
-            _, firsts, kinds = np.unique(hashes[missed], return_index=True, return_inverse=True)
-            new = missed[firsts]
-            places = zip(tokens.starts[new].tolist(), tokens.ends[new].tolist(), strict=True)
-            codes[missed] = self.look_up([tokens.text[start:end].decode("latin-1") for start, end in places])[kinds]
-            new = new[np.unique(slots[new], return_index=True)[1]]  # One word a slot.
-            self.seen_hashes[slots[new]], self.seen_codes[slots[new]] = hashes[new], codes[new]
-        return codes
+            new, firsts, kinds = np.unique(hashes[missed], return_index=True, return_inverse=True)
+            places = zip(tokens.starts[missed[firsts]].tolist(), tokens.ends[missed[firsts]].tolist(), strict=True)
+            found = self.look_up([tokens.text[start:end].decode("latin-1") for start, end in places])
+            self.seen[new >> (64 - SLOT_BITS)], codes[missed] = new << SLOT_BITS | found, found[kinds]
+        return codes.view(np.int64)
