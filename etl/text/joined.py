@@ -51,7 +51,7 @@ class Joined(NamedTuple):
                 "text": self.between(places),
                 "first_byte": self.at(places[:-1]),
             }
-        )
+        ).set_sorted("note")
 
 
 def places_of(marked: pl.Series) -> np.ndarray:
