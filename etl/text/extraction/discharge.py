@@ -109,7 +109,7 @@ def with_overruling(drugs: pl.DataFrame, all_stopped: pl.DataFrame) -> pl.DataFr
     drugs = drugs.with_columns(
         all_ended=latest(ended & (concept == "anticoagulant")), last_end=last_place(oral & ended)
     )
-    stopped, only_harmed = oral & (reads_as("stopped") | (rule == "refusal_implied")), ~anywhere(taken & ~harmed, DRUG)
+    stopped, only_harmed = oral & pl.col("is_stopped"), ~anywhere(taken & ~harmed, DRUG)
     no_antiarrhythmic = ended & (concept == "antiarrhythmic") & (reads_as("stopped", "needless") | (rule == "no_drug"))
     by_class = pl.max_horizontal(
         latest(ended & whole_class, CLASS),

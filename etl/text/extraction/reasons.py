@@ -24,10 +24,12 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last.
 
     One that is `implied`, as by `She has capacity`, reaches further, and only to a drug that is not taken anyway.
+    A drug that `is_stopped` stays so, whoever then refuses it.
     """
     by_proxy = sentence.is_in(refusals.filter(value="proxy")["sentence"].implode()) & oral
     by_proxy &= (pl.col("subject") == "other") & said.is_in(["refused", "not_given"])
     drugs = drugs.with_columns(
+        is_stopped=said.eq_missing("stopped"),
         said=pl.when(by_proxy).then(answer("refused")).otherwise(said),
         subject=pl.when(by_proxy).then(answer("patient")).otherwise("subject"),
     )
@@ -130,12 +132,11 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     given_up = own.filter(said.is_in(["stopped", "earlier"]) | is_ended)
     unwanted = own.filter(said.is_in(["refused", "needless"]))["note"].append(withheld.filter("too_slight")["note"])
 
-    def place(step: int) -> pl.Expr:
-        return pl.col("note").cast(pl.Int64) * 2**32 + sentence + step
+    place = pl.col("note").cast(pl.Int64) * 2**32 + sentence
 
     def near(drugs: pl.DataFrame, before: int = 0, after: int = 0) -> pl.Expr:
-        places = pl.concat(drugs.select(place(step)) for step in range(-before, after + 1))
-        return place(0).is_in(places.to_series().implode())
+        places = drugs.select(place).to_series()
+        return place.is_in(pl.concat(places + step for step in range(-before, after + 1)).implode())
 
     open_question = ~pl.col("note").is_in(unwanted.implode()) & (pl.col("subject") == "patient")
     real, weighty = pl.col("presence") == "present", value.ne_missing("frailty")
@@ -146,21 +147,19 @@ def known_reasons(reasons: pl.DataFrame, drugs: pl.DataFrame, lower: pl.Series, 
     nearby = (weighty & near(withheld, SENTENCES_ON, SENTENCES_ON)) | (real & near(decided, 1, 1))
     weighed = (value.is_null() | is_verdict | real) & near(not_taken.remove("too_slight"))
     weighed |= is_verdict & near(not_taken, -1, VERDICT_SENTENCES_ON)
-    weighed |= (
-        (is_verdict | value.is_null()) & current & near(own.filter(pl.col("status") == "dropped"))
-    )  # Whatever else dropped it.
+    dropped = own.filter(status="dropped")  # By whatever else.
+    weighed |= (is_verdict | value.is_null()) & current & near(dropped)
     # With a score of 0, `the risk outweighs the benefit` says that there is no need.
     in_sentence = near(withheld.remove("too_slight")) | (near(withheld) & real & (value == "bleed"))
-    rule = (
-        pl.when(in_sentence)
-        .then(pl.lit("withheld_for"))
-        .when(open_question & nearby)
+    from_afar = (
+        pl.when(nearby)
         .then(pl.lit("withheld_nearby"))
-        .when(open_question & weighed)
+        .when(weighed)
         .then(pl.lit("weighed_against"))
-        .when(open_question & weighty & current & pl.col("note").is_in(given_up["note"].implode()))
+        .when(weighty & current & pl.col("note").is_in(given_up["note"].implode()))
         .then(pl.lit("stopped_after_a_bleed"))
     )
+    rule = pl.when(in_sentence).then(pl.lit("withheld_for")).when(open_question).then(from_afar)
     # In `not anticoagulated - falls`, the denial is the drug's. In `no bleeding, so apixaban`, it is not.
     denials = withheld.group_by("cue_at").agg(drug_at=pl.col("start").min())
     reasons = reasons.join(denials, on="cue_at", how="left", maintain_order="left")
