@@ -15,7 +15,8 @@ def has_a_verdict(rules: Rules) -> pl.Expr:
     """The line ends in a word such as `stopped`, set apart by a mark."""
     word = words_in(rules)
     is_stopped = rf"(?:{word('may')} ){{0,2}}{word('stopped')}(?: {word('may')})?"
-    return says(rf"(?:[,;:|(>-]|\s\s) ?{is_stopped} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})", "line")
+    set_apart = rf"(?:[,;:|(>-]|\s\s) ?{is_stopped} ?(?:$|[.,;()|:-]|\d|{word('stop_tails')})"
+    return and_then(says(word("stopped"), "line"), says(set_apart, "line"))
 
 
 def ends_later(rules: Rules) -> pl.Expr:

@@ -7,7 +7,7 @@ from etl.text.dates.phrases import YEAR
 from etl.text.extraction.moments import has
 from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
-from etl.text.sifting import sift
+from etl.text.sifting import and_then
 
 LASTING_TYPES = ("permanent", "chronic", "long_standing")
 LETTERHEAD, COURSE_LENGTH, BESIDE = 60, 900, 70  # Characters.
@@ -31,6 +31,7 @@ KNOWN = (
 )
 
 start, section, surgical, value = map(pl.col, ("start", "section", "surgical", "value"))
+before, after = pl.col("before"), pl.col("after")
 names_the_ward = (pl.col("concept") == "cardiac_surgery") & (section == "letterhead")
 is_told = (pl.col("time") == "current") & ~names_the_ward & value.ne_missing("ward")
 is_told &= (start > LETTERHEAD) | pl.col("is_dated")
@@ -65,22 +66,20 @@ def with_postoperative_af(mentions: pl.DataFrame, lower: pl.Series, language: st
     # With no word such as `post-operative`, the letter must first name AF after it tells of the operation.
     told_next = (start.min() >= pl.col("told_to").first()).fill_null(False)
     in_between = cut(lower, pl.max_horizontal("operated_at", start - COURSE_LENGTH), start)
-    af = af.join(operated, on="note").with_columns(
-        in_recovery=in_between.str.contains(RECOVERY),
-        is_denial=has(lead(lower), NEGATOR),
-        is_known=called_known(lower),
+    af = af.join(operated, on="note").with_columns(before=lead(lower), after=tail(lower))
+    af = af.with_columns(
+        in_recovery=in_between.str.contains(RECOVERY), is_denial=has(before, NEGATOR), is_known=called_known()
     )
     was_known = ((old & ~after_surgery) | pl.col("is_known") | value.is_in(LASTING_TYPES)).any()
     new = ~was_known & (after_surgery.any() | told_next | pl.col("in_recovery").any())
     return af.group_by("note").agg(new=new).filter("new")["note"]
 
 
-def called_known(lower: pl.Series) -> pl.Expr:
+def called_known() -> pl.Expr:
     """Whether the words beside AF say that it was there before the operation."""
-    before, after = lead(lower), tail(lower)
     known = has(before, rf"\b{KNOWN} {LINKS}$") | has(after, rf"^ (?:[a-z]{{5,}} )?{KNOWN}\b")
-    dated = has(before + after, BEFORE_SURGERY) & ~has(before + after, f"{NEGATOR}|sinus")
-    return (known & ~has(before, NEGATOR)) | dated
+    dated = and_then(has(before + after, BEFORE_SURGERY), ~has(before + after, f"{NEGATOR}|sinus"))
+    return and_then(known, ~has(before, NEGATOR)) | dated
 
 
 def lead(lower: pl.Series) -> pl.Expr:
@@ -97,16 +96,18 @@ def recent_operations(operations: pl.DataFrame, af: pl.DataFrame, lower: pl.Seri
     if operations.is_empty():
         return operations
     sentences = af.filter(surgical)["sentence"]
-    operations = operations.with_columns(in_list=cut(lower, (start - 2).clip(0), start) == ", ")
+    operations = operations.with_columns(
+        in_list=cut(lower, (start - 2).clip(0), start) == ", ", before=lead(lower), after=tail(lower)
+    )
     in_list = pl.col("in_list")
     beside_af = pl.col("sentence").is_in(sentences.implode())
     # The number of a list's next item is a sentence too.
     before_af = pl.any_horizontal((pl.col("sentence") + on).is_in(sentences.implode()) for on in (1, 2)) & ~in_list
-    current = ((pl.col("time") == "current") | has(tail(lower), DAYS_AGO)) & (pl.col("performed") | ~in_list)
+    current = ((pl.col("time") == "current") | has(after, DAYS_AGO)) & (pl.col("performed") | ~in_list)
     # One that is named just before the patient comes in with something else is part of the history.
     comes_in = has(cut(lower, pl.col("end"), pl.col("end") + BESIDE), COMES_IN) & (section != "other")
-    current &= ~comes_in | has(lead(lower) + tail(lower), r"\d ?/ ?\d|\b(?:day|dag|jour|dia|week|semaine|semana)")
-    operations = operations[sift(operations, current | ((beside_af | before_af) & (section != "history")))]
+    current &= ~comes_in | has(before + after, r"\d ?/ ?\d|\b(?:day|dag|jour|dia|week|semaine|semana)")
+    operations = operations.filter(current | ((beside_af | before_af) & (section != "history")))
     return operations if operations.is_empty() else operations.filter(~long_ago(operations, lower, language))
 
 
@@ -115,7 +116,7 @@ def long_ago(operations: pl.DataFrame, lower: pl.Series, language: str) -> pl.Se
     latest = pl.col("text").str.extract_all(for_folded_text(rf"\b{YEAR}\b")).cast(pl.List(pl.Int32)).list.max()
     years = in_whole_text(lower, operations["note"], latest)
     year, day, month = pl.col("year"), pl.col("day"), pl.col("month")
-    year_follows = operations.select(has(tail(lower), rf"^[^,;:]* [ie]n {YEAR}\b")).to_series()
+    year_follows = operations.select(has(after, rf"^[^,;:]* [ie]n {YEAR}\b")).to_series()
     years_back = (pl.lit(years) - year) % 100
     return (
         times_of(operations, lower, language)

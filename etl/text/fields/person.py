@@ -10,12 +10,9 @@ LONGEST_ILLNESS = 35  # Years. So may a smaller number, anywhere.
 
 def person_fields(notes: Notes) -> pl.DataFrame:
     may_be_a_duration = value.eq_missing("bare") & ((pl.col("start") > HEADER) | (pl.col("number") < LONGEST_ILLNESS))
-    age = (
-        pl.col("number")
-        .sort_by(value.eq_missing("passing"), may_be_a_duration, maintain_order=True)
-        .drop_nulls()
-        .first()
-        .cast(pl.Int32)
-    )
-    person = notes.mentions.filter(about("age", "sex"))
-    return notes.aligned(person.group_by("note").agg(age=age, sex=value.filter(about("sex")).first()))
+    mentions = notes.mentions.select("note", "concept", "start", "value", "number")
+    ages = mentions.filter(about("age")).drop_nulls("number")
+    ages = ages.sort(value.eq_missing("passing"), may_be_a_duration, maintain_order=True)
+    # Of equally good mentions, the first holds.
+    age, sex = notes.last(ages.reverse(), "number"), notes.last(mentions.filter(about("sex")).reverse(), "value")
+    return pl.DataFrame({"age": age.cast(pl.Int32), "sex": sex})
