@@ -20,6 +20,7 @@ from etl.text.matching.cues import CueTable, cue_table
 from etl.text.matching.guards import Guard, bars_of, demands_of
 from etl.text.matching.phrases import Words, expand
 from etl.text.matching.search import Matches, Search
+from etl.text.matching.spellings import respelled, usual_words
 from etl.text.names import LOOKING_BACK, Role, WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
@@ -143,7 +144,8 @@ class Rules:
         for role, phrases in (item for file in self.files for item in file.cues.items()):
             listed = dict.fromkeys(wordings(phrases), frozenset([role]))
             roles |= listed | {words: roles[words] | {role} for words in listed.keys() & roles.keys()}
-        return with_verdicts(roles)
+        others = {other: each for words, each in roles.items() for other in respelled(words, self.other_spellings)}
+        return with_verdicts(others | roles)
 
     @cached_property
     def conjunctions(self) -> str:
@@ -158,7 +160,10 @@ class Rules:
         decoys = [
             (words, name, None) for rule in self.unless for words in wordings(rule.inside) for name in rule.concepts
         ]
-        return [*decoys, *real]
+        listed, spellings = [*decoys, *real], self.other_spellings
+        others = [(other, concept, at) for words, concept, at in listed for other in respelled(words, spellings)]
+        own = {(words, concept) for words, concept, _ in listed}
+        return [*listed, *(meaning for meaning in others if meaning[:2] not in own)]
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -166,6 +171,24 @@ class Rules:
         for word, pattern in (item for file in self.files for item in file.spellings.items()):
             patterns[word].append(pattern)
         return {word: any_of(each) for word, each in patterns.items()}
+
+    @cached_property
+    def phrase_words(self) -> set[str]:
+        cues = (phrases for file in self.files for phrases in file.cues.values())
+        lists = chain(cues, (term.phrases for term in self.terms), (rule.inside for rule in self.unless))
+        return set(chain.from_iterable(wordings(chain.from_iterable(lists))))
+
+    @cached_property
+    def other_spellings(self) -> dict[str, list[str]]:
+        """For each word, its spellings that a phrase holds. They have codes of their own, so they need its phrases too.
+
+        A hospital's pattern may be loose, and takes no word of the shipped phrases.
+        """
+        shipped, others = shipped_rules(self.language), defaultdict(list)
+        usual = usual_words(sorted(self.phrase_words - shipped.phrase_words), self.spellings)
+        for spelling, word in (usual | usual_words(sorted(shipped.phrase_words), shipped.spellings)).items():
+            others[word].append(spelling)
+        return dict(others)
 
     @cached_property
     def term_wordings(self) -> dict[Words, bool]:

@@ -115,3 +115,22 @@ def test_the_version_follows_the_rules(tmp_path):
     own(tmp_path, f"# Asked for by the ward.\n{OWN_RULES}")
     assert reader_version("nl", tmp_path) == extended
     assert reader_version("en", tmp_path) != reader_version("en")  # An English source may hold a Dutch letter.
+
+
+def test_a_spelling_that_a_phrase_holds_still_counts_for_its_word(tmp_path):
+    rules = own(
+        tmp_path,
+        """
+        terms = [{ concept = "eye_pressure", phrases = ["hypertentie oculair"] }]
+        cues = { past = ["zondr datum"] }
+        """,
+    )
+    reading = read(rules, "Gekend met hypertentie.", "Hypertentie oculair.", "Opname zondr diabetes.")
+    assert reading.mentions.filter(note_id="0")["concept"].to_list() == ["hypertension"]
+    assert "eye_pressure" in reading.mentions.filter(note_id="1")["concept"]
+    assert reading.mentions.filter(note_id="2")["presence"].to_list() == ["absent"]
+
+
+def test_a_loose_own_spelling_takes_no_shipped_word(tmp_path):
+    rules = own(tmp_path, "spellings = { vkf = 'v[a-z]f|van' }")
+    assert read(rules, "Gekend met vxf.", "Last van hoest.").notes["af"].to_list() == [True, False]

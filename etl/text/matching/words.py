@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from etl.text.folding import AT_LEAST, AT_MOST, BOXES, for_folded_text
+from etl.text.folding import AT_LEAST, AT_MOST, BOXES
+from etl.text.matching.spellings import usual_words
 
 EDGE = "¶"  # Stands between sentences, so that a phrase can ask for the start or the end of one.
 BLANKS = "-\n\r\t\x0b\x0c\"'"
@@ -65,11 +66,7 @@ def word_hashes(tokens: Tokens) -> np.ndarray:
 
 class Vocabulary:
     def __init__(self, codes: Mapping[str, int], spellings: Mapping[str, str]) -> None:
-        self.codes, self.idle_coders = codes, list["Coder"]()
-        groups = (f"(?P<word{codes[word]}>{pattern})" for word, pattern in spellings.items())
-        self.spellings = for_folded_text(f"^(?:{'|'.join(groups)})$")
-        usual = (pl.when(pl.col(f"word{codes[word]}").is_not_null()).then(codes[word]) for word in spellings)
-        self.usual = pl.coalesce(*usual, UNKNOWN_CODE)
+        self.codes, self.spellings, self.idle_coders = codes, spellings, list["Coder"]()
 
     def __getstate__(self) -> dict[str, object]:
         """A cluster's workers get arrays that cannot be written, so they start their own coders."""
@@ -77,19 +74,8 @@ class Vocabulary:
 
     def look_up(self, words: list[str]) -> np.ndarray:
         """Another spelling gets the code of the usual word."""
-        codes = np.array([self.codes.get(word, UNKNOWN_CODE) for word in words], np.uint64)
-        unknown = np.flatnonzero(codes == UNKNOWN_CODE)
-        rows, usual = self.usual_codes(pl.Series(words, dtype=pl.String).gather(unknown))
-        codes[unknown[rows]] = usual
-        return codes
-
-    def usual_codes(self, words: pl.Series) -> tuple[np.ndarray, np.ndarray]:
-        """The places of the words that are other spellings, and the codes of their usual words."""
-        rows = np.flatnonzero(words.str.contains(self.spellings).to_numpy() & (words.str.len_bytes().to_numpy() > 2))
-        if not rows.size:
-            return rows, rows
-        groups = words.gather(rows).str.extract_groups(self.spellings).struct.unnest()
-        return rows, groups.select(self.usual).to_series().to_numpy()
+        usual = usual_words((word for word in words if word not in self.codes), self.spellings)
+        return np.array([self.codes.get(usual.get(word, word), UNKNOWN_CODE) for word in words], np.uint64)
 
     @contextmanager
     def coder(self) -> Iterator["Coder"]:
