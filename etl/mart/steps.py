@@ -27,8 +27,11 @@ class Step:
 
     @property
     def is_sliced(self) -> bool:
-        """DuckDB cannot spill the lists of a GROUP BY to disk, so such a step takes its patients a slice at a time."""
-        return "in_slice(" in self.query
+        """DuckDB cannot spill the lists of a GROUP BY to disk, so such a step takes its patients a slice at a time.
+
+        A view that does so may be read only by such a step.
+        """
+        return "in_slice(" in self.query and self.kept != "view"
 
 
 def parse_step(query: str, is_per_patient: bool = False) -> Step:

@@ -1,8 +1,7 @@
 """A CSV file that keeps to RFC 4180, parsed a block at a time, which is several times faster than a row at a time."""
 
 import codecs
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +45,7 @@ def utf8_blocks(path: Path, encoding: str, size: int) -> Iterator[bytes]:
     """Without a byte order mark. The last ends in a line break."""
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
     with open_text(path, encoding) as file:
-        read: Callable[[int], bytes] = file.buffer.read if is_utf8 else lambda size: file.read(size).encode()
-        blocks = iter(partial(read, size), b"")
+        blocks = iter(lambda: bytes(file.buffer.read(size)) if is_utf8 else file.read(size).encode(), b"")
         block = next(blocks, b"").removeprefix(codecs.BOM_UTF8)
         for following in blocks:
             yield block

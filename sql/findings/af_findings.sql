@@ -2,6 +2,7 @@
 -- that the stay's own record speaks of. `ever` adds what was true before, unless a reviewer denies it here.
 -- inputs: findings, stay_summary, earlier_findings
 -- columns: *, has, said, reviewed, own, doses, before, ever, coronary_event_on, earlier_weight
+-- kept: view
 WITH decided AS (
     SELECT
         source, stay_id,

@@ -2,6 +2,7 @@
 -- "2 or more in men, 3 or more in women" is the same as 2 or more without the point for sex.
 -- inputs: score_points, list_scores, list_drug_groups
 -- columns: *, note_exclusion, discharge_exclusion, postoperative_exclusion, untreated_exclusion, class_one_2024
+-- kept: view
 SELECT
     score_points.*,
     coalesce(said['score'], CASE WHEN has_note THEN 'none' END) AS score,
@@ -25,7 +26,7 @@ SELECT
     ) AS no_anticoagulant_reason,
     try_cast(said['creatinine'] AS DOUBLE) AS creatinine,
     if('weight_kg' IN said, try_cast(said['weight_kg'] AS DOUBLE), earlier_weight) AS weight_kg,
-    list_has_any(ever, ['mechanical_valve', 'mitral_stenosis']) AS needs_vka,
+    has_any(ever, ['mechanical_valve', 'mitral_stenosis']) AS needs_vka,
     coalesce(
         said['recent_coronary_event'] = 'true', coalesce(ended_at::DATE, DATE '0001-01-01') - coronary_event_on <= 365,
         false
@@ -38,13 +39,13 @@ SELECT
     END AS discharge_exclusion,
     CASE
         WHEN needs_vka OR 'af_postoperative' NOT IN has THEN NULL
-        WHEN 'af_postoperative' IN reviewed OR NOT list_has_any(ever, ['af_in_earlier_stay']) THEN 'postoperative_af'
+        WHEN 'af_postoperative' IN reviewed OR NOT has_any(ever, ['af_in_earlier_stay']) THEN 'postoperative_af'
     END AS postoperative_exclusion,
     -- Closing the appendage does not protect a valve.
     CASE WHEN NOT anticoagulant THEN nullif(no_anticoagulant_reason, if(needs_vka, 'appendage_closure', '')) END
         AS untreated_exclusion,
     -- The stated score decides where it can. One from before a patient's last contact may have risen since.
-    needs_vka OR list_has_any(ever, ['hypertrophic_cardiomyopathy', 'cardiac_amyloidosis'])
+    needs_vka OR has_any(ever, ['hypertrophic_cardiomyopathy', 'cardiac_amyloidosis'])
     OR coalesce(stated_at < ended_at AND computed_va >= 2, false)
     OR coalesce(stated_va >= 2, reaches(sexless_min, sexless_max, 2), computed_va >= 2) AS class_one_2024
 FROM score_points

@@ -14,7 +14,7 @@ WITH derived AS (
     UNION ALL
     SELECT
         source, stay_id, reviewed, said,
-        unnest(list_intersect(ever, [
+        unnest(among(ever, [
             'mechanical_valve', 'mitral_stenosis', 'prosthetic_valve', 'thrombophilia', 'hypertrophic_cardiomyopathy',
             'cardiac_amyloidosis'
         ])) AS finding,

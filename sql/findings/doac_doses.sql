@@ -2,47 +2,69 @@
 -- unknown, it may apply. The dose is too high above any `give` rule that applies, and too low when no rule can give
 -- it. Clearance is Cockcroft-Gault's, in whole mL/min.
 -- inputs: care, sources, list_doac_labels
--- columns: source, patient_id, stay_id, clearance, dose_verdict
-WITH cases AS (
+-- columns: *, clearance, dose_verdict
+-- kept: view
+WITH labels AS (
     SELECT
-        source, patient_id, stay_id, row_number() OVER () AS case_id, label, anticoagulant_drug, daily_mg, age,
-        weight_kg, creatinine, recent_coronary_event, has,
-        'venous_thromboembolism' IN own AND 'venous_thromboembolism' IN has
-        AND 'past_venous_thromboembolism' NOT IN has AS has_other_indication,
-        round((140 - age) * weight_kg / (72 * nullif(creatinine, 0)) * CASE sex WHEN 'F' THEN 0.85 WHEN 'M' THEN 1 END)
-            AS clearance
-    FROM care
-    INNER JOIN (SELECT source, coalesce(doac_label, 'eu') AS label FROM sources) USING (source)
-    WHERE doac
+        source, drug AS anticoagulant_drug,
+        list({
+            'gives': kind = 'give', 'mg': daily_mg::DOUBLE, 'age_from': age_from::INTEGER,
+            'weight_to': weight_to::DOUBLE, 'creatinine_from': creatinine_from::DOUBLE,
+            'clearance_from': clearance_from::INTEGER, 'clearance_to': clearance_to::INTEGER,
+            'with_any': string_split(with_any, ' '), 'after_stent': after_stent
+        }) AS rules
+    FROM sources
+    INNER JOIN list_doac_labels ON coalesce(doac_label, 'eu') = label
+    GROUP BY source, drug
 ),
 
-rules AS (
+cases AS (
     SELECT
-        case_id, kind, rule.daily_mg::DOUBLE AS rule_mg, cases.daily_mg,
-        (age_from IS NULL OR age >= age_from::INTEGER)
-        AND (weight_to IS NULL OR weight_kg <= weight_to::DOUBLE)
-        AND (creatinine_from IS NULL OR creatinine >= creatinine_from::DOUBLE)
-        AND (clearance_from IS NULL OR clearance >= clearance_from::INTEGER)
-        AND (clearance_to IS NULL OR clearance <= clearance_to::INTEGER)
-        AND (with_any IS NULL OR list_has_any(has, string_split(with_any, ' ')))
-        AND (after_stent IS NULL OR recent_coronary_event) AS applies
-    FROM cases
-    INNER JOIN list_doac_labels AS rule ON cases.label = rule.label AND anticoagulant_drug = drug
+        *,
+        CASE
+            WHEN doac THEN round(
+                (140 - age) * weight_kg / (72 * nullif(creatinine, 0))
+                * CASE sex WHEN 'F' THEN 0.85 WHEN 'M' THEN 1 END
+            )
+        END AS clearance
+    FROM care
+    LEFT JOIN labels USING (source, anticoagulant_drug)
 ),
 
 judged AS (
     SELECT
-        case_id,
-        max(CASE WHEN kind = 'give' AND rule_mg < daily_mg THEN certainty(applies) ELSE 0 END) AS too_high,
-        max(CASE WHEN rule_mg = daily_mg THEN certainty(applies) ELSE 0 END) AS allowed
-    FROM rules
-    GROUP BY case_id
+        * EXCLUDE (rules),
+        list_transform(rules, LAMBDA rule: {
+            'is_exceeded': rule.gives AND rule.mg < daily_mg,
+            'is_given': rule.mg = daily_mg,
+            'applies': certainty(
+                (rule.age_from IS NULL OR age >= rule.age_from)
+                AND (rule.weight_to IS NULL OR weight_kg <= rule.weight_to)
+                AND (rule.creatinine_from IS NULL OR creatinine >= rule.creatinine_from)
+                AND (rule.clearance_from IS NULL OR clearance >= rule.clearance_from)
+                AND (rule.clearance_to IS NULL OR clearance <= rule.clearance_to)
+                AND (rule.with_any IS NULL OR has_any(has, rule.with_any))
+                AND (rule.after_stent IS NULL OR recent_coronary_event)
+            )
+        }) AS tests
+    FROM cases
+),
+
+weighed AS (
+    SELECT
+        * EXCLUDE (tests),
+        list_max(list_transform(tests, LAMBDA test: if(test.is_exceeded, test.applies, 0))) AS too_high,
+        list_max(list_transform(tests, LAMBDA test: if(test.is_given, test.applies, 0))) AS allowed
+    FROM judged
 )
 
 SELECT
-    source, patient_id, stay_id, clearance,
+    * EXCLUDE (too_high, allowed),
     CASE
-        WHEN has_other_indication THEN 'other_indication'
+        WHEN doac IS NOT true THEN NULL
+        WHEN
+            'venous_thromboembolism' IN own AND 'venous_thromboembolism' IN has
+            AND 'past_venous_thromboembolism' NOT IN has THEN 'other_indication'
         WHEN too_high IS NULL THEN 'drug_unknown'
         WHEN daily_mg IS NULL THEN 'dose_unknown'
         WHEN too_high = 1 THEN 'dose_too_high'
@@ -52,5 +74,4 @@ SELECT
         WHEN weight_kg IS NULL THEN 'weight_unknown'
         ELSE 'age_or_sex_unknown'
     END AS dose_verdict
-FROM cases
-LEFT JOIN judged USING (case_id)
+FROM weighed

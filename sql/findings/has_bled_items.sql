@@ -13,17 +13,17 @@ WITH listed AS (
             ),
             bleeding_item(
                 'renal', creatinine IS NOT NULL,
-                list_intersect(has, ['renal_replacement']) || [if(creatinine >= 2.26, 'creatinine', NULL)]
+                among(has, ['renal_replacement']) || [if(creatinine >= 2.26, 'creatinine', NULL)]
             ),
-            bleeding_item('liver', has_record, list_intersect(has, ['liver_disease'])),
-            bleeding_item('stroke', has_record, list_intersect(has, ['stroke'])),
-            bleeding_item('bleeding', has_record, list_intersect(has, ['past_bleeding', 'anaemia'])),
-            bleeding_item('labile_inr', doac OR NOT anticoagulant, if(doac, [], list_intersect(has, ['labile_inr']))),
+            bleeding_item('liver', has_record, among(has, ['liver_disease'])),
+            bleeding_item('stroke', has_record, among(has, ['stroke'])),
+            bleeding_item('bleeding', has_record, among(has, ['past_bleeding', 'anaemia'])),
+            bleeding_item('labile_inr', doac OR NOT anticoagulant, if(doac, [], among(has, ['labile_inr']))),
             bleeding_item('age', age IS NOT NULL, [if(age > 65, 'age', NULL)]),
-            bleeding_item('drugs', discharge_drugs_listed, list_intersect(has, ['antiplatelet', 'nsaid'])),
+            bleeding_item('drugs', discharge_drugs_listed, among(has, ['antiplatelet', 'nsaid'])),
             bleeding_item(
                 'alcohol', said['alcohol'] = 'false' OR said['alcohol_excess'] = 'false',
-                list_intersect(has, ['alcohol_excess'])
+                among(has, ['alcohol_excess'])
             )
         ] AS each_item
     FROM af_stays

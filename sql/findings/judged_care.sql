@@ -1,9 +1,10 @@
--- Each case with its dose's verdict, and the `gaps` in its care.
--- inputs: care, doac_doses
--- columns: *, clearance, dose_verdict, gaps
+-- Each case with its dose's verdict, and the `gaps` in its care. The steps before it are views, as a case's lists are
+-- costly to store.
+-- inputs: doac_doses
+-- columns: *, gaps
 -- kept: private
 SELECT
-    care.*, clearance, dose_verdict,
+    *,
     list_filter([
         CASE
             WHEN class_one_2024 AND NOT anticoagulant AND coalesce(postoperative_exclusion, untreated_exclusion) IS NULL
@@ -13,8 +14,5 @@ SELECT
         CASE WHEN doac AND needs_vka THEN 'doac_with_valve' END,
         CASE WHEN anticoagulant AND antiplatelet AND NOT recent_coronary_event THEN 'needless_antiplatelet' END
     ], LAMBDA gap: gap IS NOT NULL AND discharge_exclusion IS NULL) AS gaps
-FROM care
-LEFT JOIN doac_doses AS doses_judged
-    ON
-        care.source = doses_judged.source AND care.patient_id IS NOT DISTINCT FROM doses_judged.patient_id
-        AND care.stay_id IS NOT DISTINCT FROM doses_judged.stay_id
+FROM doac_doses
+WHERE in_slice(patient_id)

@@ -2,10 +2,9 @@
 -- letters, prescriptions and results between stays. A stay without a date goes before all others.
 -- inputs: findings, stay_summary, af_patients, core.notes, sources, readings, letter_findings, prescribed, measured,
 --   list_labs
--- columns: source, patient_id, stay_id, known_at, finding, value, number, origin, counts, precedence, code, coded_in,
---   note_id
+-- columns: source, patient_id, stay_id, known_at, finding, value, number, origin, counts, precedence, code, coded_in
 WITH contacts AS (
-    SELECT source, patient_id, written_at AS known_at, finding, value, number, 'text' AS origin, code, note_id
+    SELECT source, patient_id, written_at AS known_at, finding, value, number, 'text' AS origin, code
     FROM core.notes
     INNER JOIN sources USING (source)
     INNER JOIN readings USING (source, note_id, language, text_hash)
@@ -26,7 +25,7 @@ between_stays AS (
 
 SELECT
     source, patient_id, stay_id, coalesce(ended_at, TIMESTAMP '0001-01-01') AS known_at, finding, value, number, origin,
-    counts, precedence, code, coded_in, note_id
+    counts, precedence, code, coded_in
 FROM findings
 INNER JOIN (SELECT * FROM stay_summary SEMI JOIN af_patients USING (source, patient_id)) USING (source, stay_id)
 WHERE number IS NULL OR finding NOT IN (SELECT test FROM list_labs WHERE test NOT IN ('creatinine', 'weight_kg'))

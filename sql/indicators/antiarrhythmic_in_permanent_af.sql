@@ -5,8 +5,8 @@
 SELECT
     source, stay_id,
     'antiarrhythmic' IN has AND (
-        list_has_any(has, ['class_ic', 'amiodarone', 'dronedarone', 'sotalol', 'disopyramide'])
-        OR NOT list_has_any(has, ['dofetilide', 'quinidine'])
+        has_any(has, ['class_ic', 'amiodarone', 'dronedarone', 'sotalol', 'disopyramide'])
+        OR NOT has_any(has, ['dofetilide', 'quinidine'])
     ) AS met,
     NOT met AND NOT discharge_drugs_listed AS undetermined,
     CASE

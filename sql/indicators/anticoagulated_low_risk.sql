@@ -11,7 +11,7 @@ SELECT
         WHEN score_min IS NULL AND stated_va IS NULL THEN 'no_stated_score'
         WHEN greatest(sexless_min, stated_va) > 0 THEN 'not_low_risk'
         WHEN coalesce(stated_va, sexless_max) > 0 THEN 'score_unknown'
-        WHEN needs_vka OR list_has_any(has, ['other_indication', 'rhythm_procedure']) OR list_has_any(
+        WHEN needs_vka OR has_any(has, ['other_indication', 'rhythm_procedure']) OR has_any(
             ever, ['prosthetic_valve', 'thrombophilia', 'hypertrophic_cardiomyopathy', 'cardiac_amyloidosis']
         ) THEN 'other_indication'
     END AS exclusion

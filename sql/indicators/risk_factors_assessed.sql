@@ -9,9 +9,9 @@ SELECT
 FROM (
     SELECT
         *,
-        list_has_any(own, ['blood_pressure', 'systolic_pressure', 'hypertension'])::INTEGER
-        + list_has_any(own, ['obesity', 'bmi', 'weight_kg'])::INTEGER
-        + list_has_any(own, ['diabetes', 'hba1c'])::INTEGER AS routine,
-        len(list_intersect(own, ['sleep_apnoea', 'alcohol', 'exercise', 'smoking'])) AS lifestyle
+        has_any(own, ['blood_pressure', 'systolic_pressure', 'hypertension'])::INTEGER
+        + has_any(own, ['obesity', 'bmi', 'weight_kg'])::INTEGER
+        + has_any(own, ['diabetes', 'hba1c'])::INTEGER AS routine,
+        len(among(own, ['sleep_apnoea', 'alcohol', 'exercise', 'smoking'])) AS lifestyle
     FROM af_stays
 )
