@@ -258,5 +258,5 @@ def load_rules(language: str, own_rules: Path | None = None) -> Rules:
         rules = replace(rules, files=(*rules.files, own))
         named = {kind.concept for kind in own.kinds}.union(*(rule.concepts for rule in own.unless))
         if unknown := named - {term.concept for term in rules.terms}:
-            raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/concepts.md lists the concepts.")
+            raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/concepts.md says where they are.")
     return replace(rules, own_rules=own_rules) if own_rules and own_rules.is_dir() else rules

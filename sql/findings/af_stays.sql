@@ -1,4 +1,4 @@
--- What an indicator reads: one row for each AF stay. docs/indicators.md lists the columns.
+-- What an indicator reads: one row for each AF stay. docs/own-indicators.md lists the columns.
 -- inputs: judged_care, lab_sources
 -- columns: *, labs_cover_stay, age_band
 -- kept: view
