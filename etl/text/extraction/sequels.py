@@ -21,7 +21,7 @@ from etl.text.folding import across_lines, cut, with_common_openings
 from etl.text.frames import only_where
 from etl.text.names import WordList
 from etl.text.rules import Rules
-from etl.text.sifting import and_then
+from etl.text.sifting import and_then, meets
 
 SYMBOLS: dict[WordList, str] = {
     "other_treatments": "Z",
@@ -62,6 +62,8 @@ NO_STOP_WEIGHED = (
 RHYTHM_DRUGS = (*ANTIARRHYTHMICS, "beta_blocker", "rate_calcium_blocker", "digoxin")
 
 rule, next_class = pl.col("rule"), pl.col("next_class")
+is_subject = said.is_null() | rule.is_in(NO_STOP_WEIGHED).fill_null(False)
+is_unprescribed, is_back = rule.is_in(["never_prescribed", "beneath_the_list"]), said.is_in(["paused", "resumed"])
 has_a_rival = (
     pl.when(pl.col("concept").is_in(ANTIARRHYTHMICS))
     .then(next_class.is_in(RHYTHM_DRUGS))
@@ -84,7 +86,10 @@ def with_sequels(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Data
     takes_over &= (pl.col("note").diff() == 0) & (pl.col("start") == pl.col("next_drug").shift())
     is_replaced = takes_over.shift(-1) & (closes == pl.col("next_drug"))
     drugs = drugs.with_columns(sequel=cut(lower, end, closes), is_replaced=is_replaced)
-    return only_where(drugs, has_a_verb, shape=shape)
+    # Of any other drug, all that can be new is that it is resumed.
+    may_end = (is_subject | is_unprescribed | is_back).fill_null(False)
+    may_resume = meets(drugs, ~may_end, says(word("will_restart", "again"), "sequel"))
+    return only_where(drugs, pl.lit(meets(drugs, may_end | may_resume, has_a_verb)), shape=shape)
 
 
 def said_of_it(verb: str) -> pl.Expr:
@@ -124,7 +129,6 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
     stays_off |= says(rf"N[^.;]*{RESUMED}|{RESUMED}{SMALL}N", "shape")
     for_a_day = says(rf"@{NEAR}{word('days_ahead', 'days')}|{word('soon')}")
     is_off = (said == "stopped") | and_then(rule == "no_drug", for_a_day)
-    is_subject = said.is_null() | rule.is_in(NO_STOP_WEIGHED).fill_null(False)
     switched = says(rf"{word('switched_to')}[ '](?:{word('articles')}[ '])?$", "sequel")
     switched = and_then(switched, ~says(word("provided", "suppose", "will_be", "negators", "then", "months"), "sequel"))
     # `The aspirin that was given on the ward is stopped`, but not `the aspirin was given, and the drip is stopped`.
@@ -144,7 +148,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
         LineRule("gave_way", "stopped", [is_subject & ~whole_class & has_a_rival, pl.col("is_replaced") | switched],
                  "en: He was on [aspirin] 75 mg. He now has apixaban 5 mg instead."),
         LineRule("stopped_once_more", "stopped",
-                 [said.is_in(["paused", "resumed"]), says(r"^[^Z]*R[^Z.]*(?:A\s*E|E\s*A)", "shape"),
+                 [is_back, says(r"^[^Z]*R[^Z.]*(?:A\s*E|E\s*A)", "shape"),
                   ~says(r"(?:A\s*E|E\s*A)[^Z]*R", "shape")],
                  "en: [Apixaban] was held, resumed on day 3, and stopped again after a second bleed."),
         LineRule("resumed_further_on", "paused",
@@ -163,7 +167,7 @@ def sequel_rules(rules: Rules) -> tuple[LineRule, ...]:
                  [is_subject, said_of_it("E") | said_later("E"), ~says(NOT_ENDED, "shape"), ~still_open],
                  "en: [Aspirin] 75 mg made no sense, and is now cancelled."),
         LineRule("subject_is_ended", "stopped",
-                 [(is_subject | rule.is_in(["never_prescribed", "beneath_the_list"])) & ~dosed,
+                 [(is_subject | is_unprescribed) & ~dosed,
                   says(ENDS_IN_SENTENCE, "shape"), is_the_topic,
                   ~says(rf"{NOT_ENDED}|N[^.,;J]*E", "shape"), ~says(word("will_be", "provided")) & ~still_open],
                  "en: The [aspirin] he bought himself is of no use to him and he was happy to stop it."),
