@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from etl.text.sifting import sift
 from etl.text.assertion.scopes import answer
 from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
@@ -10,7 +11,6 @@ from etl.text.extraction.drugs import oral
 from etl.text.extraction.votes import anywhere
 from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
-from etl.text.sifting import sift
 from etl.text.stages import Parsed
 
 LEAST_ROOM = 200  # Characters outside its sentence. With fewer, a text has no room to bear a mention of AF out.
@@ -62,7 +62,10 @@ def lone_af(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
 
 
 def undosed_drugs(holding: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
-    """A kind of drug with no dose beside it or its neighbour, in a whole letter that doses others."""
+    """A kind of drug with no dose beside it or its neighbour, in a whole letter that doses others.
+
+    A record's `never_dosed` asks less, and would overrule drugs that real notes do prescribe.
+    """
     opens = pl.max_horizontal("sentence_start", pl.col("start") - SERIES)
     closes = pl.min_horizontal("sentence_end", pl.col("end") + SERIES)
     beside_a_dose = cut(parsed.lower, opens, closes).str.contains(ANY_DOSE)
