@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from etl.text.sifting import sift
 from etl.text.assertion.scopes import answer
 from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
@@ -11,6 +10,7 @@ from etl.text.extraction.drugs import oral
 from etl.text.extraction.votes import anywhere
 from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
+from etl.text.sifting import sift
 from etl.text.stages import Parsed
 
 LEAST_ROOM = 200  # Characters outside its sentence. With fewer, a text has no room to bear a mention of AF out.

@@ -54,8 +54,8 @@ def without_dates(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         (for_folded_text(rf"\b{months}\b"), YEAR, always),
     )
     needs_any = text.str.contains(any_of(pattern for pattern, _, _ in steps))  # Few do.
-    for pattern, plain, times in steps:
-        text = text.str.replace(pattern, plain, n=times)
+    for pattern, plain, count in steps:
+        text = text.str.replace(pattern, plain, n=count)
     return changed_where(windows, needs_any, window=text)
 
 

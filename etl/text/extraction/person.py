@@ -107,8 +107,8 @@ def read_sexes(stated: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, 
     is_title = pl.col("title") & ((end - start > 1) | pl.col("word").str.ends_with("."))
     as_written = cut(cased, start, end + 4).str.contains(TITLE)
     stated = stated.remove(meets(stated, is_title, ~as_written))
-    is_title = meets(stated, is_title, ~cut(cased, end, end + WINDOW).str.contains(NAME_AND_AGE))
-    nouns, titles = stated.filter(~is_title), stated.filter(is_title)
+    may_be_anothers = meets(stated, is_title, ~cut(cased, end, end + WINDOW).str.contains(NAME_AND_AGE))
+    nouns, titles = stated.filter(~may_be_anothers), stated.filter(may_be_anothers)
     pronouns = sex_by_pronouns(sentences, nouns, rules)
     known = pl.concat([nouns.filter(subject="patient")["note"], pronouns["note"]])
     return pl.concat([nouns, pronouns, titles.filter(~is_among(titles["note"], known))], how="diagonal").drop(
