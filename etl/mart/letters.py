@@ -156,12 +156,13 @@ def related_concepts(library: Library) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def with_passages(fields: pl.DataFrame, mentioned: pl.DataFrame) -> pl.DataFrame:
     """A mention that gives the field's own value, or else the weightiest of its concept."""
+    shown = fields.with_columns(shown_by=finding.replace(SHOWN_BY), said=value)
     passages = mentioned.select("note_id", "said", "start", "end", shown_by=finding)
+    passages = passages.filter(col("shown_by").is_in(shown["shown_by"].unique().implode()))
     key = ["note_id", "shown_by"]
     exact, general = passages.unique([*key, "said"], keep="first"), passages.unique(key, keep="first").drop("said")
     return (
-        fields.with_columns(shown_by=finding.replace(SHOWN_BY), said=value)
-        .join(exact, on=[*key, "said"], how="left")
+        shown.join(exact, on=[*key, "said"], how="left")
         .join(general, on=key, how="left")
         .select(*fields.columns, start=pl.coalesce("start", "start_right"), end=pl.coalesce("end", "end_right"))
     )
