@@ -58,7 +58,7 @@ def sift_alike(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Data
     is_brief = (end - start).sum().over(note) <= MOST_SKIMMED * pl.lit(lengths).gather(note)
     found = found.with_columns(is_read=is_brief & pl.lit(is_skimmed).gather(note))
     has_sign = pl.int_range(pl.len(), dtype=pl.UInt32).is_in(found.remove("is_read")["note"].implode())
-    named, found = notes.select("note_id", "language"), found.filter("is_read")
+    named, found = notes.select("note_id", "language"), found.filter("is_read", "has_term")
     return (
         named.with_columns(has_sign=has_sign, needs_reading=has_sign | ~pl.lit(is_skimmed)),
         named[found["note"]].hstack(found.select(text=cut(notes["text"], start, end))),
@@ -66,17 +66,22 @@ def sift_alike(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.Data
 
 
 def passages(lower: pl.Series, rules: Rules) -> pl.DataFrame:
-    """`note`, `start` and `end` of the text within reach of what may open a term of SIGNS."""
-    terms = (words for words, concept, term in rules.meanings if concept in SIGNS and term is not None)
+    """`note`, `start` and `end` of the text within reach of what may open a term of SIGNS.
+
+    Most openings are everyday words, such as `the patient was`. Where all of a term's words follow, it `has_term`.
+    """
+    terms = [words for words, concept, term in rules.meanings if concept in SIGNS and term is not None]
     marked = lower.str.replace_all(openings_pattern(terms, rules.spellings), MARK + "$0")
     pieces = marked.str.split(MARK).to_frame("piece").with_row_index("note").explode("piece")
     at, note = pl.col("at"), pl.col("note")
+    has_term = cut(lower, at, at + REACH).str.contains(openings_pattern(terms, rules.spellings, whole=True))
     opens = note.ne_missing(note.shift()) | (at - at.shift() > 2 * REACH)
     return (
         pieces.select(note, at=pl.col("piece").str.len_bytes().cast(pl.Int64).cum_sum().over(note))
         .filter(note == note.shift(-1))
+        .with_columns(has_term=has_term)
         .group_by(note, passage=opens.cum_sum(), maintain_order=True)
-        .agg(start=(at.min() - REACH).clip(0), end=at.max() + REACH)
+        .agg(pl.col("has_term").any(), start=(at.min() - REACH).clip(0), end=at.max() + REACH)
         .drop("passage")
     )
 

@@ -21,6 +21,8 @@ CASES = {
     "No further episodes of AF since the ablation.": (True, True),
     "CHA₂DS₂-VASc 4.": (True, True),
     "The patient died at noon.": (True, True),
+    "The patient was pleased.": (False, False),
+    "The patient was pronounced dead.": (True, True),
     f"Family history:\nDiabetes.\n\nHospital course:\n{CALM}Atrial fibrillation.": (True, True),
     "De patiënte werd opgenomen met een val, en zij is niet gekend met voorkamerfibrillatie.": (True, True),
 }

@@ -11,13 +11,16 @@ OPENING_WORDS, OPENING_LETTERS = 3, 13  # More would outgrow the cache of the se
 ANYTHING = "*"  # Ends an opening that was cut short.
 
 
-def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str]) -> str:
-    """A pattern for the first words of any phrase. Shared beginnings are written once, to keep its automaton small."""
+def openings_pattern(phrases: Iterable[Words], spellings: Mapping[str, str], whole: bool = False) -> str:
+    """A pattern for the first words of any phrase, or for all its words, which is too slow for long texts.
+
+    Shared beginnings are written once, to keep its automaton small.
+    """
     root: Branches = {}
-    for opening in {tuple(filter(str.isalnum, words))[:OPENING_WORDS] for words in phrases}:
+    for opening in {tuple(filter(str.isalnum, words))[: None if whole else OPENING_WORDS] for words in phrases}:
         path = [step for word in opening for step in (" ", *((word,) if word in spellings else word))][1:]
         node = root
-        for step in [*path, ""] if len(path) <= OPENING_LETTERS else [*path[:OPENING_LETTERS], ANYTHING]:
+        for step in [*path, ""] if whole or len(path) <= OPENING_LETTERS else [*path[:OPENING_LETTERS], ANYTHING]:
             node = node.setdefault(step, {})
 
     def pattern(node: Branches) -> str:
