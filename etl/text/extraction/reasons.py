@@ -23,7 +23,8 @@ sentence = pl.col("sentence")
 def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
     """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last.
 
-    One that is `implied`, as by `She has capacity`, reaches further, and only to a drug that is not taken anyway.
+    One that is `implied`, as by `She is adamant`, reaches further, and only to a drug that is not taken anyway.
+    `She accepts the risk` is merely `informed`: after a stop, or a drug that is avoided, it agrees with the doctor.
     A drug that `is_stopped` stays so, whoever then refuses it.
     """
     by_proxy = sentence.is_in(refusals.filter(value="proxy")["sentence"].implode()) & oral
@@ -52,6 +53,9 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     not_taken |= said.is_null() & whole_class & ~listed
     stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
     implied = named_before(refusals.filter(value="implied"), own.filter(oral), IMPLIED_SENTENCES_ON) & not_taken
+    is_withdrawn = said.is_in(["stopped", "not_given"]).fill_null(False) & (pl.col("presence") != "absent")
+    informed = named_before(refusals.filter(value="informed"), own.filter(oral), IMPLIED_SENTENCES_ON)
+    implied |= informed & not_taken & ~is_withdrawn
     implied |= named_before(refusals.filter(value.is_null()), own, IMPLIED_SENTENCES_ON) & said.eq_missing("stopped")
     refused = oral & (stated | implied) & (pl.col("subject") == "patient")
     return drugs.with_columns(
