@@ -1,6 +1,10 @@
 """The n2c2 criteria and two learned baselines, on 70 model-labelled MTSamples notes.
 
 python benchmarks/screening_accuracy.py DATA_FOLDER
+
+In the labels, caesarean section and tubal ligation are abdominal surgery, and hernia repair is not. Potassium and
+fibre are supplements. Regular aspirin counts unless it is for something else. Coronary disease alone is not
+ischaemia. Minors and involuntary patients do not make their own decisions.
 """
 
 import hashlib

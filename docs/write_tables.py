@@ -16,7 +16,7 @@ but those with a `stay_id` or `patient_id` are patient data, and small counts ar
 
 ## Shared columns
 
-Every table has `source` and `run_id`. These columns mean the same wherever they stand, unless a table says otherwise.
+Every table has `run_id` and `source`, and `source` is part of every key. Unless a table says otherwise:
 """
 
 
@@ -34,6 +34,7 @@ def reference():
     catalogue = tomllib.loads(CATALOGUE.read_text(encoding="utf-8"))
     lines = [INTRODUCTION, *column_list(catalogue["shared"])]
     for name, table in catalogue["tables"].items():
+        table["key"].remove("source")
         parts = (f"{part.title()}: {names(table[part])}." for part in ("key", "shared") if part in table)
         lines += [f"## `{name}`", "", " ".join([table["about"], *parts]), "", *column_list(table.get("columns", {}))]
     return "\n".join(lines)
