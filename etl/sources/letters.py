@@ -1,6 +1,7 @@
 """Loading the letters of a source's changed files: texts into parts, all else into `loaded.letters`."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
@@ -49,7 +50,8 @@ def read_letters(converter: Converter, adapter: Adapter, inputs: Inputs, changes
 
 def table_rows(converter: Converter, adapter: Adapter, file: File) -> pl.DataFrame:
     def batches() -> Iterator[pl.DataFrame]:
-        for batch in track(adapter.letter_batches(file.path, file.understood), f"{file.name}: batches of letters"):
+        parsed = one_ahead(adapter.letter_batches(file.path, file.understood))
+        for batch in track(parsed, f"{file.name}: batches of letters"):
             yield converter.cells(
                 batch if "text" in batch.columns else batch.with_columns(text=pl.lit(None, pl.String))
             )
@@ -61,6 +63,15 @@ def table_rows(converter: Converter, adapter: Adapter, file: File) -> pl.DataFra
         .hstack(texts)
         .with_columns(file=pl.lit(file.name), modified_ns=pl.lit(file.modified_ns, pl.Int64))
     )
+
+
+def one_ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The next is parsed while this one is hashed and checked."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = thread.submit(next, batches, None)
+            yield batch
 
 
 def document_rows(converter: Converter, inputs: Inputs, files: list[File]) -> pl.DataFrame:
