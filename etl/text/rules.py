@@ -2,13 +2,13 @@
 
 import csv
 import tomllib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from etl.concepts.checks import SHIPPED
@@ -16,12 +16,12 @@ from etl.concepts.library import Library, load_library, shipped_library
 from etl.errors import UserError
 from etl.text.concept_terms import concept_rules, nightly_concepts
 from etl.text.folding import any_of, fold_rule, for_folded_text
-from etl.text.matching.cues import CueTable, cue_table
+from etl.text.matching.cues import CueTable
 from etl.text.matching.guards import Guard, bars_of, demands_of
-from etl.text.matching.phrases import Words, expand
-from etl.text.matching.search import Matches, Search
-from etl.text.matching.spellings import respelled, usual_words
-from etl.text.names import LOOKING_BACK, Role, WordList
+from etl.text.matching.lexicon import Lexicon
+from etl.text.matching.phrases import wordings
+from etl.text.matching.search import Matches
+from etl.text.names import WordList
 from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
 from sql import list_path
@@ -37,7 +37,6 @@ NO_FIELD_NEEDS = (
     *("other_lipid_lowering", "glp1_agonist", "sglt2_inhibitor", "thyroid_hormone"),
 )
 TESTS_IN_FIELDS = ("lvef", "la_size", "creatinine", "egfr", "hba1c", "weight_kg")
-ON_PRESENCE = ("ignore", "negation", "negation_list", "answer_no_after", "doubt", "doubt_after", "doubt_far_after")
 
 
 @cache
@@ -99,7 +98,7 @@ class Rules:
         return self.adding(lambda rules: concept_rules(library, more, rules.language))
 
     def match(self, sentences: pl.DataFrame) -> Matches:
-        return self.search.match(sentences)
+        return self.lexicon.search.match(sentences, self.needed)
 
     def words(self, *names: WordList) -> str:
         """A pattern for any word of these lists."""
@@ -118,12 +117,29 @@ class Rules:
         return {fold_rule(word): number for words in lists for number, word in enumerate(words, first)}
 
     @cached_property
-    def terms(self) -> list[Term]:
-        return [term for file in self.files for term in file.terms]
+    def lexicon(self) -> Lexicon:
+        """It is slow to build, so rules that add nothing to the shipped ones share theirs."""
+        shipped, measures = shipped_rules(self.language), {*lab_tests(), *SCALES}
+        if self is shipped:
+            return Lexicon(self.files, measures)
+        return shipped.lexicon if self.files is shipped.files else Lexicon(self.files, measures, shipped.lexicon)
 
     @cached_property
-    def unless(self) -> list[Unless]:
-        return [rule for file in self.files for rule in file.unless]
+    def needed(self) -> np.ndarray:
+        """Any drug is, as it ends the line of the one before it."""
+        return self.lexicon.needed(set(self.skipped) - set(self.library.drug_classes))
+
+    @property
+    def terms(self) -> list[Term]:
+        return self.lexicon.terms
+
+    @cached_property
+    def cue_table(self) -> CueTable:
+        return self.lexicon.cue_table
+
+    @cached_property
+    def term_table(self) -> pl.DataFrame:
+        return self.lexicon.term_table
 
     @cached_property
     def demands(self) -> tuple[Guard, Guard]:
@@ -131,7 +147,7 @@ class Rules:
 
     @cached_property
     def bars(self) -> tuple[Guard, Guard]:
-        return bars_of(self.terms, self.unless)
+        return bars_of(self.terms, self.lexicon.unless)
 
     @cached_property
     def headings(self) -> dict[str, str]:
@@ -139,96 +155,10 @@ class Rules:
         return {" ".join(words): section for section, phrases in lists for words in wordings(phrases)}
 
     @cached_property
-    def cues(self) -> dict[Words, frozenset[Role]]:
-        roles: dict[Words, frozenset[Role]] = {}
-        for role, phrases in (item for file in self.files for item in file.cues.items()):
-            listed = dict.fromkeys(wordings(phrases), frozenset([role]))
-            roles |= listed | {words: roles[words] | {role} for words in listed.keys() & roles.keys()}
-        others = {other: each for words, each in roles.items() for other in respelled(words, self.other_spellings)}
-        return with_verdicts(others | roles)
-
-    @cached_property
     def conjunctions(self) -> str:
         """A pattern for `and`."""
         phrases = dict.fromkeys(wordings(phrase for file in self.files for phrase in file.cues.get("and", ())))
         return any_of(words[0] for words in phrases if len(words) == 1 and words[0].isalpha())
-
-    @cached_property
-    def meanings(self) -> list[tuple[Words, str, int | None]]:
-        """Each wording, its concept, and its place in `terms`: none for a wording that only looks like the concept."""
-        real = [(words, term.concept, at) for at, term in enumerate(self.terms) for words in wordings(term.phrases)]
-        decoys = [
-            (words, name, None) for rule in self.unless for words in wordings(rule.inside) for name in rule.concepts
-        ]
-        listed, spellings = [*decoys, *real], self.other_spellings
-        others = [(other, concept, at) for words, concept, at in listed for other in respelled(words, spellings)]
-        own = {(words, concept) for words, concept, _ in listed}
-        return [*listed, *(meaning for meaning in others if meaning[:2] not in own)]
-
-    @cached_property
-    def spellings(self) -> dict[str, str]:
-        patterns = defaultdict(list)
-        for word, pattern in (item for file in self.files for item in file.spellings.items()):
-            patterns[word].append(pattern)
-        return {word: any_of(each) for word, each in patterns.items()}
-
-    @cached_property
-    def phrase_words(self) -> set[str]:
-        cues = (phrases for file in self.files for phrases in file.cues.values())
-        lists = chain(cues, (term.phrases for term in self.terms), (rule.inside for rule in self.unless))
-        return set(chain.from_iterable(wordings(chain.from_iterable(lists))))
-
-    @cached_property
-    def other_spellings(self) -> dict[str, list[str]]:
-        """For each word, its spellings that a phrase holds. They have codes of their own, so they need its phrases too.
-
-        A hospital's pattern may be loose, and takes no word of the shipped phrases.
-        """
-        shipped, others = shipped_rules(self.language), defaultdict(list)
-        usual = usual_words(sorted(self.phrase_words - shipped.phrase_words), self.spellings)
-        for spelling, word in (usual | usual_words(sorted(shipped.phrase_words), shipped.spellings)).items():
-            others[word].append(spelling)
-        return dict(others)
-
-    @cached_property
-    def term_wordings(self) -> dict[Words, bool]:
-        """With whether one is needed: if not, its sentence is not read for its sake."""
-        skipped = set(self.skipped) - set(self.library.drug_classes)  # Any drug ends the line of the one before it.
-        needed = {words: True for words, concept, term in self.meanings if term is not None and concept not in skipped}
-        return {words: False for words, _, _ in self.meanings} | needed
-
-    @cached_property
-    def search(self) -> Search:
-        looks_back = {words: not roles.isdisjoint(LOOKING_BACK) for words, roles in self.cues.items()}
-        return Search(self.term_wordings, looks_back, self.spellings)
-
-    @cached_property
-    def cue_table(self) -> CueTable:
-        return cue_table(self.cues, self.search)
-
-    @cached_property
-    def term_table(self) -> pl.DataFrame:
-        """Of overlapping terms with the same `rivals`, the first and longest wins."""
-        measures, numbers = {*lab_tests(), *SCALES}, dict(zip(self.term_wordings, count(1)))
-        words, concepts, terms = zip(*self.meanings, strict=True)
-        groups: dict[str, int] = {}
-        rivals = [groups.setdefault("" if concept in measures else concept, len(groups)) for concept in concepts]
-        columns = {"wording": list(map(numbers.get, words)), "term": terms, "rivals": rivals}
-        table = pl.DataFrame(columns, {"wording": pl.UInt32, "term": pl.UInt32, "rivals": pl.Int64})
-        return table.unique(maintain_order=True).sort("wording", maintain_order=True)
-
-
-def with_verdicts(cues: dict[Words, frozenset[Role]]) -> dict[Words, frozenset[Role]]:
-    """A longer cue hides those inside it, but `has been ruled out`, listed for a drug, still rules out a condition."""
-    verdicts = {words for words, roles in cues.items() if "negation_after" in roles}
-    endings = {words[-1] for words in verdicts}
-    longer = (words for words, roles in cues.items() if words[-1] in endings and roles.isdisjoint(ON_PRESENCE))
-    inheriting = (words for words in longer if any(words[at:] in verdicts for at in range(1, len(words))))
-    return cues | {words: cues[words] | {"negation_after"} for words in inheriting}
-
-
-def wordings(phrases: Iterable[str]) -> Iterator[Words]:
-    return chain.from_iterable(map(expand, phrases))
 
 
 def nightly_rules(library: Library, language: str) -> Rules:

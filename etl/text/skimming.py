@@ -70,11 +70,11 @@ def passages(lower: pl.Series, rules: Rules) -> pl.DataFrame:
 
     Most openings are everyday words, such as `the patient was`. Where all of a term's words follow, it `has_term`.
     """
-    terms = [words for words, concept, term in rules.meanings if concept in SIGNS and term is not None]
-    marked = lower.str.replace_all(openings_pattern(terms, rules.spellings), MARK + "$0")
+    terms = [words for words, concept, term in rules.lexicon.meanings if concept in SIGNS and term is not None]
+    marked = lower.str.replace_all(openings_pattern(terms, rules.lexicon.spellings), MARK + "$0")
     pieces = marked.str.split(MARK).to_frame("piece").with_row_index("note").explode("piece")
     at, note = pl.col("at"), pl.col("note")
-    has_term = cut(lower, at, at + REACH).str.contains(openings_pattern(terms, rules.spellings, whole=True))
+    has_term = cut(lower, at, at + REACH).str.contains(openings_pattern(terms, rules.lexicon.spellings, whole=True))
     opens = note.ne_missing(note.shift()) | (at - at.shift() > 2 * REACH)
     return (
         pieces.select(note, at=pl.col("piece").str.len_bytes().cast(pl.Int64).cum_sum().over(note))

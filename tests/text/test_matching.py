@@ -58,7 +58,7 @@ def length(phrase):
 def test_every_term_is_found_and_the_longest_cue_at_each_word(phrases, sentences):
     texts = [" ".join(words) for words in sentences]
     frame = pl.DataFrame({"text": texts}).with_columns(note=0, start=0).with_row_index("sentence")
-    found = Search(dict.fromkeys(phrases, True), dict.fromkeys(phrases, False), {}).match(frame)
+    found = Search(phrases, dict.fromkeys(phrases, False), {}).match(frame, np.ones(len(phrases) + 1, bool))
     terms, cues = [], []
     for sentence, words in enumerate((EDGE, *each, EDGE) for each in sentences):
         cues.append(0)

@@ -52,18 +52,15 @@ def read_forms(mentions: pl.DataFrame, sentences: pl.DataFrame, lower: pl.Series
     in_list = pl.col("section").is_in(DRUG_LISTS)
     nought = pl.when(has_nought(rules), ~(is_drug & (in_list | has(after, r"\d")))).then(pl.lit("nought"))
     minus = pl.when(has_minus(), ~is_drug, ~in_list).then(pl.lit("minus_sign"))
-    boxes = asked.with_row_index("at").filter(has(before, BOX) | has(after, BOX))
     nearby = cut(lower, (start - NEARBY).clip(0), end + NEARBY)
-    ticks = boxes.select(read_boxes(nearby, rules))
+    asked = only_where(asked, has(before, BOX) | has(after, BOX), box=read_boxes(nearby, rules))
     asked = only_where(
         asked, has(before + after, rings.MARKS) & ~is_drug, ring=rings.read_rings(before, after, nearby, rules)
     )
-    asked = only_where(
-        asked.hstack(spread(ticks, boxes["at"], asked.height)), has(after, CROSSED), crossed=crossed_no(lower, rules)
-    )
+    asked = only_where(asked, has(after, CROSSED), crossed=crossed_no(lower, rules))
     asked = only_where(asked, has(after, r"^[^,;.]{0,20}$") & pl.col("next").is_not_null(), below=answer_below(rules))
     answers = asked.select(
-        pl.coalesce("ring", "form", pl.when("crossed").then(pl.lit("ticked_no")), "below", nought, minus)
+        pl.coalesce("ring", "box", pl.when("crossed").then(pl.lit("ticked_no")), "below", nought, minus)
     )
     return spread(answers, asked["row"], mentions.height).to_series()
 
@@ -102,7 +99,7 @@ def read_boxes(nearby: pl.Expr, rules: Rules) -> pl.Expr:
     # A row of bare boxes in a table of drugs has been read by its header.
     unticked &= ~(is_drug & pl.col("group").is_not_null() & has(after, rf"{BOX}[\s|]*{BOX}"))
     names = {"ticked_no": chosen(no), "ticked": ticked, "unticked": unticked}
-    return pl.coalesce(pl.when(holds).then(pl.lit(name)) for name, holds in names.items()).alias("form")
+    return pl.coalesce(pl.when(holds).then(pl.lit(name)) for name, holds in names.items())
 
 
 def crossed_no(lower: pl.Series, rules: Rules) -> pl.Expr:

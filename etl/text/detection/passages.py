@@ -45,7 +45,7 @@ class MixedRules(Rules):
 
     @cached_property
     def first_wordings(self) -> list[int]:
-        return list(accumulate((len(part.term_wordings) for part in self.parts), initial=0))
+        return list(accumulate((len(part.lexicon.numbers) for part in self.parts), initial=0))
 
     def match(self, sentences: pl.DataFrame) -> Matches:
         """A sentence that shows no language takes that of both its neighbours, or else the letter's.
@@ -58,7 +58,7 @@ class MixedRules(Rules):
         languages = sentences.select(
             "note", shown=shown_languages(sentences["text"], self.language).replace(unused, None)
         ).select(pl.when(before == after).then(before).otherwise(pl.lit(self.language)))
-        first_cues = accumulate((len(part.cues) for part in self.parts), initial=0)
+        first_cues = accumulate((len(part.lexicon.cues) for part in self.parts), initial=0)
         matches = [
             part.match(sentences.filter(languages.to_series() == part.language)).renumbered(terms, cues)
             for part, terms, cues in zip(self.parts, self.first_wordings, first_cues, strict=False)

@@ -1,7 +1,9 @@
 """From a phrase with choices to each of its wordings."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 from etl.text.folding import fold_rule
 from etl.text.matching.words import BLANKS, MARKS
@@ -42,3 +44,7 @@ def expand(phrase: str) -> list[Words]:
 
 def too_many(phrase: str) -> ValueError:
     return ValueError(f"{phrase!r} has over {MOST_WORDINGS} wordings. Split it")
+
+
+def wordings(phrases: Iterable[str]) -> Iterator[Words]:
+    return chain.from_iterable(map(expand, phrases))

@@ -1,6 +1,6 @@
 """Where the terms and the cues stand in a batch of sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -39,11 +39,8 @@ class Matches(NamedTuple):
 
 
 class Search:
-    def __init__(self, terms: Mapping[Words, bool], cues: Mapping[Words, bool], spellings: Mapping[str, str]) -> None:
-        """Terms come with whether they are needed, and cues with whether they can speak of the sentence before.
-
-        Each kind is numbered from 1.
-        """
+    def __init__(self, terms: Collection[Words], cues: Mapping[Words, bool], spellings: Mapping[str, str]) -> None:
+        """Each kind is numbered from 1. A cue comes with whether it can speak of the sentence before."""
         self.trie = trie = Trie([*terms, *cues], spellings)
 
         def by_kind(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -52,7 +49,6 @@ class Search:
         term_nodes, cue_nodes = by_kind(trie.nodes)
         self.term_lengths, self.cue_lengths = by_kind(trie.lengths)
         self.term_precedence, self.cue_precedence = by_kind(trie.precedence)
-        self.is_needed = np.array([False, *terms.values()])
         # These hold for each node.
         self.longest_term = trie.on_the_way(term_nodes, np.arange(term_nodes.size))
         self.longest_cue = trie.on_the_way(cue_nodes, np.arange(cue_nodes.size, dtype=np.min_scalar_type(len(cues))))
@@ -62,15 +58,15 @@ class Search:
             trie.parents[term_nodes]
         ]  # For each term, the longest that it opens with.
 
-    def match(self, sentences: pl.DataFrame) -> Matches:
-        """A term that is not needed is found only beside one that is, or beside a cue that may speak of one."""
+    def match(self, sentences: pl.DataFrame, needed: np.ndarray) -> Matches:
+        """A term that is not `needed` is found only beside one that is, or beside a cue that may speak of one."""
         notes = sentences["note"].to_numpy()
         breaks = np.unique(notes.searchsorted(notes[cache_sized(sentences["text"].str.len_bytes())[1:-1]]))
         bounds = pairwise([0, *breaks.tolist(), sentences.height])  # Of whole notes.
         with self.trie.vocabulary.coder() as coder:
-            return Matches.joined([self.match_some(sentences[start:end], coder) for start, end in bounds])
+            return Matches.joined([self.match_some(sentences[start:end], needed, coder) for start, end in bounds])
 
-    def match_some(self, sentences: pl.DataFrame, coder: Coder) -> Matches:
+    def match_some(self, sentences: pl.DataFrame, needed: np.ndarray, coder: Coder) -> Matches:
         tokens = split_words(sentences["text"])
         codes = coder.code(tokens)
         nodes, edges = self.trie.walk(codes), np.flatnonzero(codes == EDGE_CODE)
@@ -84,7 +80,7 @@ class Search:
         at, term = self.all_terms(self.longest_term.take(noted))
         first, row = places.take(at), rows.take(at)
         first += codes.take(first) == EDGE_CODE
-        has_term = holds(row.compress(self.is_needed.take(term)))
+        has_term = holds(row.compress(needed.take(term)))
         kept = np.flatnonzero((has_term | (np.roll(has_term, 1) & looks_back)).take(row))
         kept = kept.take(np.argsort((first * 2**16 - self.term_precedence.take(term)).take(kept), kind="stable"))
         term, first, row = term.take(kept), first.take(kept), row.take(kept)

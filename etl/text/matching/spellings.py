@@ -14,7 +14,8 @@ def usual_words(words: Iterable[str], spellings: Mapping[str, str]) -> dict[str,
     """Those of the words that fit a word's pattern in `spellings`, each with that word."""
     names = {f"word{at}": word for at, word in enumerate(spellings)}
     pattern = for_folded_text(f"^{any_of(f'(?P<{name}>{spellings[word]})' for name, word in names.items())}$")
-    others = pl.Series([word for word in words if len(word) >= SHORTEST_SPELLING and word not in spellings], dtype=str)
+    words = [word for word in words if len(word) >= SHORTEST_SPELLING and word not in spellings]
+    others = pl.Series(words, dtype=pl.String)
     if others.is_empty() or (others := others.filter(others.str.contains(pattern))).is_empty():
         return {}
     fits = zip(others, others.str.extract_groups(pattern), strict=True)
