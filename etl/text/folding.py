@@ -50,7 +50,6 @@ UNSEEN = "\x13"
 INSIDE_A_WORD = dict.fromkeys(map(chr, [*range(0x300, 0x370), 0xAD, 0x200B, 0x200C, 0x200D]), UNSEEN)
 MOST_IN_A_WORD = 3
 
-CHARACTERS_AT_ONCE = 1_000_000  # They fit the processor's cache.
 BY_CODE_POINT = np.full(2**16, ord(" "), np.uint8)
 for sign, plain in (FOLDED | RARE | INSIDE_A_WORD).items():
     BY_CODE_POINT[ord(sign)] = ord(plain)
@@ -91,12 +90,6 @@ def as_ascii(texts: pl.Series) -> pl.Series:
     plain = pl.Series(joined.codes).filter(pl.Series(joined.codes.view(np.int8)) >= -0x40)  # Not 0x80 to 0xBF.
     plain.scatter(firsts - others.cumsum() + others, BY_CODE_POINT.take(points, mode="clip"))
     return Joined(plain.to_numpy(), np.append(0, texts.str.len_chars().to_numpy().cumsum(dtype=np.int64))).texts()
-
-
-def cache_sized(sizes: pl.Series) -> list[int]:
-    """The row numbers that part texts of these sizes into runs of about CHARACTERS_AT_ONCE, with both ends."""
-    runs = sizes.to_numpy().cumsum() // CHARACTERS_AT_ONCE
-    return [0, *(np.flatnonzero(np.diff(runs)) + 1).tolist(), sizes.len()]
 
 
 def any_of(patterns: Iterable[str]) -> str:

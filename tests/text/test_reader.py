@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from etl.text import folding, reader
+from etl.text import reader
+from etl.text.matching import search
 from etl.text.reader import find_mentions, read_notes, read_stream
 from etl.text.rules import load_rules, outside_fields
 
@@ -95,7 +96,7 @@ def test_shards_and_streams_give_what_one_batch_gives(monkeypatch):
     notes, rules = frame(LETTER, "Geen VKF.", LETTER.lower(), ""), load_rules("nl")
     whole = read_notes(notes, rules)
     monkeypatch.setattr(reader, "LEAST_SHARD_BYTES", 1)
-    monkeypatch.setattr(folding, "CHARACTERS_AT_ONCE", 20)
+    monkeypatch.setattr(search, "BYTES_AT_ONCE", 20)
     streamed = zip(*read_stream(notes.iter_slices(3), rules), strict=True)
     for reading in (read_notes(notes, pickle.loads(pickle.dumps(rules)), threads=2), map(pl.concat, streamed)):
         assert all(part.equals(wanted) for part, wanted in zip(reading, whole, strict=True))

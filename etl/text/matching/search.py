@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from etl.text.folding import cache_sized
 from etl.text.matching.phrases import Words
 from etl.text.matching.trie import Trie
 from etl.text.matching.words import EDGE_CODE, Coder, split_words
 
 SENTENCE_GAP = 2**22  # Between the positions of two sentences' first words: more than any sentence has.
+BYTES_AT_ONCE = 2_000_000  # Less pays too often for each call, and more outgrows the processor's cache.
 
 
 class Matches(NamedTuple):
@@ -60,8 +60,9 @@ class Search:
 
     def match(self, sentences: pl.DataFrame, needed: np.ndarray) -> Matches:
         """A term that is not `needed` is found only beside one that is, or beside a cue that may speak of one."""
-        notes = sentences["note"].to_numpy()
-        breaks = np.unique(notes.searchsorted(notes[cache_sized(sentences["text"].str.len_bytes())[1:-1]]))
+        notes, ends = sentences["note"].to_numpy(), sentences["text"].str.len_bytes().to_numpy().cumsum()
+        rows = ends.searchsorted(np.arange(BYTES_AT_ONCE, ends.max(initial=0), BYTES_AT_ONCE))
+        breaks = np.unique(notes.searchsorted(notes[rows]))
         bounds = pairwise([0, *breaks.tolist(), sentences.height])  # Of whole notes.
         with self.trie.vocabulary.coder() as coder:
             return Matches.joined([self.match_some(sentences[start:end], needed, coder) for start, end in bounds])
