@@ -61,7 +61,7 @@ class Search:
     def match(self, sentences: pl.DataFrame, needed: np.ndarray) -> Matches:
         """A term that is not `needed` is found only beside one that is, or beside a cue that may speak of one."""
         notes, ends = sentences["note"].to_numpy(), sentences["text"].str.len_bytes().to_numpy().cumsum()
-        rows = ends.searchsorted(np.arange(BYTES_AT_ONCE, ends.max(initial=0), BYTES_AT_ONCE))
+        rows = ends.searchsorted(range(BYTES_AT_ONCE, ends.max(initial=0), BYTES_AT_ONCE))
         breaks = np.unique(notes.searchsorted(notes[rows]))
         bounds = pairwise([0, *breaks.tolist(), sentences.height])  # Of whole notes.
         with self.trie.vocabulary.coder() as coder:
