@@ -12,6 +12,7 @@ GB = 10**9
 PYTHON_ITSELF = GB // 2
 A_CORE = GB // 2
 MOST_CORES = 16
+A_BYTE_OF_TEXT = 27  # The reader's memory for it, in letters that are dense with findings.
 MOST_PARTS_A_BATCH = 2  # The reader would split a larger one.
 LEAST_DEFAULT = 3 * GB
 
@@ -31,6 +32,11 @@ class Budget:
         for_duckdb = in_bytes(compute.memory_limit) if compute.memory_limit else whole // 2
         rest = whole - for_duckdb if compute.memory else whole // 2
         return cls(for_duckdb, max(1, min(cores, (rest - PYTHON_ITSELF) // A_CORE)))
+
+    @property
+    def text_a_core(self) -> int:
+        """Bytes to read at a time, in a command that leaves DuckDB's share free."""
+        return (A_CORE + self.duckdb_bytes // self.cores) // A_BYTE_OF_TEXT
 
     def parts_a_batch(self, used_by_duckdb: int) -> float:
         """A core has room to read one part. DuckDB waits meanwhile, so what it does not use makes room for more."""

@@ -12,7 +12,7 @@ from etl.errors import UserError, require_extra
 from etl.fingerprint import code_fingerprint
 from etl.progress import track
 from etl.settings import Compute
-from etl.workers import in_processes, problem_with
+from etl.workers import in_processes, outcome
 
 WORKER_CODE = ("etl/**/*.py", "models/**/*.py")
 PARTS_WORTH_PROCESSES = 5  # Each takes over a second to start.
@@ -28,7 +28,7 @@ def for_each_part(
     if compute.ray_address and parts:
         done = on_cluster(compute.ray_address, home, parts, work)
     elif can_be_pickled and cores > 1 and len(parts) >= PARTS_WORTH_PROCESSES:
-        done = in_processes(cores, parts, work)
+        done = in_processes(min(cores, len(parts)), parts, work)
     else:
         done = in_threads(cores, parts, work)
     for _ in track(done, label, len(parts)):
@@ -60,9 +60,9 @@ def on_cluster(address: str, home: Path, parts: Sequence[Part], work: Work[Part]
         ray.data.DataContext.get_current().enable_progress_bars = False
         names = ray.data.from_items([{"at": at} for at in range(len(parts))], override_num_blocks=len(parts))
         given = {"work": lambda at: work(parts[at]), "home": home, "code": code_fingerprint(*WORKER_CODE)}
-        for outcome in names.map(on_worker, fn_kwargs=given).iter_rows():
-            if outcome["problem"]:
-                raise UserError(f"On the Ray cluster: {outcome['problem']}")
+        for row in names.map(on_worker, fn_kwargs=given).iter_rows():
+            if row["problem"]:
+                raise UserError(f"On the Ray cluster: {row['problem']}")
             yield
     finally:
         ray.shutdown()
@@ -74,4 +74,4 @@ def on_worker(row: dict[str, Any], work: Work[int], home: Path, code: str) -> di
         return {"problem": "a node has another version of afqi. Install the same one on every node."}
     if not home.is_dir():
         return {"problem": f"a node cannot see {home}. Put the workspace on storage that all nodes share, at one path."}
-    return {"problem": problem_with(work, row["at"])}
+    return {"problem": outcome(work, row["at"])[1]}

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,11 +11,13 @@ import polars as pl
 from etl.progress import log, track
 from etl.publish.outputs import check_table_output
 from etl.publish.table_file import write_batches, write_table
+from etl.settings import load_settings
 from etl.sources.notes_table import read_with_reasons
+from etl.stream import in_stream
 from etl.text.detection.letters import commonest_language
 from etl.text.fields.points import computed_scores
-from etl.text.reader import in_full_shards, read_stream
-from etl.text.rules import load_rules
+from etl.text.reader import read_by_name
+from etl.text.rules import NamedRules
 from etl.workspace import Workspace
 
 
@@ -32,14 +34,13 @@ def annotate(workspace: Workspace, source: Path, language: str | None, output: P
 
     batches = letters()
     first = list(islice(batches, 1))
-    rules = load_rules(
-        language or commonest_language(first[0]["text"] if first else pl.Series(dtype=pl.String)), workspace.rules
-    )
-    rules = replace(rules, fields_only=not mentions)
+    language = language or commonest_language(first[0]["text"] if first else pl.Series(dtype=pl.String))
+    rules = NamedRules(language, workspace.rules, fields_only=not mentions)
+    readings = in_stream(chain(first, batches), partial(read_by_name, rules=rules), load_settings(workspace).compute)
     notes: list[pl.DataFrame] = []
 
     def read() -> Iterator[pl.DataFrame]:
-        for reading in track(read_stream(in_full_shards(chain(first, batches)), rules), "batches of notes"):
+        for reading in track(readings, "batches of notes"):
             notes.append(reading.notes)
             yield reading.mentions
 

@@ -8,7 +8,6 @@ from etl.progress import track
 from etl.publish.outputs import check_table_output
 from etl.publish.table_file import write_table
 from etl.sources.notes_table import read_notes_table
-from etl.text.reader import in_full_shards
 from etl.workspace import Workspace
 from models.examples import is_readable, read_examples
 from models.store import load_model, model_folder
@@ -19,7 +18,7 @@ def predict(workspace: Workspace, name: str, path: Path, output: Path, text_colu
     model = load_model(model_folder(workspace, name))
     notes = read_notes_table(path, text_column=text_column)
     language = model.options.language
-    batches = read_examples(in_full_shards(notes), model.options.task, language, workspace.rules)
+    batches = read_examples(notes, model.options.task, language, workspace.rules)
     answers = []
     for examples in track(batches, "predicting"):
         readable = examples.select(is_readable(language)).to_series()

@@ -1,14 +1,16 @@
 """Notes together with what the rules read in them: the frame that every representation takes."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from etl.progress import track
-from etl.text.reader import Reading, in_full_shards, read_stream
-from etl.text.rules import load_rules
+from etl.settings import Compute
+from etl.stream import in_stream
+from etl.text.reader import Reading, read_by_name
+from etl.text.rules import NamedRules
 from models.score_labels import score_label
 
 MENTION_NAMES = ("concept", "section", "presence", "subject", "value", "status")
@@ -16,28 +18,19 @@ AF_TYPES = ("paroxysmal", "persistent", "permanent", "flutter", "unspecified")
 
 
 def with_readings(notes: pl.DataFrame, task: str, language: str, own_rules: Path | None = None) -> pl.DataFrame:
-    batches = list(in_full_shards([notes]))
-    return pl.concat(track(read_examples(batches, task, language, own_rules), "reading", len(batches)))
+    return pl.concat(track(read_examples([notes], task, language, own_rules), "batches of notes"))
 
 
 def read_examples(
     batches: Iterable[pl.DataFrame], task: str, language: str, own_rules: Path | None
 ) -> Iterator[pl.DataFrame]:
     """Keeps every column of the notes, whose ids need not be distinct. Later batches are read in the meantime."""
+    return in_stream(batches, partial(read_batch, task=task, rules=NamedRules(language, own_rules)), Compute())
 
-    def numbered(notes: pl.DataFrame) -> pl.DataFrame:
-        return notes.select("text", note_id=pl.int_range(pl.len()).cast(pl.String))
 
-    waiting: deque[pl.DataFrame] = deque()
-
-    def handed_on() -> Iterator[pl.DataFrame]:
-        for notes in batches:
-            waiting.append(notes)
-            yield numbered(notes)
-
-    for reading in read_stream(handed_on(), load_rules(language, own_rules)):
-        notes = waiting.popleft()
-        yield notes.hstack(as_examples(numbered(notes), reading, task).drop("note_id", "text"))
+def read_batch(notes: pl.DataFrame, task: str, rules: NamedRules) -> pl.DataFrame:
+    numbered = notes.select("text", note_id=pl.int_range(pl.len()).cast(pl.String))
+    return notes.hstack(as_examples(numbered, read_by_name(numbered, rules), task).drop("note_id", "text"))
 
 
 def as_examples(notes: pl.DataFrame, reading: Reading, task: str) -> pl.DataFrame:

@@ -1,8 +1,7 @@
 """The batch functions: notes in, findings out. They serve one machine and a cluster alike."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial, reduce
 from typing import NamedTuple, TypeVar
 
@@ -22,13 +21,13 @@ from etl.text.fields.scores import score_fields
 from etl.text.fields.values import value_fields
 from etl.text.folding import fold
 from etl.text.frames import is_among
-from etl.text.rules import Rules, outside_fields
+from etl.text.rules import NamedRules, Rules, outside_fields
 from etl.text.stages import Parsed, parse
 from etl.text.version import LANGUAGES
 
 LONGEST_NOTE = 2_000_000  # Characters.
-SHARD_BYTES = 45_000_000  # The most text that one thread reads at a time. It takes 15 to 30 times as much memory.
-SHARDS_AT_ONCE = 2  # More threads share this much text.
+SHARD_BYTES = 60_000_000  # The most text that one thread reads at a time.
+BYTES_AT_ONCE = 90_000_000  # For all threads together.
 LEAST_SHARD_BYTES = 1_000_000  # A shard has a fixed cost of about this much text.
 MOST_THREADS = 4
 
@@ -56,59 +55,30 @@ def read_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
     return Reading(*map(pl.concat, zip(*readings, strict=True)))
 
 
+def read_by_name(notes: pl.DataFrame, rules: NamedRules) -> Reading:
+    return read_notes(notes, rules.loaded)
+
+
 def find_mentions(notes: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """The mentions alone. `Rules.extended` adds concepts."""
     return read_notes(notes, rules).mentions
 
 
-def read_stream(batches: Iterable[pl.DataFrame], rules: Rules) -> Iterator[Reading]:
-    """Each batch's reading, in order. A few are read at once, a core each, so memory stays flat."""
-    threads = thread_count()
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[Reading]] = deque()
-        for batch in batches:
-            running.append(pool.submit(read_notes, batch, rules, 1))
-            if len(running) > threads:
-                yield running.popleft().result()
-        yield from (reading.result() for reading in running)
-
-
-def in_full_shards(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Fewer and larger batches, as each has a fixed cost. Every thread gets as much, so that all end together."""
-    threads, waiting = thread_count(), list[pl.DataFrame]()
-    for batch in batches:
-        size = sum(each["text"].str.len_bytes().sum() for each in (*waiting, batch))
-        if waiting and size >= threads * shard_bytes(threads):
-            yield from shards(pl.concat(waiting), threads)
-            waiting = []
-        waiting.append(batch)
-    if waiting:
-        yield from shards(pl.concat(waiting), threads)
-
-
-def thread_count() -> int:
-    return min(pl.thread_pool_size(), MOST_THREADS)
-
-
-def shard_bytes(threads: int) -> int:
-    return SHARD_BYTES * min(threads, SHARDS_AT_ONCE) // threads
-
-
 def in_shards(notes: pl.DataFrame, read: Callable[[pl.DataFrame], Result], threads: int | None = None) -> list[Result]:
     """Polars gives a column of text one core, so each core gets notes of its own."""
     notes = notes.select("note_id", pl.col("text").cast(pl.String).fill_null(""))
-    threads = threads or thread_count()
-    if len(parts := shards(notes, threads)) == 1:
+    threads = threads or min(pl.thread_pool_size(), MOST_THREADS)
+    if len(parts := shards(notes, threads, min(SHARD_BYTES, BYTES_AT_ONCE // threads))) == 1:
         return [read(notes)]
     with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(read, parts))
 
 
-def shards(notes: pl.DataFrame, threads: int) -> list[pl.DataFrame]:
-    """Of equal size, and as many for each thread."""
+def shards(notes: pl.DataFrame, threads: int, most: int) -> list[pl.DataFrame]:
+    """Of equal size, up to about `most` bytes, and as many for each thread."""
     sizes = notes["text"].str.len_bytes().fill_null(0).cast(pl.Int64)
     total = int(sizes.sum())
-    rounds = total // (threads * shard_bytes(threads)) + 1
+    rounds = total // (threads * most) + 1
     size = max(total // (threads * rounds) + 1, LEAST_SHARD_BYTES)
     if total < size:
         return [notes]

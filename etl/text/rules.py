@@ -26,7 +26,7 @@ from etl.text.rule_file import RuleFile, Term, Unless, read_rule_file
 from etl.text.version import LANGUAGES, rule_files
 from sql import list_path
 
-__all__ = ["Rules", "Term", "Unless", "any_of", "load_rules"]
+__all__ = ["NamedRules", "Rules", "Term", "Unless", "any_of", "load_rules"]
 
 SCALES = ("score", "va", "chads2", "has_bled")
 NO_FIELD_NEEDS = (
@@ -190,3 +190,17 @@ def load_rules(language: str, own_rules: Path | None = None) -> Rules:
         if unknown := named - {term.concept for term in rules.terms}:
             raise UserError(f"{path}: no term has the concept {min(unknown)!r}. docs/concepts.md says where they are.")
     return replace(rules, own_rules=own_rules) if own_rules and own_rules.is_dir() else rules
+
+
+@dataclass(frozen=True)
+class NamedRules:
+    """Small enough to send to another process, which then loads them once."""
+
+    language: str
+    own_rules: Path | None
+    fields_only: bool = False
+
+    @cached_property
+    def loaded(self) -> Rules:
+        rules = load_rules(self.language, self.own_rules)
+        return replace(rules, fields_only=True) if self.fields_only else rules

@@ -88,8 +88,7 @@ def test_the_published_recipe_cleans_and_lemmatises_and_the_default_keeps_negati
     assert "no murmur" in fitted(texts)[0].terms
 
 
-def test_rule_findings_tell_affirmed_from_denied(monkeypatch):
-    monkeypatch.setattr("models.examples.in_full_shards", lambda batches: batches[0].iter_slices(2))
+def test_rule_findings_tell_affirmed_from_denied():
     texts = ["Known with atrial fibrillation.", "No evidence of atrial fibrillation.", "A sore knee."]
     examples = with_readings(pl.DataFrame({"note_id": "same", "text": texts}), "af", "en")
     tfidf = Tfidf(Options("af", "en"))

@@ -34,7 +34,10 @@ def test_what_a_worker_prints_is_dropped(capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize(("work", "part", "cause"), [(int, "SECRET", "ValueError"), (os._exit, 9, "was stopped")])
+@pytest.mark.parametrize(
+    ("work", "part", "cause"),
+    [(int, "SECRET", "ValueError"), (os._exit, 9, "was stopped"), (memoryview, b"SECRET", "was stopped")],
+)
 def test_a_failure_is_told_without_its_own_words(work, part, cause):
     with pytest.raises(UserError, match=cause) as caught:
         list(in_processes(2, [part] * 3, work))
@@ -42,7 +45,7 @@ def test_a_failure_is_told_without_its_own_words(work, part, cause):
 
 
 def test_a_busy_worker_ends_with_its_run():
-    with worker(threads=1) as process:
-        pickle.dump((time.sleep, 600), process.stdin)
+    with worker(time.sleep) as process:
+        pickle.dump(600, process.stdin)
         process.stdin.close()  # As the system does for a killed run.
         assert process.wait(60) == 0

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from etl.text import reader
 from etl.text.matching import search
-from etl.text.reader import find_mentions, read_notes, read_stream
+from etl.text.reader import find_mentions, read_notes
 from etl.text.rules import load_rules, outside_fields
 
 LETTERS = Path(__file__).parents[2] / "benchmarks" / "tuning_letters"
@@ -92,26 +92,14 @@ def test_a_note_reads_the_same_whatever_its_neighbours(texts):
         assert texts[int(note)][start:end].startswith("VKF")
 
 
-def test_shards_and_streams_give_what_one_batch_gives(monkeypatch):
+def test_shards_give_what_one_batch_gives(monkeypatch):
     notes, rules = frame(LETTER, "Geen VKF.", LETTER.lower(), ""), load_rules("nl")
     whole = read_notes(notes, rules)
     monkeypatch.setattr(reader, "LEAST_SHARD_BYTES", 1)
     monkeypatch.setattr(search, "BYTES_AT_ONCE", 20)
-    streamed = zip(*read_stream(notes.iter_slices(3), rules), strict=True)
-    for reading in (read_notes(notes, pickle.loads(pickle.dumps(rules)), threads=2), map(pl.concat, streamed)):
-        assert all(part.equals(wanted) for part, wanted in zip(reading, whole, strict=True))
+    reading = read_notes(notes, pickle.loads(pickle.dumps(rules)), threads=2)
+    assert all(part.equals(wanted) for part, wanted in zip(reading, whole, strict=True))
     assert find_mentions(notes, rules).equals(whole.mentions)
-
-
-@pytest.mark.parametrize(("threads", "heights"), [(1, [4, 4, 2]), (2, [5, 3, 2]), (4, [3, 2, 2, 1, 2])])
-def test_batches_are_joined_in_order_up_to_a_thread_s_share(monkeypatch, threads, heights):
-    monkeypatch.setattr(reader, "SHARD_BYTES", 45)
-    monkeypatch.setattr(reader, "LEAST_SHARD_BYTES", 20)
-    monkeypatch.setattr(pl, "thread_pool_size", lambda: threads)
-    notes = frame(*(f"{number:10}" for number in range(10)))
-    joined = list(reader.in_full_shards(notes.iter_slices(1)))
-    assert [batch.height for batch in joined] == heights
-    assert pl.concat(joined).equals(notes)
 
 
 def test_a_long_note_is_read_to_its_end_and_a_longer_one_set_aside():
