@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 
 PLACES_AT_ONCE = 2**18  # They fit the processor's cache.
 
@@ -27,8 +28,16 @@ class Joined(NamedTuple):
 
     def between(self, places: np.ndarray) -> pl.Series:
         """The text from each of these rising places to the next. It is not copied."""
+        return pl.Series(self.as_arrow(places))
+
+    def as_arrow(self, places: np.ndarray) -> pa.Array:
         buffers = [None, pa.py_buffer(places.astype(np.int64, copy=False)), pa.py_buffer(self.codes)]
-        return pl.Series(pa.Array.from_buffers(pa.large_string(), places.size - 1, buffers))
+        return pa.Array.from_buffers(pa.large_string(), places.size - 1, buffers)
+
+    def lowered(self) -> "Joined":
+        """A copy in lower case, of texts in ASCII. Its codes can be changed."""
+        lower = pc.ascii_lower(self.as_arrow(self.bounds))
+        return self._replace(codes=np.frombuffer(lower.buffers()[2], np.uint8, self.codes.size))
 
     def at(self, places: np.ndarray) -> np.ndarray:
         return self.codes.take(places, mode="clip") if self.codes.size else np.zeros(places.size, np.uint8)

@@ -8,7 +8,7 @@ import polars as pl
 from etl.text.frames import only_where, spread
 from etl.text.joined import Joined
 from etl.text.layout.drug_tables import read_drug_tables
-from etl.text.layout.flattened import lost_breaks, with_line_breaks
+from etl.text.layout.flattened import lost_breaks, lower_with_breaks
 from etl.text.layout.groups import assign_groups, read_signs
 from etl.text.layout.headings import find_headings
 from etl.text.layout.pieces import split_pieces
@@ -55,7 +55,7 @@ def split_sentences(cased: pl.Series, joined: Joined, rules: Rules) -> tuple[pl.
     pieces = split_pieces(joined)
     lost = lost_breaks(pieces, cased, rules).filter(pl.col("end") > 0)
     breaks = (pl.Series(joined.bounds).gather(lost["note"]) + lost["end"]).unique().sort().to_numpy()
-    lower = with_line_breaks(Joined.of(cased.str.to_lowercase()), breaks)
+    lower = lower_with_breaks(joined, breaks)
     ends = add_breaks(find_ends(pieces, cased, rules), breaks)
     opens_note = pl.col("note").ne_missing(pl.col("note").shift())
     sentences = lower.parts(ends["place"].to_numpy()).with_columns(

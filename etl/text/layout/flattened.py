@@ -125,7 +125,8 @@ def at_double_blanks(sentences: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     return breaks.filter(pl.len().over("note") >= FEWEST_BREAKS).select("note", "end")
 
 
-def with_line_breaks(texts: Joined, breaks: np.ndarray) -> Joined:
+def lower_with_breaks(cased: Joined, breaks: np.ndarray) -> Joined:
     """The blank before each of these places becomes a line break, so offsets hold."""
-    blanks = breaks[np.isin(texts.at(breaks - 1), list(b" \t"))] - 1
-    return texts._replace(codes=pl.Series(texts.codes).scatter(blanks, ord("\n")).to_numpy())
+    lower = cased.lowered()
+    lower.codes[breaks[np.isin(lower.at(breaks - 1), list(b" \t"))] - 1] = ord("\n")
+    return lower
