@@ -32,7 +32,7 @@ Role = Literal[
     # Whether an operation or another event took place.
     "done", "done_after", "planned", "planned_after", "declined", "declined_after", "population",
     # What ends the reach of a cue, or lets it run along a list.
-    "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "ignore",
+    "clause", "verb", "which", "link", "definite", "comma", "and", "or", "open", "close", "resumes", "trait", "ignore",
 ]  # fmt: skip
 # These can speak of the sentence before.
 LOOKING_BACK = {"restart_after", "stop_all", "stop_it", "agreed_after", "reply_no"}

@@ -34,6 +34,8 @@ IN_THE_SAME_LIST = (before("purpose_list") <= before("close")) | (before("open")
 NOT_AFFIRMED = (after("affirmed_after") > 1) | (before(*NEGATIONS) < before("comma"))
 # An aside with a date tells of something that happened: `aspirin without indication (stent in 2012)`.
 NOT_AFFIRMED &= (before(*NEGATIONS) < before("open")) | ((after("past_after") > 2) & (before("past") > 1))
+# `No obeso hipertenso` denies the first adjective alone.
+SPENT_ON_A_TRAIT = ((before("trait") == before("negation") - 1) | (before("trait") == 1)) & (before("or") > 1)
 # In the patient's own list, the family is one item: `Risk factors: family history, smoking, hypertension`.
 OWN_NEXT_ITEM = (
     (before("comma") < before("relative")) & (before("relative") < before("past")) & ~missing(before("past"))
