@@ -37,7 +37,8 @@ class Joined(NamedTuple):
     def lowered(self) -> "Joined":
         """A copy in lower case, of texts in ASCII. Its codes can be changed."""
         lower = pc.ascii_lower(self.as_arrow(self.bounds))
-        return self._replace(codes=np.frombuffer(lower.buffers()[2], np.uint8, self.codes.size))
+        codes = np.frombuffer(lower.buffers()[2], np.uint8, self.codes.size)
+        return self._replace(codes=np.require(codes, requirements="W"))
 
     def at(self, places: np.ndarray) -> np.ndarray:
         return self.codes.take(places, mode="clip") if self.codes.size else np.zeros(places.size, np.uint8)
