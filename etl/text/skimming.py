@@ -28,7 +28,7 @@ def skim_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
     A note that needs none is known to have no AF. In any doubt it needs reading, so a skim never decides alone on
     more than a denial or a relative's AF.
     """
-    skims, found = map(pl.concat, zip(*in_shards(notes, lambda shard: sift(shard, rules), threads), strict=True))
+    skims, found = map(pl.concat, zip(*in_shards(notes, lambda shard: search(shard, rules), threads), strict=True))
     signs = [found["note_id"].clear()]
     for (language,), alike in found.partition_by("language", as_dict=True).items():
         signs += in_shards(alike, partial(affirming, rules=rules.in_language(str(language))), threads)
@@ -36,21 +36,21 @@ def skim_notes(notes: pl.DataFrame, rules: Rules, threads: int | None = None) ->
     return skims.with_columns(pl.col("has_sign", "needs_reading") | is_affirmed)
 
 
-def sift(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.DataFrame]:
+def search(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The skims, but for what the passages say, and those passages. They are few, so all shards' are read together."""
     texts = readable(notes)
     cased = fold(texts)
     notes = notes.select("note_id", text=cased).hstack(detect_languages(texts, cased, rules.language))
     is_plain = KNOWN_LANGUAGE & (pl.col("also") == "")
     mixed = notes.filter(~is_plain).select("note_id", "language", has_sign=KNOWN_LANGUAGE, needs_reading=True)
-    sifted = [(mixed, notes.select("note_id", "language", "text").clear())]
+    searched = [(mixed, notes.select("note_id", "language", "text").clear())]
     for (language,), alike in notes.filter(is_plain).partition_by("language", as_dict=True).items():
-        sifted.append(sift_alike(alike, rules.in_language(str(language))))
-    skims, found = map(pl.concat, zip(*sifted, strict=True))
+        searched.append(search_alike(alike, rules.in_language(str(language))))
+    skims, found = map(pl.concat, zip(*searched, strict=True))
     return skims.cast(pl.Schema(SKIM)), found
 
 
-def sift_alike(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.DataFrame]:
+def search_alike(notes: pl.DataFrame, rules: Rules) -> tuple[pl.DataFrame, pl.DataFrame]:
     lower, note, start, end = notes["text"].str.to_lowercase(), pl.col("note"), pl.col("start"), pl.col("end")
     lengths = lower.str.len_bytes()
     is_skimmed = (lengths >= SHORTEST) & lower.str.contains(PROSE)
