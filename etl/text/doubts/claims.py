@@ -3,8 +3,8 @@
 import polars as pl
 
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, ON_LIST, ORAL_ANTICOAGULANTS
-from etl.text.extraction.votes import anywhere
 from etl.text.fields.conditions import RISK_FACTORS
+from etl.text.grouped import anywhere, highest
 from etl.text.stages import Parsed
 
 CONDITIONS = ("af", *RISK_FACTORS, "mechanical_valve", "died")
@@ -37,5 +37,5 @@ def claims(parsed: Parsed) -> pl.DataFrame:
     mentions = mentions.with_columns(topic=note * len(FIELDS) + pl.col("field").to_physical())
     return mentions.with_columns(
         unlisted=pl.col("is_drug") & note.is_in(parsed.drug_lists.implode()) & ~anywhere(pl.col("on_list"), "topic"),
-        is_last=pl.col("start") == pl.col("start").max().over("topic"),
+        is_last=pl.col("start") == highest(pl.col("start"), "topic"),
     )

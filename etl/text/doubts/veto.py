@@ -7,9 +7,9 @@ from etl.text.doubts.claims import claims
 from etl.text.doubts.opinion import DISBELIEVED, probabilities, shipped_weights
 from etl.text.extraction.af import affirmed, is_af, treated_notes
 from etl.text.extraction.drugs import oral
-from etl.text.extraction.votes import anywhere
 from etl.text.folding import cut, for_folded_text, in_whole_text
 from etl.text.frames import is_among
+from etl.text.grouped import anywhere
 from etl.text.sifting import sift
 from etl.text.stages import Parsed
 

@@ -19,7 +19,6 @@ from etl.text.extraction.drugs import taken as is_taken
 from etl.text.extraction.votes import (
     CLASS,
     DRUG,
-    anywhere,
     concept,
     ended,
     firm,
@@ -37,6 +36,7 @@ from etl.text.extraction.votes import (
     with_votes,
 )
 from etl.text.frames import skipped_if_empty
+from etl.text.grouped import anywhere
 
 FOR_COMFORT = "morfin|morphin|midazolam"  # At the end of life, a short list is all there is.
 

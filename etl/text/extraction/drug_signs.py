@@ -15,9 +15,10 @@ from etl.text.extraction.drugs import (
     taken,
     whole_class,
 )
-from etl.text.extraction.votes import DRUG, anywhere, last_place
+from etl.text.extraction.votes import DRUG, last_place
 from etl.text.folding import across_lines, cut, for_folded_text, with_common_openings
 from etl.text.frames import only_where
+from etl.text.grouped import anywhere
 from etl.text.rules import Rules
 from etl.text.sifting import meets
 

@@ -7,6 +7,7 @@ from etl.text.extraction.moments import MOMENTS, YEAR, has, says
 from etl.text.extraction.units import UNIT, as_number
 from etl.text.folding import AT_LEAST, AT_MOST, across_lines, for_folded_text
 from etl.text.frames import changed_where, only_where
+from etl.text.grouped import anywhere
 from etl.text.rules import Rules, any_of
 from etl.text.sifting import and_then, meets
 
@@ -110,7 +111,7 @@ def split_gaps(values: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = only_where(values, trail.is_null(), up_to=up_to).with_columns(trail.fill_null(pl.col("up_to")))
     # Without a pause, the last value shows on which side the words stand: `1.9 on arrival 1.2 today`.
     values = only_where(values, trail.is_null() | (pl.col("last") & ~first), timed=says(after, rules, *MOMENTS))
-    trails = pl.col("timed") & (pl.col("timed") & pl.col("last")).any().over("row")
+    trails = pl.col("timed") & anywhere(pl.col("timed") & pl.col("last"), "row")
     values = values.with_columns(trail=trail.fill_null(pl.when(trails).then(after).otherwise(pl.lit(""))))
     named_unit = gap.str.extract(for_folded_text(rf"(?:^|[\s(\[])({UNIT})"))  # As in `Weight (lb): 180`.
     depth = gap.str.count_matches("(", literal=True).cast(pl.Int32) - gap.str.count_matches(")", literal=True)

@@ -6,9 +6,10 @@ from etl.text.extraction.doses import TIMES_A_DAY
 from etl.text.extraction.drug_lines import words_in
 from etl.text.extraction.drugs import ON_LIST, oral, said, value, whole_class
 from etl.text.extraction.stray_doses import stray_doses
-from etl.text.extraction.votes import DRUG, anywhere, rank
+from etl.text.extraction.votes import DRUG, rank
 from etl.text.folding import across_lines, cut
 from etl.text.frames import only_where
+from etl.text.grouped import anywhere, highest, lowest
 from etl.text.names import WordList
 from etl.text.rules import Rules
 
@@ -39,7 +40,7 @@ def prescriptions(
 def with_later_steps(drugs: pl.DataFrame, cased: pl.Series, rules: Rules) -> pl.DataFrame:
     """Of two strengths, one that waits for a condition or for the end of the other `is_later`."""
     word = words_in(rules)
-    differs = strength.is_not_null() & (strength.min().over(DRUG) < strength.max().over(DRUG))
+    differs = strength.is_not_null() & (lowest(strength, DRUG) < highest(strength, DRUG))
 
     def leads(opening: pl.Expr, *lists: WordList) -> pl.Expr:
         return cut(cased, opening, start).str.to_lowercase().str.contains(across_lines(word(*lists)))

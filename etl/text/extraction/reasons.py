@@ -6,9 +6,9 @@ from etl.text.assertion.scopes import answer
 from etl.text.extraction.drug_lines import NEAR, says, spans, words_in
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, listed, oral, said, value, whole_class
 from etl.text.extraction.person import is_unanswered
-from etl.text.extraction.votes import anywhere
 from etl.text.folding import across_lines, cut
 from etl.text.frames import is_among, skipped_if_empty
+from etl.text.grouped import anywhere
 from etl.text.rules import Rules
 from etl.text.sifting import meets
 

@@ -3,20 +3,43 @@
 import polars as pl
 
 from etl.text.extraction.moments import EARLIER, HISTORY, LATEST, LEAVING, PAST, UNDATED, has, moments, says
-from etl.text.extraction.numbers import ARROW, first, gap, join_ranges, lead, split_gaps, split_values, trail
+from etl.text.extraction.numbers import ARROW, NUMBER, first, gap, join_ranges, lead, split_gaps, split_values, trail
 from etl.text.extraction.ownership import own_values
-from etl.text.extraction.units import in_canonical_unit
+from etl.text.extraction.units import as_number, in_canonical_unit
+from etl.text.folding import for_folded_text
+from etl.text.grouped import anywhere, lowest
 from etl.text.rules import Rules
 from etl.text.sifting import and_then, meets
 
 GREATEST_LOSS = 45  # Kilograms.
 NEVER_BOUNDED = ("creatinine", "weight_kg")  # A laboratory reports no `> 1.5`: that is a threshold.
+LONE_NUMBER = rf"^[ \t:=]*{NUMBER}(?: ?(?:%|kg|[cm]m|[a-z]{{1,4}}/(?:[dm]?l|mol|min)))?[ \t\r\n.,;]*$"
 
-moment = pl.col("moment")
+moment, follows_another = pl.col("moment"), pl.col("row").eq_missing(pl.col("row").shift())
 
 
 def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """From `row`, `test` and `window`, each number that is a value of the test, with its `sign` and `moment`."""
+    """From `row`, `test` and `window`, each number that is a value of the test, with its `sign` and `moment`.
+
+    The numbers of one row stay together, and in order.
+    """
+    is_lone = windows["window"].str.contains(for_folded_text(LONE_NUMBER))
+    parts = read_lone_numbers(windows.filter(is_lone), rules), read_among_words(windows.filter(~is_lone), rules)
+    return pl.concat(parts, how="diagonal", rechunk=True)
+
+
+def read_lone_numbers(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Half of all values have nothing beside them but a unit, so no rule about words or series can apply."""
+    text = pl.col("window")
+    values = windows.with_columns(text.str.strip_chars(" \t\r\n:=.,;"))
+    values = values.with_columns(unit=text.str.strip_chars_start(" 0123456789.,"))
+    digits = text.str.strip_suffix(pl.col("unit")).str.strip_chars_end()
+    values = values.with_columns(digits=digits, unit=pl.col("unit").replace("", None))
+    numbers = in_canonical_unit(values.with_columns(amount=as_number(pl.col("digits"))), rules)
+    return values.select("row", numbers, first=True, in_cells=False).drop_nulls("number")
+
+
+def read_among_words(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     values = split_values(windows, rules).pipe(split_gaps, rules).pipe(join_ranges, rules)
     values = values.with_columns(moment=moments(values["lead"] + " " + values["trail"], rules))
     values = values.with_columns(in_canonical_unit(values, rules))
@@ -29,7 +52,7 @@ def read_series(windows: pl.DataFrame, rules: Rules) -> pl.DataFrame:
 def is_measured(rules: Rules) -> pl.Expr:
     """Not a reference range, a threshold, an aim or a difference."""
     bounded, is_range = pl.col("sign").is_not_null(), pl.col("upper").is_not_null()
-    plain = (~bounded & ~is_range & pl.col("number").is_not_null()).any().over("row")
+    plain = anywhere(~bounded & ~is_range & pl.col("number").is_not_null(), "row")
     bare = ~has(lead, f"[a-z]|{ARROW}") | (has(lead, r"[(\[] ?[a-z.]{1,12}[ :=<>]*$") & pl.col("moment").is_null())
     reference = and_then((bounded | is_range) & plain & (~first | (pl.col("test") != "lvef")), bare)
     is_a_difference = has(lead, rf"\b{rules.words('differences')}\b(?: [a-z]+){{0,2}}\W*$")
@@ -90,17 +113,17 @@ def steps_on(rules: Rules) -> pl.Expr:
 
 def is_an_aside(values: pl.DataFrame, rules: Rules) -> pl.Series:
     """A value in brackets after another, unless they hold its outcome: `188, which normalised (84)`."""
-    aside = pl.col("bracketed") & ~pl.col("row").is_first_distinct() & pl.col("sign").shift().is_null()
-    aside &= has(gap, r"\(") | ~pl.col("bracketed").first().over("row")  # Not so in `recovered (from 30 to 55%)`.
+    aside = pl.col("bracketed") & follows_another & pl.col("sign").shift().is_null()
+    opens_in_brackets = anywhere(pl.col("bracketed") & ~follows_another, "row")  # `recovered (from 30 to 55%)`
     is_outcome = says(lead + trail, rules, "after_what") | has(lead, rf"\b{rules.words('changes')}\b[a-z ]*\($")
-    return meets(values, aside, ~is_outcome)
+    return meets(values, aside & (gap.str.contains("(", literal=True) | ~opens_in_brackets), ~is_outcome)
 
 
 def holding(values: pl.DataFrame) -> pl.DataFrame:
     """For each `row`, the value of the latest moment, and of those the last: the first where `newest_first`."""
     order = pl.int_range(pl.len()) * pl.when("newest_first").then(-1).otherwise(1)
     values = values.with_columns(
-        lowest=pl.when(pl.col("sign").ne_missing(">")).then("number").min().over("row"),
+        lowest=lowest(pl.when(pl.col("sign").ne_missing(">")).then("number"), "row"),
         trend=(pl.col("moment").is_null() | (pl.col("moment") == EARLIER)).sum().over("row") > 1,
     )
     best = values.sort("row", pl.col("moment").fill_null(UNDATED), order).filter(pl.col("row").is_last_distinct())

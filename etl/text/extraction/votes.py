@@ -4,6 +4,7 @@ import polars as pl
 
 from etl.text.assertion.distances import word_number
 from etl.text.extraction.drugs import AT_DISCHARGE, DURING_STAY, ON_LIST, dosed, group, oral, said, value, whole_class
+from etl.text.grouped import anywhere, highest, lowest
 
 NOTE, CLASS, DRUG = "note", "class_in_note", "drug_in_note"  # What a statement is compared within.
 GOES_ON = ("active", "resumed", "paused", "described", "harmed")
@@ -25,28 +26,22 @@ def rank(place: str = "start") -> pl.Expr:
 
 def latest(condition: pl.Expr, within: str = NOTE, place: str = "start") -> pl.Expr:
     """The rank of the highest such mention; -1 without one."""
-    return pl.when(condition).then(rank(place)).otherwise(-1).max().over(within)
-
-
-def anywhere(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
-    """As `any` over each group, but several times faster."""
-    return pl.col(within).is_in(pl.col(within).filter(condition).implode())
+    return highest(pl.when(condition).then(rank(place)), within).fill_null(-1)
 
 
 def last_place(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
-    return pl.when(condition).then(start).max().over(within)
+    return highest(pl.when(condition).then(start), within)
 
 
 def beneath(condition: pl.Expr, within: str = NOTE) -> pl.Expr:
-    return (pl.when(condition).then(start).min().over(within) < start).fill_null(False)
+    return (lowest(pl.when(condition).then(start), within) < start).fill_null(False)
 
 
 def with_groups(drugs: pl.DataFrame) -> pl.DataFrame:
-    """Adds CLASS and DRUG. A number groups faster than a pair of columns."""
+    """Adds CLASS and DRUG. A small number groups faster than a pair of columns."""
     note = pl.col(NOTE).cast(pl.Int64) * 2**32
-    return drugs.with_columns(
-        (note + concept.to_physical()).alias(CLASS), (note + value.cast(pl.Categorical).to_physical()).alias(DRUG)
-    )
+    kinds = {CLASS: concept, DRUG: value.cast(pl.Categorical)}
+    return drugs.with_columns((note + kind.to_physical()).rank("dense").alias(name) for name, kind in kinds.items())
 
 
 def with_votes(drugs: pl.DataFrame) -> pl.DataFrame:

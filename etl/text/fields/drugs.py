@@ -7,6 +7,7 @@ from etl.text.extraction.drug_signs import SHORTEST_LETTER
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, oral
 from etl.text.extraction.reasons import WEAK_RULES
 from etl.text.fields.notes import Notes, about, affirmed, section, value
+from etl.text.grouped import highest
 
 status = pl.col("status")
 active = status == "active"
@@ -24,7 +25,7 @@ def drug_fields(notes: Notes) -> pl.DataFrame:
     halfway = (pl.lit(notes.parsed.lower.str.len_bytes()).gather("note") // 2).clip(SHORTEST_LETTER)
     is_an_item &= (pl.col("start") < halfway) | (section == "history")
     refusal = oral & (status == "refused")
-    last_reason = pl.when(about("contraindication")).then("end").max().over("note").fill_null(-1)
+    last_reason = highest(pl.when(about("contraindication")).then("end")).fill_null(-1)
     flags = notes.having(
         **{name: test & active for name, test in classes.items()},
         **{f"{name}_addressed": test & addressed for name, test in classes.items()},
