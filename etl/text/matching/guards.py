@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from etl.text.folding import across_lines, any_of, cut
+from etl.text.matching.surroundings import LABEL, SURROUNDINGS, Surroundings
 from etl.text.rule_file import Term, Unless
 
-SURROUNDINGS = 90  # Characters on each side of a term, within its sentence.
+ROWS_AT_ONCE = 2**17  # Fewer pay too often for each call, and more for fresh memory.
 FENCE = "\x1f"  # Parts the surroundings from the term's number.
 GAP = across_lines("[ -]*")
 WORD_STARTS, WORD_ENDS = r"(?-u:\b{start-half})", r"(?-u:\b{end-half})"
@@ -38,26 +39,32 @@ class Guard(NamedTuple):
     def pattern(self, terms: set[int]) -> str:
         """For these terms only, since compiling takes longer than searching a small batch."""
         options = (
-            (any_of(map(str, wanted)), pattern)
+            (any_of(map(label, wanted)), pattern)
             for numbers, pattern in self.options
             if (wanted := sorted(terms.intersection(numbers)))
         )
         if self.before:
-            return rf"(?s){WORD_STARTS}{any_of(f'{pattern}{GAP}{FENCE}{at}' for at, pattern in options)}{FENCE}$"
-        return rf"(?s)^{FENCE}{any_of(f'{at}{FENCE}{GAP}{pattern}' for at, pattern in options)}{WORD_ENDS}"
+            return rf"(?s){WORD_STARTS}{any_of(f'{pattern}{GAP}{at}' for at, pattern in options)}$"
+        return rf"(?s)^{any_of(f'{at}{GAP}{pattern}' for at, pattern in options)}{WORD_ENDS}"
 
-    def fitting(self, found: pl.DataFrame, rows: np.ndarray, lower: pl.Series) -> np.ndarray:
-        """Those of the rows whose surroundings fit a pattern of their `term`."""
+    def fitting(self, rows: np.ndarray, terms: np.ndarray, matches: np.ndarray, around: Surroundings) -> np.ndarray:
+        """Those of the rows where the surroundings of the match fit a pattern of the term."""
         if not rows.size:
             return rows
         # One term after the other is four times as fast: the regex engine keeps only so many of its states.
-        terms = found["term"].gather(rows).cast(pl.UInt16).to_numpy()
-        rows = rows.take(np.argsort(terms, kind="stable"))
-        number = pl.lit(pl.Series([f"{FENCE}{at}{FENCE}" for at in range(self.applies.size)])).gather("term")
-        text = words_before(lower) + number if self.before else number + words_after(lower)
+        rows = rows.take(np.argsort(terms.take(rows).astype(np.uint16), kind="stable"))
+        terms, matches = terms.take(rows), matches.take(rows)
         pattern = self.pattern(set(np.flatnonzero(np.bincount(terms)).tolist()))
-        fits = text.str.find(pattern).is_not_null()  # `contains` takes twice as long to compile.
-        return rows.compress(found[list(set(text.meta.root_names()))][rows].select(fits).to_series().to_numpy())
+        labels = np.array([label(at) for at in range(self.applies.size)], LABEL)
+        side = around.before if self.before else around.after
+        parts = (slice(at, at + ROWS_AT_ONCE) for at in range(0, rows.size, ROWS_AT_ONCE))
+        # `contains` takes twice as long to compile.
+        found = pl.concat(side(matches[part], labels.take(terms[part])).str.find(pattern) for part in parts)
+        return rows.compress(found.is_not_null().to_numpy())
+
+
+def label(term: int) -> str:
+    return f"{FENCE}{term:04x}{FENCE}"
 
 
 def demands_of(terms: Sequence[Term]) -> tuple[Guard, Guard]:

@@ -1,13 +1,12 @@
 """From matched phrases to mentions: the longest term wins, and an ambiguous one must fit its surroundings."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 
 from etl.text.folding import any_of, cut
 from etl.text.frames import only_where
 from etl.text.matching.guards import ending_in, opening_with, words_after, words_before
+from etl.text.matching.surroundings import Surroundings
 from etl.text.rules import Rules
 
 PLACE = ("note", "start", "end", "sentence_start", "sentence_end")
@@ -17,11 +16,16 @@ FARTHEST_BOUND = 1000  # Characters. Else each mention in a text without full st
 def pick_terms(
     matches: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules
 ) -> pl.DataFrame:
-    places = sentences.select("note", sentence_start="start", sentence_end="end")
-    found = with_meanings(matches, rules.term_table).with_row_index("row")
-    wrong = misfits(found.hstack(places[found["sentence"]]), cased, lower, rules)
-    fitting = found.select("row", "term", "rivals", "first", "last").filter(~wrong)
-    found = found.drop("row", "rivals")[without_overlaps(fitting).drop_nulls("term")["row"].sort()]
+    match, meaning = meanings_of(matches, rules.term_table)
+    decoy = len(rules.terms)  # The number of a wording that only looks like its concept.
+    terms = rules.term_table["term"].fill_null(decoy).cast(pl.Int64).to_numpy().take(meaning)
+    is_wrong = np.append([term.capitals for term in rules.terms], False).take(terms)
+    is_wrong[is_wrong] = lack_capitals(matches[match.compress(is_wrong)], sentences, cased)
+    kept = np.flatnonzero(~misfits(is_wrong, terms, match, Surroundings.of(matches, sentences, lower), rules))
+    rivals = rules.term_table["rivals"].to_numpy().take(meaning.take(kept))
+    first, last = (matches[name].to_numpy().take(match.take(kept)) for name in ("first", "last"))
+    kept = kept.compress(winners(rivals, first, last) & (terms.take(kept) != decoy))
+    found = matches.drop("wording")[match.take(kept)].with_columns(term=pl.Series(terms.take(kept), dtype=pl.UInt32))
     concepts = pl.Series([term.concept for term in rules.terms])
     found = found.with_columns(
         sentences["note"].gather(found["sentence"]),
@@ -36,22 +40,20 @@ def pick_terms(
     return name_kinds(found, lower, rules)
 
 
-def with_meanings(matches: pl.DataFrame, meanings: pl.DataFrame) -> pl.DataFrame:
-    """A row for each `term` that a match may be. The meanings are sorted by wording, which spares a join."""
-    wordings, by_wording = matches["wording"].to_numpy(), np.bincount(meanings["wording"].to_numpy())
+def meanings_of(matches: pl.DataFrame, meanings: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of both frames, for each term that a match may be. Meanings are sorted by wording, to spare a join."""
+    wordings, by_wording = matches["wording"].to_numpy().astype(np.int64), np.bincount(meanings["wording"].to_numpy())
     counts = by_wording.take(wordings)
     rows = np.repeat(np.arange(wordings.size), counts)
-    own = (by_wording.cumsum().take(wordings) - counts.cumsum()).take(rows) + np.arange(rows.size)
-    return matches.drop("wording")[rows].hstack(meanings.drop("wording")[own])
+    return rows, (by_wording.cumsum().take(wordings) - counts.cumsum()).take(rows) + np.arange(rows.size)
 
 
-def without_overlaps(found: pl.DataFrame) -> pl.DataFrame:
-    """Of overlapping rivals, the first and longest stays."""
-    apart = pl.col("rivals") * 2**48  # Keeps each group's positions above those of the groups before it.
-    reached = (pl.col("last") + apart).cum_max().shift(fill_value=-1)
-    return found[np.argsort(found["rivals"].cast(pl.UInt16).to_numpy(), kind="stable")].filter(
-        pl.col("first") + apart > reached
-    )
+def winners(rivals: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Of overlapping rivals, the first and longest wins."""
+    order, wins = np.argsort(rivals.astype(np.uint16), kind="stable"), np.ones(rivals.size, bool)
+    apart = rivals * 2**48  # Keeps each group's positions above those of the groups before it.
+    wins[order[1:]] = (first + apart).take(order[1:]) > np.maximum.accumulate((last + apart).take(order[:-1]))
+    return wins
 
 
 def absorb_abbreviations(mentions: pl.DataFrame, lower: pl.Series) -> pl.DataFrame:
@@ -88,21 +90,23 @@ def name_kinds(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.Dat
     return mentions.with_columns(values)
 
 
-def misfits(found: pl.DataFrame, cased: pl.Series, lower: pl.Series, rules: Rules) -> np.ndarray:
-    """Whether each row's term means something else where it stands. Each test is spared the rows that are settled."""
-    terms = found["term"].fill_null(len(rules.terms)).to_numpy().astype(np.int64)
-    is_wrong = np.zeros(found.height, bool)
-
-    def among(kinds: Sequence[bool] | np.ndarray) -> np.ndarray:
-        return np.append(kinds, False).take(terms) & ~is_wrong
-
-    in_capitals = found["row", "note", "start", "end"][np.flatnonzero(among([term.capitals for term in rules.terms]))]
+def lack_capitals(matches: pl.DataFrame, sentences: pl.DataFrame, cased: pl.Series) -> np.ndarray:
     written = cut(cased, pl.col("start"), pl.col("end"))
-    is_wrong[in_capitals.filter(~written.str.contains("[A-Z].*[A-Z]|^[A-Z]$"))["row"]] = True
+    matches = matches.with_columns(sentences["note"].gather(matches["sentence"]))
+    return matches.select(~written.str.contains("[A-Z].*[A-Z]|^[A-Z]$")).to_series().to_numpy()
+
+
+def misfits(known: np.ndarray, terms: np.ndarray, match: np.ndarray, around: Surroundings, rules: Rules) -> np.ndarray:
+    """Whether each term means something else where its match stands. Each test is spared the rows that are settled."""
+    is_wrong = known.copy()
+
+    def among(applies: np.ndarray) -> np.ndarray:
+        return np.append(applies, False).take(terms) & ~is_wrong
+
     unmet = among(rules.demands[0].applies | rules.demands[1].applies)
     for demand in rules.demands:
-        unmet[demand.fitting(found, np.flatnonzero(unmet & among(demand.applies)), lower)] = False
+        unmet[demand.fitting(np.flatnonzero(unmet & among(demand.applies)), terms, match, around)] = False
     is_wrong |= unmet
     for bar in rules.bars:
-        is_wrong[bar.fitting(found, np.flatnonzero(among(bar.applies)), lower)] = True
+        is_wrong[bar.fitting(np.flatnonzero(among(bar.applies)), terms, match, around)] = True
     return is_wrong
