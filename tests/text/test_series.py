@@ -23,3 +23,11 @@ def test_a_lone_number_is_read_as_it_would_be_among_words(language):
     expected = read_among_words(windows, rules)
     assert expected.height > 100
     assert read_series(windows, rules).select(expected.columns).equals(expected)
+
+
+def test_a_value_takes_no_moment_from_the_words_of_another_series():
+    def moment_after(other):
+        windows = pl.DataFrame({"test": "creatinine", "window": [other, " target 1.0, 1.8 yesterday"]})
+        return read_series(windows.with_row_index("row"), load_rules("en")).filter(row=1)["moment"].item()
+
+    assert moment_after(" 1.2 today") == moment_after(" 1.2 on admission")

@@ -71,7 +71,7 @@ def is_measured(rules: Rules) -> pl.Expr:
 def place_in_series(values: pl.DataFrame, rules: Rules) -> pl.Expr:
     """A value's moment, as its neighbours change it: `back to baseline 1.1`, `1.1 (2.3)`, `2.4 today from 2.7`."""
     words, aside = rules.words, pl.lit(is_an_aside(values, rules))
-    values = values.with_columns(lead_before=lead.shift(), trail_before=trail.shift())
+    values = values.with_columns(lead_before=before(lead), trail_before=before(trail))
     has_left = pl.when(moment == LEAVING).then("row").forward_fill() == pl.col("row")
     came_from = meets(values, ~first, has(lead, rf"\b{words('from')} ?$"))
     only_the_old = meets(
@@ -92,6 +92,11 @@ def place_in_series(values: pl.DataFrame, rules: Rules) -> pl.Expr:
         moment,
         pl.when(aside | came_from).then(EARLIER - aside),
     )
+
+
+def before(text: pl.Expr) -> pl.Expr:
+    """That of the value before it in its series."""
+    return pl.when(follows_another).then(text.shift())
 
 
 def steps_back(rules: Rules) -> pl.Expr:
