@@ -26,10 +26,20 @@ def is_among(numbers: pl.Series, wanted: pl.Series) -> pl.Series:
     return pl.Series(flags.take(places))
 
 
+def rows_where(frame: pl.DataFrame, where: pl.Expr) -> pl.Series:
+    """As `arg_true`, which takes longer the more rows it finds."""
+    return pl.Series(np.arange(frame.height, dtype=np.uint32)).filter(frame.select(where).to_series())
+
+
+def as_text(labels: pl.Series) -> pl.Series:
+    """As a cast of an enum, which would copy each label."""
+    return pl.Series(labels.name, labels.dtype.categories).gather(labels.to_physical())  # type: ignore[attr-defined]
+
+
 def only_where(frame: pl.DataFrame, where: pl.Expr, **columns: pl.Expr) -> pl.DataFrame:
     """Adds columns that are worked out for some rows only, and null for the others. `pl.when` would do them all."""
     frame = frame.rechunk()  # A shift leaves a column in two chunks, which slows each later gather.
-    rows = frame.select(where.arg_true()).to_series()
+    rows = rows_where(frame, where)
     if rows.is_empty():  # Even for no rows, Polars would compile each pattern.
         found = frame.lazy().select(**columns).collect_schema().to_frame()
     else:

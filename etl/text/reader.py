@@ -20,7 +20,7 @@ from etl.text.fields.person import person_fields
 from etl.text.fields.scores import score_fields
 from etl.text.fields.values import value_fields
 from etl.text.folding import fold
-from etl.text.frames import is_among
+from etl.text.frames import as_text, is_among
 from etl.text.rules import NamedRules, Rules, outside_fields
 from etl.text.stages import Parsed, parse
 from etl.text.version import LANGUAGES
@@ -130,8 +130,8 @@ def mentions_table(notes: pl.DataFrame, parsed: Parsed) -> pl.DataFrame:
     order = pl.col("note").cast(pl.Int64) * 2**32 + pl.col("start")
     mentions = mentions.select("note", *MENTION_COLUMNS).sort(order, maintain_order=True)
     return mentions.select(notes["note_id"].gather(mentions["note"]), *MENTION_COLUMNS).with_columns(
-        pl.col("concept", "presence", "time", "subject", "status").cast(pl.String),
-        pl.when(pl.col("section") != "").then("section").cast(pl.String),
+        *(as_text(mentions[name]) for name in ("concept", "presence", "time", "subject", "status")),
+        pl.when(pl.col("section") != "").then(as_text(mentions["section"])),
     )
 
 

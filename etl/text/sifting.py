@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from etl.text.frames import is_among
+from etl.text.frames import is_among, rows_where
 
 
 def sift(frame: pl.DataFrame, first: pl.Expr, *others: pl.Expr) -> pl.Series:
     """The numbers of the rows that meet all the conditions. Only the columns that one reads are gathered for it."""
-    rows = frame.select(first.arg_true()).to_series()
+    rows = rows_where(frame, first)
     for condition in others:
         if rows.is_empty():  # Even for no rows, Polars would compile each pattern.
             break

@@ -26,7 +26,7 @@ from etl.text.extraction.drugs import (
 )
 from etl.text.extraction.sequels import sequel_rules, with_sequels
 from etl.text.extraction.votes import CLASS, DRUG, with_groups
-from etl.text.frames import is_among, only_where, skipped_if_empty
+from etl.text.frames import as_text, is_among, only_where, skipped_if_empty
 from etl.text.matching.cues import Cues
 from etl.text.rules import Rules
 from etl.text.sifting import meets
@@ -60,7 +60,7 @@ decides_a_field = concept.is_in([*ORAL_ANTICOAGULANTS, *ANTIARRHYTHMICS, "antiar
 def read_records(drugs: pl.DataFrame, harms: pl.DataFrame, cues: Cues, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds the columns of RECORD."""
     given, cues = drugs.columns, cues_for_drugs(cues, drugs, harms)
-    of_class = concept.cast(pl.String)
+    of_class = as_text(drugs["concept"])
     drugs = drugs.with_columns(value.fill_null(of_class), whole_class=(value == of_class).fill_null(True))
     drugs = decide(with_groups(drugs), cues, said=STATUS)
     is_far = pl.col("first") - pl.col("cue_at") > 4

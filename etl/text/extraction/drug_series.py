@@ -47,11 +47,9 @@ def inherit_from_next(drugs: pl.DataFrame) -> pl.DataFrame:
     verdict = pl.col("said", "rule")
     is_next = (said.is_null() | (pl.col("cue_at") == pl.col("cue_at").shift())) & ~dosed & ~listed & ~oral
     is_next = (is_next & (pl.col("first") - pl.col("last").shift() <= 3)).fill_null(False)
-    head = pl.when(~is_next).then(pl.struct(verdict)).forward_fill().struct
-    drugs = drugs.with_columns(
-        pl.when(is_next & head["rule"].is_in(NOT_PRESCRIBED)).then(head[name]).otherwise(name).alias(name)
-        for name in ("said", "rule")
-    )
+    head = pl.when(~is_next).then(pl.row_index()).forward_fill()
+    source = pl.when(pl.col("rule").is_in(NOT_PRESCRIBED).gather(head)).then(head).otherwise(pl.row_index())
+    drugs = drugs.with_columns(drugs.select(verdict)[drugs.select(source).to_series()])
     return drugs.with_columns(
         pl.when(is_paired & by_line.shift(-1))
         .then(verdict.shift(-1))

@@ -36,9 +36,9 @@ def moments_before(leading: pl.Series, rules: Rules) -> pl.Series:
     """That of the name's own clause, or else of the sentence's opening: `Labs at discharge: Hb 9, creatinine`."""
     leading = leading.str.replace("sinus", "", literal=True)  # Before a name, the rhythm is any day's.
     since = rf"\b{rules.words('after_what')}(?:[ '][a-z]+){{0,3}}[ ']{rules.words('earlier_on')}\b"  # `After admission`
-    leading = leading.str.replace(across_lines(since), "")
     rows = leading.str.contains(with_common_openings(across_lines(f"{rules.words(*MOMENTS)}|{YEAR}"))).arg_true()
-    clause = leading[rows].str.extract(r"(?:[a-z-]+[^a-z0-9,;)]+){0,4}[^ ]*(?: kgs?)?$", 0)
-    opening = leading[rows].str.extract(r"^[^0-9:,;]{0,50}(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
+    timed = leading[rows].str.replace(across_lines(since), "")
+    clause = timed.str.extract(r"(?:[a-z-]+[^a-z0-9,;)]+){0,4}[^ ]*(?: kgs?)?$", 0)
+    opening = timed.str.extract(r"^[^0-9:,;]{0,50}(?:[0-9/.-]+[^0-9:,;]*:|[:,])?", 0)
     found = moments(clause, rules).fill_null(moments(opening, rules))
     return spread(found.to_frame(), rows, leading.len()).to_series()

@@ -4,7 +4,7 @@ import polars as pl
 
 from etl.text.extraction.dose_words import symbols, times_a_day
 from etl.text.folding import across_lines, cut, for_folded_text
-from etl.text.frames import only_where, skipped_if_empty
+from etl.text.frames import only_where, rows_where, skipped_if_empty
 from etl.text.rules import Rules
 
 LABEL_ABOVE = r"\n([^\n:]{1,40}):(?:[^:\n]|\n *[^:\n])*$"
@@ -18,7 +18,7 @@ strength, start = pl.col("strength"), pl.col("start")
 
 def with_shared_frequencies(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Fills `daily_mg` from `Twice daily: ...` or `..., all once daily`, or as the sum under each meal or hour."""
-    rows = drugs.select((strength.is_not_null() & pl.col("daily_mg").is_null()).arg_true()).to_series()
+    rows = rows_where(drugs, strength.is_not_null() & pl.col("daily_mg").is_null())
     lacking = drugs.select("note", "value", "strength", "start", "sentence_start", "sentence_end", "line")[rows]
     return drugs.with_columns(drugs["daily_mg"].clone().scatter(rows, shared_doses(lacking, lower, rules).to_series()))
 
