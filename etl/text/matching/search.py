@@ -53,7 +53,8 @@ class Search:
         self.longest_term = trie.on_the_way(term_nodes, np.arange(term_nodes.size))
         self.longest_cue = trie.on_the_way(cue_nodes, np.arange(cue_nodes.size, dtype=np.min_scalar_type(len(cues))))
         self.looks_back = trie.on_the_way(cue_nodes, np.array([False, *cues.values()]))
-        self.is_of_note = (self.longest_term != 0) | self.looks_back
+        self.at_edge = trie.on_the_way(np.array([EDGE_CODE]), np.array([True]))
+        self.is_of_note = (self.longest_term != 0) | self.looks_back | self.at_edge
         self.shorter_term = self.longest_term[
             trie.parents[term_nodes]
         ]  # For each term, the longest that it opens with.
@@ -70,9 +71,11 @@ class Search:
     def match_some(self, sentences: pl.DataFrame, needed: np.ndarray, coder: Coder) -> Matches:
         tokens = split_words(sentences["text"])
         codes = coder.code(tokens)
-        nodes, edges = self.trie.walk(codes), np.flatnonzero(codes == EDGE_CODE)
+        nodes = self.trie.walk(codes)
         places = np.flatnonzero(self.is_of_note.take(nodes, mode="wrap"))
-        rows, noted = edges.searchsorted(places, "right") - 1, nodes.take(places)
+        noted = nodes.take(places)
+        is_edge = self.at_edge.take(noted)
+        edges, rows = places.compress(is_edge), is_edge.cumsum() - 1
 
         def holds(rows: np.ndarray) -> np.ndarray:
             return np.bincount(rows, minlength=sentences.height) > 0
