@@ -27,12 +27,11 @@ def read_answers(mentions: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.S
     no_in_words = rf"(?:{words('answer_no')}|n|\+?0{points})"
     no = f"(?:{no_in_words}|-)"
     asked = mentions.select("note", "sentence", "concept", "start", "end").with_row_index("row")
-    asked = asked.filter(pl.col("concept").is_in(CONDITIONS)).with_columns(
-        before=cut(lower, (start - REACH).clip(0), start), after=cut(lower, end, end + REACH)
-    )
+    asked = asked.filter(pl.col("concept").is_in(CONDITIONS)).with_columns(after=cut(lower, end, end + REACH))
     marked = after.str.contains(for_folded_text(rf"{NAME_ENDS}(?: ?[:=?(]| - | ?(?:{yes}|{no})\W| ?(?:{yes}|{no})$)"))
     marked |= has(after, rf"^[a-z ,/()-]*{LEADER}(?:{yes}|{no_in_words})\b")
-    asked = asked.filter(marked | before.str.tail(3).str.contains(r"[)\]0] ?$"))
+    asked = asked.filter(marked | cut(lower, (start - 2).clip(0), start).str.contains(r"[)\]0] ?$"))
+    asked = asked.with_columns(before=cut(lower, (start - REACH).clip(0), start))
     asked = asked.with_columns(before.str.extract(r"[^\n]*$", 0), after.str.extract(r"^[^\n]*", 0))
 
     def follows(answer: str, ending: str) -> pl.Expr:

@@ -63,29 +63,36 @@ def distances(mentions: pl.DataFrame, cues: Cues, names: list[str]) -> list[pl.S
     cue_before, cue_after = finder(first - 1), finder(last)
 
     @cache
-    def gap(role: str, backwards: bool) -> np.ndarray:
-        places = cues.by_role[role]["last" if backwards else "first"].to_numpy()
-        if backwards:  # With a cue beyond each end of the text, there is always a nearest one.
+    def gap(direction: str, role: str) -> np.ndarray:
+        places = cues.by_role[role]["last" if direction == "before" else "first"].to_numpy()
+        if direction == "before":  # With a cue beyond each end of the text, there is always a nearest one.
             words = first - cue_before(places, np.concatenate([[-FAR], places]))
         else:
             words = cue_after(places, np.concatenate([places, [2**62]])) - last
-        return np.minimum(words, FARTHEST, out=words).astype(np.int32)
+        return np.minimum(words, farthest(direction), out=words).astype(np.int32)
 
     def distance(direction: str, *roles: str) -> np.ndarray:
-        limit = np.full(first.size, FARTHEST if direction == "onwards" else FAR, np.int32)
-        return reduce(np.minimum, (gap(role, direction == "before") for role in roles if role in cues.by_role), limit)
+        gaps = [gap(direction, role) for role in roles if role in cues.by_role]
+        return reduce(np.minimum, gaps) if gaps else np.full(first.size, farthest(direction), np.int32)
 
     return [pl.Series(name, distance(*name.split())) for name in names]
+
+
+def farthest(direction: str) -> int:
+    return FARTHEST if direction == "onwards" else FAR
 
 
 def finder(limits: np.ndarray) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
     """A function that counts, for each limit, the sorted places at or before it, and picks that one of some values."""
     in_order = np.sort(limits, kind="stable")
     ranks = slice(None) if np.array_equal(in_order, limits) else in_order.searchsorted(limits)
+    asked = pl.DataFrame({"place": in_order})
 
     def pick(places: np.ndarray, values: np.ndarray) -> np.ndarray:
-        if places.size > limits.size // 2:
-            return values.take(places.searchsorted(limits, "right"))
+        if places.size > limits.size // 5:  # One walk along both.
+            known = pl.DataFrame({"place": places, "value": values[1:]})
+            nearest = asked.join_asof(known, on="place", check_sortedness=False)["value"]
+            return nearest.fill_null(values[0]).to_numpy()[ranks]
         # Most roles are rare, and it is quicker to search for the few among the many.
         bounds = np.concatenate([[0], in_order.searchsorted(places), [limits.size]])
         return values.repeat(bounds[1:] - bounds[:-1])[ranks]
