@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from etl.text.folding import FOLDED, RARE, fold
 from etl.text.matching.lookup import SLOTS, Lookup
 from etl.text.matching.search import Search
+from etl.text.matching.surroundings import LABEL, Surroundings
 from etl.text.matching.words import EDGE, EDGE_CODE, UNKNOWN_CODE, Vocabulary, split_words
 
 PLAIN = FOLDED | RARE
@@ -69,3 +70,13 @@ def test_every_term_is_found_and_the_longest_cue_at_each_word(phrases, sentences
             cues.append(phrases.index(here[0]) + 1 if here else 0)
     assert found.terms.select("wording", "sentence", "start", "end").rows() == terms
     assert found.cues.tolist() == cues
+
+
+def test_surroundings_keep_within_their_sentence_and_their_reach():
+    lower = pl.Series(["af", "", "no. " + "x" * 100 + " af now. yes"])
+    sentences = pl.DataFrame({"note": [0, 2], "start": [0, 4], "end": [2, 113]})
+    matches = pl.DataFrame({"sentence": [0, 1], "start": [0, 105], "end": [2, 107]})
+    around, rows = Surroundings.of(matches, sentences, lower), np.array([1, 0])
+    labels = np.array(["<0001>", "<0002>"], LABEL)
+    assert around.before(rows, labels).to_list() == ["x" * 89 + " <0001>", "<0002>"]
+    assert around.after(rows, labels).to_list() == ["<0001> now. ", "<0002>"]

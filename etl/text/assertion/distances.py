@@ -12,6 +12,7 @@ from etl.text.matching.search import SENTENCE_GAP
 
 FAR = 1000  # The distance to a cue that the sentence does not have.
 FARTHEST = 2 * SENTENCE_GAP  # The same, where the next sentence counts too.
+WORTH_A_JOIN = 10_000  # Cues. A join costs about as much to begin as a search for these.
 
 
 def before(*roles: str) -> pl.Expr:
@@ -89,7 +90,7 @@ def finder(limits: np.ndarray) -> Callable[[np.ndarray, np.ndarray], np.ndarray]
     asked = pl.DataFrame({"place": in_order})
 
     def pick(places: np.ndarray, values: np.ndarray) -> np.ndarray:
-        if places.size > limits.size // 5:  # One walk along both.
+        if places.size > max(limits.size // 5, WORTH_A_JOIN):  # One walk along both.
             known = pl.DataFrame({"place": places, "value": values[1:]})
             nearest = asked.join_asof(known, on="place", check_sortedness=False)["value"]
             return nearest.fill_null(values[0]).to_numpy()[ranks]
