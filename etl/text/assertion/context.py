@@ -68,6 +68,7 @@ def read_context(
     decided = decided.with_columns(forms, in_quotes=in_quotes(mentions, lower))
     by_form = pl.when(form == "ticked").then(answer("present")).when(form.is_not_null()).then(answer("absent"))
     by_layout = {  # Where no cue decides.
+        "own_denial": ("absent", pl.col("value") == "denied"),  # As `nonsmoker` holds.
         "under_denied": ("absent", section == "denied"),
         "under_differential": ("uncertain", section == "differential"),
         "quoted": ("uncertain", pl.col("in_quotes")),
