@@ -1,9 +1,11 @@
 -- Every row that tells of a stay; a higher `precedence` goes first. The table of stays goes before the letters.
--- A cancelled letter does not cancel the stay that it names, so it speaks where nothing else does.
+-- A cancelled letter does not cancel the stay that it names, so the last one speaks where nothing else does.
 WITH from_letters AS (
     SELECT
         letters.*,
-        coalesce(position, 0) AS precedence
+        coalesce(position, row_number() OVER (
+            PARTITION BY letters.stay_id ORDER BY letters.written_at, place, letters.row_number, note_id
+        )) AS precedence
     FROM current_letters AS letters
     LEFT JOIN core.notes USING (source, note_id)
     WHERE

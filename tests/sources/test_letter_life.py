@@ -90,6 +90,13 @@ def test_a_final_letter_supersedes_its_draft_and_a_cancelled_one_is_withdrawn(fe
     assert left_out == {"repeated": 1, "cancelled": 2, "superseded": 1}
 
 
+def test_of_a_stay_with_only_cancelled_letters_the_last_gives_the_facts(feed, tmp_path):
+    days = {"first": "14/12/2024", "last": "16/12/2024", "between": "15/12/2024"}
+    rows = [letter(name, name, status="cancelled", note_date=day, department=name) for name, day in days.items()]
+    feed.load(write_rows(tmp_path / "a.csv", rows))
+    assert feed.rows("SELECT department FROM core.stays") == [("last",)]
+
+
 def test_a_consultation_is_a_contact_of_the_patient(feed, tmp_path):
     rows = [
         letter("1", "discharge", type="Lettre de sortie"),
