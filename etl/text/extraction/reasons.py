@@ -3,7 +3,7 @@
 import polars as pl
 
 from etl.text.assertion.scopes import answer
-from etl.text.extraction.drug_lines import NEAR, says, spans, words_in
+from etl.text.extraction.drug_lines import NEAR, opens, says, spans, words_in
 from etl.text.extraction.drugs import ANTIARRHYTHMICS, listed, oral, said, value, whole_class
 from etl.text.extraction.person import is_unanswered
 from etl.text.folding import across_lines, cut
@@ -20,11 +20,11 @@ ONWARDS = 3000  # Characters.
 sentence = pl.col("sentence")
 
 
-def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFrame:
+def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """`We advised apixaban. She declines.` A refusal without an object is of the drugs that were named last.
 
     One that is `implied`, as by `She is adamant`, reaches further, and only to a drug that is not taken anyway.
-    `She accepts the risk` is merely `informed`: after a stop, or a drug that is avoided, it agrees with the doctor.
+    `She accepts the risk` is merely `informed`: it agrees with a doctor who stops or withholds the drug.
     A drug that `is_stopped` stays so, whoever then refuses it.
     """
     by_proxy = sentence.is_in(refusals.filter(value="proxy")["sentence"].implode()) & oral
@@ -53,9 +53,10 @@ def refused_afterwards(drugs: pl.DataFrame, refusals: pl.DataFrame) -> pl.DataFr
     not_taken |= said.is_null() & whole_class & ~listed
     stated = named_before(refusals.filter(value.is_null()), own, SENTENCES_ON) & is_open
     implied = named_before(refusals.filter(value="implied"), own.filter(oral), IMPLIED_SENTENCES_ON) & not_taken
-    is_withdrawn = said.is_in(["stopped", "not_given"]).fill_null(False) & (pl.col("presence") != "absent")
     informed = named_before(refusals.filter(value="informed"), own.filter(oral), IMPLIED_SENTENCES_ON)
-    implied |= informed & not_taken & ~is_withdrawn
+    by_doctor = (pl.col("presence") != "absent") | ((said == "not_given") & opens(words_in(rules)("deciding"), lower))
+    is_withheld = meets(drugs, informed & said.is_in(["stopped", "not_given"]), by_doctor)
+    implied |= informed & not_taken & ~pl.lit(is_withheld)
     implied |= named_before(refusals.filter(value.is_null()), own, IMPLIED_SENTENCES_ON) & said.eq_missing("stopped")
     refused = oral & (stated | implied) & (pl.col("subject") == "patient")
     return drugs.with_columns(
@@ -189,10 +190,10 @@ def sets_a_restart(lower: pl.Series, rules: Rules) -> tuple[pl.Expr, pl.Expr]:
 @skipped_if_empty
 def with_grounds(drugs: pl.DataFrame, lower: pl.Series, rules: Rules) -> pl.DataFrame:
     """Adds whether a drug is withheld `by_author`, as the AF is `too_slight` to treat, or `unexplained`."""
-    word, opens = words_in(rules), pl.col("sentence_start")
+    word, begins = words_in(rules), pl.col("sentence_start")
     start, end, closes = pl.col("start"), pl.col("end"), pl.col("sentence_end")
     texts = drugs.select(
-        said, lead=cut(lower, opens, start), rest=cut(lower, end, closes), text=cut(lower, opens, closes)
+        said, lead=cut(lower, begins, start), rest=cut(lower, end, closes), text=cut(lower, begins, closes)
     )
     by_author = says(word("deciding", "therefore"), "lead")
     too_slight, unexplained = says(word("slight"), "text"), says(word("unexplained"), "text")
